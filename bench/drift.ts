@@ -1,10 +1,10 @@
 import { isDeepStrictEqual, parseArgs } from "node:util";
+import { type ParsedPage, parsePage } from "../lib/engine/dom/page.ts";
 import { repair, verify } from "../lib/engine/drift/index.ts";
 import { NoCollectionError } from "../lib/engine/errors.ts";
-import { type ParsedPage, parsePage } from "../lib/engine/html/page.ts";
-import { extract, learn } from "../lib/engine/wrapper/index.ts";
-import { readRecords } from "../lib/engine/wrapper/read.ts";
-import type { Extraction, Wrapper } from "../lib/engine/wrapper/types.ts";
+import { extract, learn } from "../lib/engine/records/index.ts";
+import { readRecords } from "../lib/engine/records/read.ts";
+import type { Extraction, Wrapper } from "../lib/engine/schema/types.ts";
 import { BREAKING, HARMLESS } from "./drift/changes.ts";
 import { type LabelledPage, readSites } from "./drift/corpus.ts";
 import { Random } from "./drift/random.ts";

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { parsePage } from "../lib/engine/html/page.ts";
+import { parsePage } from "../lib/engine/dom/page.ts";
 import { fromXtm, toXtm } from "../lib/engine/xtm/index.ts";
 import { danglingReferences, treeLines } from "../test/support/trees.ts";
 

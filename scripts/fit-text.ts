@@ -17,7 +17,7 @@ import { blockFeatures } from "../lib/engine/article/features.ts";
 import { predict, tabulate } from "../lib/engine/article/model.ts";
 import { readPage } from "../lib/engine/article/read.ts";
 import type { Survey } from "../lib/engine/article/survey.ts";
-import { parsePage } from "../lib/engine/html/page.ts";
+import { parsePage } from "../lib/engine/dom/page.ts";
 import { type Boosting, boost, type Sample } from "./fit-text-trees.ts";
 
 const MODEL_FILE = "lib/engine/article/trees.ts";

@@ -1,7 +1,7 @@
-import { attribute, childElements, classesOf, closest, contains, textOf } from "../../lib/engine/html/query.ts";
-import { escapeHtml, serialize } from "../../lib/engine/html/serialize.ts";
-import type { Element, Node } from "../../lib/engine/html/tree.ts";
-import type { Reading } from "../../lib/engine/wrapper/types.ts";
+import { attribute, childElements, classesOf, closest, contains, textOf } from "../../lib/engine/dom/query.ts";
+import { escapeHtml, serialize } from "../../lib/engine/dom/serialize.ts";
+import type { Element, Node } from "../../lib/engine/dom/tree.ts";
+import type { Reading } from "../../lib/engine/schema/types.ts";
 import type { Random } from "./random.ts";
 
 export interface ChangedPage {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { type ParsedPage, parsePage } from "../../lib/engine/html/page.ts";
+import { type ParsedPage, parsePage } from "../../lib/engine/dom/page.ts";
 
 export interface LabelledPage {
   page: ParsedPage;

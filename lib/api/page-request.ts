@@ -1,6 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import type { HonoRequest } from "hono";
-import type { Page } from "../engine/html/page.ts";
+import type { Page } from "../engine/dom/page.ts";
 import { LIMITS } from "../engine/limits.ts";
 import { InvalidFieldError } from "../service/errors.ts";
 import { readBody } from "./bodies.ts";

@@ -14,12 +14,12 @@ import {
   type ReplaceLink,
   type Role,
 } from "../crawl/links.ts";
+import { encodeQuery } from "../engine/dom/address.ts";
+import { type Page, parsePage } from "../engine/dom/page.ts";
+import { attribute } from "../engine/dom/query.ts";
+import { escapeHtml, serialize } from "../engine/dom/serialize.ts";
+import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../engine/dom/tree.ts";
 import { BadPageError } from "../engine/errors.ts";
-import { encodeQuery } from "../engine/html/address.ts";
-import { type Page, parsePage } from "../engine/html/page.ts";
-import { attribute } from "../engine/html/query.ts";
-import { escapeHtml, serialize } from "../engine/html/serialize.ts";
-import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../engine/html/tree.ts";
 import { webAddress } from "../engine/xtm/address.ts";
 import { type Capture, headerOf, isCss, isHtml } from "./capture.ts";
 

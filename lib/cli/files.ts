@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { decode, detectTextEncoding } from "../engine/dom/encoding.ts";
 import { TpgridError } from "../engine/errors.ts";
-import { decode, detectTextEncoding } from "../engine/html/encoding.ts";
 import { describeError } from "./errors.ts";
 import { repeatedKeys } from "./repeated-keys.ts";
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { LearnOptions } from "../engine/wrapper/index.ts";
+import type { LearnOptions } from "../engine/records/index.ts";
 import { absoluteUrl, positiveInteger } from "./arguments.ts";
 
 export const PAGE_HELP = "a file, a URL, or - for standard input";

@@ -1,5 +1,5 @@
 import { BadWrapperError } from "../engine/errors.ts";
-import { readWrapper, type Wrapper } from "../engine/wrapper/index.ts";
+import { readWrapper, type Wrapper } from "../engine/records/index.ts";
 import { toJson } from "../format/jsonl.ts";
 import { readJsonFile, replaceFile } from "./files.ts";
 import type { Io } from "./io.ts";

@@ -1,9 +1,9 @@
+import { encodeQuery } from "../engine/dom/address.ts";
+import type { ParsedPage } from "../engine/dom/page.ts";
+import { parseHtml } from "../engine/dom/parse.ts";
+import { attribute, ownText } from "../engine/dom/query.ts";
+import type { Attribute, Document, Element } from "../engine/dom/tree.ts";
 import { BadPageError } from "../engine/errors.ts";
-import { encodeQuery } from "../engine/html/address.ts";
-import type { ParsedPage } from "../engine/html/page.ts";
-import { parseHtml } from "../engine/html/parse.ts";
-import { attribute, ownText } from "../engine/html/query.ts";
-import type { Attribute, Document, Element } from "../engine/html/tree.ts";
 import { mapCssLinks } from "./css.ts";
 
 /** Why an address is wanted: a reader may go there, a page shows it as a document or needs it, or it lists pages. */

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { disconnect } from "../../lib/archive/disconnect.ts";
 import { rewritePage } from "../../lib/archive/rewrite.ts";
-import { parseHtml } from "../../lib/engine/html/parse.ts";
-import { serialize } from "../../lib/engine/html/serialize.ts";
+import { parseHtml } from "../../lib/engine/dom/parse.ts";
+import { serialize } from "../../lib/engine/dom/serialize.ts";
 
 const rewritten = (html: string | Uint8Array): string =>
   rewritePage({ html, url: "https://live.example/a/" }, (url) => `[${new URL(url).pathname}]`);

@@ -5,7 +5,7 @@ import { pageLinks, styleLinks } from "../../lib/crawl/links.ts";
 import { matchesPattern, Scope } from "../../lib/crawl/scope.ts";
 import { CRAWL_DEFAULTS } from "../../lib/crawl/settings.ts";
 import { sitemapLinks } from "../../lib/crawl/sitemap.ts";
-import { parsePage } from "../../lib/engine/html/page.ts";
+import { parsePage } from "../../lib/engine/dom/page.ts";
 import { canonicalAddress } from "../../lib/engine/xtm/address.ts";
 
 const SITE = "https://example.org/";

@@ -1,9 +1,9 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import { analyze } from "../../engine/article/index.ts";
 import { CATEGORIES } from "../../engine/category/types.ts";
+import { parsePage } from "../../engine/dom/page.ts";
 import { verifyAndExtract } from "../../engine/drift/index.ts";
-import { parsePage } from "../../engine/html/page.ts";
-import { extract, learn, readWrapper } from "../../engine/wrapper/index.ts";
+import { extract, learn, readWrapper } from "../../engine/records/index.ts";
 import { JsonPage, PageFacts, pageBody, readPageRequest } from "../page-request.ts";
 import { described, Flag, jsonAnswer, PROBLEMS, router } from "../router.ts";
 

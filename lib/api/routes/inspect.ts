@@ -1,6 +1,6 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { HonoRequest } from "hono";
-import { parsePage } from "../../engine/html/page.ts";
+import { parsePage } from "../../engine/dom/page.ts";
 import { InvalidFieldError } from "../../service/errors.ts";
 import { fetchStyledPage, type StyledPage } from "../../service/inspect/fetch-page.ts";
 import { inspect } from "../../service/inspect/inspect.ts";

@@ -1,5 +1,5 @@
 import { createRoute, z } from "@hono/zod-openapi";
-import { readWrapper } from "../../engine/wrapper/index.ts";
+import { readWrapper } from "../../engine/records/index.ts";
 import { InvalidFieldError } from "../../service/errors.ts";
 import { correctRepair, editColumns, relearnSite, replaceWrapper, useVersion } from "../../service/layout/manage.ts";
 import { type LoadedVersion, loadSite, loadVersion, openVersion } from "../../service/layout/versions.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
-import { type Collection, findCollections } from "../../engine/wrapper/index.ts";
+import { type Collection, findCollections } from "../../engine/records/index.ts";
 import { toTable } from "../../format/table.ts";
 import type { Io } from "../io.ts";
 import { PAGE_HELP, withInputOptions } from "../options.ts";

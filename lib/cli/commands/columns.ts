@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { editWrapper, type WrapperEdits } from "../../engine/wrapper/index.ts";
+import { editWrapper, type WrapperEdits } from "../../engine/records/index.ts";
 import { toTable } from "../../format/table.ts";
 import { assignments, names } from "../arguments.ts";
 import type { Io } from "../io.ts";

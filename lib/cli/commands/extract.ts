@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ExtractOptions, LearnOptions } from "../../engine/wrapper/index.ts";
+import type { ExtractOptions, LearnOptions } from "../../engine/records/index.ts";
 import { positiveInteger } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";

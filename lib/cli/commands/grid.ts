@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { explainGrid, type LearnOptions } from "../../engine/wrapper/index.ts";
+import { explainGrid, type LearnOptions } from "../../engine/records/index.ts";
 import type { Io } from "../io.ts";
 import { learnOptions, PAGE_HELP, withInputOptions, withLearnOptions } from "../options.ts";
 import { type InputOptions, withPage } from "../pages/inputs.ts";

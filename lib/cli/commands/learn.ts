@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { ParsedPage } from "../../engine/html/page.ts";
-import { type LearnOptions, learn } from "../../engine/wrapper/index.ts";
+import type { ParsedPage } from "../../engine/dom/page.ts";
+import { type LearnOptions, learn } from "../../engine/records/index.ts";
 import type { Io } from "../io.ts";
 import { learnOptions, PAGES_HELP, withInputOptions, withLearnOptions } from "../options.ts";
 import { type InputOptions, Inputs } from "../pages/inputs.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type Selectors, toSelectors } from "../../engine/wrapper/index.ts";
+import { type Selectors, toSelectors } from "../../engine/records/index.ts";
 import { toTable } from "../../format/table.ts";
 import type { Io } from "../io.ts";
 import { printReport, type ReportOptions, reportFormatOption } from "../views/report.ts";

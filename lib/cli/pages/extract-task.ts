@@ -1,5 +1,5 @@
 import { type Verdict, verifyAndExtract } from "../../engine/drift/index.ts";
-import type { Extraction, ExtractOptions, Wrapper } from "../../engine/wrapper/index.ts";
+import type { Extraction, ExtractOptions, Wrapper } from "../../engine/records/index.ts";
 import { openSource, type Source } from "./source.ts";
 
 export interface ExtractTask {

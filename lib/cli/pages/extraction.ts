@@ -1,5 +1,5 @@
-import type { Column, ExtractOptions, LearnOptions, Wrapper } from "../../engine/wrapper/index.ts";
-import { learnAndExtract } from "../../engine/wrapper/learn.ts";
+import type { Column, ExtractOptions, LearnOptions, Wrapper } from "../../engine/records/index.ts";
+import { learnAndExtract } from "../../engine/records/learn.ts";
 import { EXIT, type Io } from "../io.ts";
 import { addPageColumn, splitMoney, type Table } from "../views/extra-columns.ts";
 import type { RecordWriter } from "../views/records.ts";

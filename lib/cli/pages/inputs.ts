@@ -1,7 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
 import type { Fetcher } from "../../fetch/index.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";

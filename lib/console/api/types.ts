@@ -9,12 +9,12 @@ import type { CrawlView } from "../../api/routes/archive-crawls.ts";
 import type { SnapshotView } from "../../api/routes/archive-snapshots.ts";
 import type { Upload as UploadSchema } from "../../api/routes/uploads.ts";
 import type { Version } from "../../api/routes/wrappers.ts";
-import type { Row } from "../../engine/wrapper/types.ts";
+import type { Row } from "../../engine/schema/types.ts";
 
 export type { RunView as Run } from "../../api/routes/runs-views.ts";
 export type { SiteView as Site } from "../../api/routes/sites-views.ts";
 export type { Analysis } from "../../engine/article/index.ts";
-export type { Row, Wrapper } from "../../engine/wrapper/types.ts";
+export type { Row, Wrapper } from "../../engine/schema/types.ts";
 export type { Inspection } from "../../service/inspect/inspect.ts";
 export type { RepairPreview } from "../../service/layout/review.ts";
 export type { Announcement } from "../../store/announcements.ts";

@@ -1,6 +1,6 @@
 import { type Category, type CategoryOptions, categorize } from "../category/index.ts";
 import { type DateOptions, findDates, type PageDates, type ReadDateOptions, readDate } from "../dates/index.ts";
-import type { PageInput } from "../html/page.ts";
+import type { PageInput } from "../dom/page.ts";
 import { languageOf } from "./language.ts";
 import type { Message } from "./messages.ts";
 import { readPage } from "./read.ts";

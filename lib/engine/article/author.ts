@@ -1,5 +1,5 @@
-import { attribute, collapseSpace, textOf } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, collapseSpace, textOf } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { HINT } from "./hints.ts";
 import type { Layout } from "./layout.ts";
 import { firstMeta, isArticleType, linkedText, type Metadata } from "./metadata.ts";

@@ -1,5 +1,5 @@
-import { attribute, BLOCK_TAGS, closest, collapseSpace, contains, UNRENDERED_TAGS } from "../html/query.ts";
-import type { Document, Element, Text } from "../html/tree.ts";
+import { attribute, BLOCK_TAGS, closest, collapseSpace, contains, UNRENDERED_TAGS } from "../dom/query.ts";
+import type { Document, Element, Text } from "../dom/tree.ts";
 import { HINT } from "./hints.ts";
 import { countWords } from "./words.ts";
 

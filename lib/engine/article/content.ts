@@ -1,4 +1,4 @@
-import { contains } from "../html/query.ts";
+import { contains } from "../dom/query.ts";
 import type { Block } from "./blocks.ts";
 import { contextFeatures } from "./context.ts";
 import { blockFeatures } from "./features.ts";

@@ -1,5 +1,5 @@
-import { attribute, classesOf, closest, contains } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, classesOf, closest, contains } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { best, share, sum } from "./collections.ts";
 import { HINT } from "./hints.ts";

@@ -1,6 +1,6 @@
 import { escapeText } from "entities/escape";
-import { type ParsedPage, parsePage } from "../html/page.ts";
-import { ownText } from "../html/query.ts";
+import { type ParsedPage, parsePage } from "../dom/page.ts";
+import { ownText } from "../dom/query.ts";
 import { LIMITS } from "../limits.ts";
 import { linkedText } from "./metadata.ts";
 import { type Survey, surveyPage } from "./survey.ts";

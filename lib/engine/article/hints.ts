@@ -1,4 +1,4 @@
-import type { Element } from "../html/tree.ts";
+import type { Element } from "../dom/tree.ts";
 import { entryOf } from "./collections.ts";
 
 /**

@@ -1,4 +1,4 @@
-import { closest, contains } from "../html/query.ts";
+import { closest, contains } from "../dom/query.ts";
 import { isCaption } from "./bars.ts";
 import type { Block } from "./blocks.ts";
 import { CHROME, HINT } from "./hints.ts";

@@ -1,6 +1,6 @@
-import { type ParsedPage, resolveLink } from "../html/page.ts";
-import { attribute, closest, collapseSpace } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { type ParsedPage, resolveLink } from "../dom/page.ts";
+import { attribute, closest, collapseSpace } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import type { Block, Leaf } from "./blocks.ts";
 
 type Mark = "link" | "strong" | "emphasis" | "strike" | "code";

@@ -1,5 +1,5 @@
-import { attribute } from "../html/query.ts";
-import type { Document } from "../html/tree.ts";
+import { attribute } from "../dom/query.ts";
+import type { Document } from "../dom/tree.ts";
 import { best } from "./collections.ts";
 import { firstMeta, type Metadata } from "./metadata.ts";
 

@@ -1,6 +1,6 @@
-import type { ParsedPage } from "../html/page.ts";
-import { attribute } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel, readBlocks } from "./blocks.ts";
 import { hintsWithoutId, readHints } from "./hints.ts";
 

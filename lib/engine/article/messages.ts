@@ -1,5 +1,5 @@
-import { contains } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { contains } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 
 import { type Block, headingLevel } from "./blocks.ts";
 import { best, sum } from "./collections.ts";

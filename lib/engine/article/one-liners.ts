@@ -1,6 +1,6 @@
 import { readDate } from "../dates/read.ts";
-import { attribute, closest, collapseSpace, textOf } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, closest, collapseSpace, textOf } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { cleanName } from "./author.ts";
 import { type Block, linesOf } from "./blocks.ts";
 import { HINT } from "./hints.ts";

@@ -1,7 +1,7 @@
-import { type PageInput, type ParsedPage, parsePage } from "../html/page.ts";
+import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 
-import { closest } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { closest } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { findAuthor } from "./author.ts";
 import type { Block } from "./blocks.ts";
 import { best, sum } from "./collections.ts";

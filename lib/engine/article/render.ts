@@ -1,5 +1,5 @@
-import { attribute, childElements, closest, contains } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, childElements, closest, contains } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel, linesOf } from "./blocks.ts";
 import { entryOf } from "./collections.ts";
 import { escapeLineStart, escapeText, fenceFor, inlineMarkdown } from "./inline.ts";

@@ -1,5 +1,5 @@
-import { attribute, childElements } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, childElements } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { headingLevel } from "./blocks.ts";
 import { entryOf, sum } from "./collections.ts";
 import type { Layout } from "./layout.ts";

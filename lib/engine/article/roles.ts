@@ -1,5 +1,5 @@
-import { attribute } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import type { Block } from "./blocks.ts";
 import { entryOf } from "./collections.ts";
 import { HINT } from "./hints.ts";

@@ -1,5 +1,5 @@
-import { attribute, childElements, closest } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, childElements, closest } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { HINT } from "./hints.ts";
 import { type Layout, proseOf } from "./layout.ts";

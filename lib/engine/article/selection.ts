@@ -1,5 +1,5 @@
-import { closest } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { closest } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { barTest } from "./bars.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { entryOf } from "./collections.ts";

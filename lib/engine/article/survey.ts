@@ -1,5 +1,5 @@
-import type { ParsedPage } from "../html/page.ts";
-import type { Element } from "../html/tree.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import type { Element } from "../dom/tree.ts";
 import { type Discussion, findDiscussion } from "./discussion.ts";
 import { Layout } from "./layout.ts";
 import { type Metadata, readMetadata } from "./metadata.ts";

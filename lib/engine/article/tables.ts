@@ -1,6 +1,6 @@
-import type { ParsedPage } from "../html/page.ts";
-import { attribute, childElements, descendants } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute, childElements, descendants } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import type { Block } from "./blocks.ts";
 import { inlineMarkdown } from "./inline.ts";
 import type { Layout } from "./layout.ts";

@@ -1,4 +1,4 @@
-import type { Element } from "../html/tree.ts";
+import type { Element } from "../dom/tree.ts";
 import type { Block } from "./blocks.ts";
 import { share } from "./collections.ts";
 import { firstMeta, linkedText, type Metadata } from "./metadata.ts";

@@ -1,5 +1,5 @@
-import { closest } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { closest } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import type { Block } from "./blocks.ts";
 import { entryOf, sum } from "./collections.ts";
 import { proseOf } from "./layout.ts";

@@ -1,5 +1,5 @@
-import { attribute, closest, collapseSpace } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, closest, collapseSpace } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { best, share } from "./collections.ts";
 import { HINT } from "./hints.ts";

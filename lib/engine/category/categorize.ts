@@ -1,6 +1,6 @@
 import type { Outline } from "../article/outline.ts";
 import type { PageDates } from "../dates/types.ts";
-import type { ParsedPage } from "../html/page.ts";
+import type { ParsedPage } from "../dom/page.ts";
 import { contentSignals } from "./content-signals.ts";
 import type { Signal, Weights } from "./signal.ts";
 import { stageSignals } from "./stage-signals.ts";

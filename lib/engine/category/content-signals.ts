@@ -1,4 +1,4 @@
-import { contains } from "../html/query.ts";
+import { contains } from "../dom/query.ts";
 import { atLeast, firstMatch, type Signal, signalsOf } from "./signal.ts";
 import { isBare, type Survey } from "./survey.ts";
 

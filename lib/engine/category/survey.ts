@@ -1,9 +1,9 @@
 import { type Metadata, readMetadata } from "../article/metadata.ts";
 import type { Outline } from "../article/outline.ts";
 import type { PageDates } from "../dates/types.ts";
-import type { ParsedPage } from "../html/page.ts";
-import { attribute, closest, contains, textOf } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute, closest, contains, textOf } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 
 /** What the signals look at, gathered in one pass over the page. */
 export interface Survey {

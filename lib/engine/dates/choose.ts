@@ -1,6 +1,6 @@
 import { firstMeta, readMetadata } from "../article/metadata.ts";
 import type { Outline } from "../article/outline.ts";
-import type { ParsedPage } from "../html/page.ts";
+import type { ParsedPage } from "../dom/page.ts";
 import { DAY_MS, dayNumber } from "./calendar.ts";
 import { readAnchor } from "./relative.ts";
 import { type Scored, scoreAll } from "./score.ts";

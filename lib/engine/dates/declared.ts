@@ -1,6 +1,6 @@
 import { isArticleType, type LinkedItem, type Metadata } from "../article/metadata.ts";
-import type { ParsedPage } from "../html/page.ts";
-import { attribute, ownText } from "../html/query.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute, ownText } from "../dom/query.ts";
 import { labelOfName } from "./labels.ts";
 import { readDate, readStamp, scanDates } from "./read.ts";
 import type { Label, Sighting } from "./sighting.ts";

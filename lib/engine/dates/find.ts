@@ -1,6 +1,6 @@
 import { readMetadata } from "../article/metadata.ts";
 import type { Outline } from "../article/outline.ts";
-import type { ParsedPage } from "../html/page.ts";
+import type { ParsedPage } from "../dom/page.ts";
 import { inOrder, votesOf } from "./ambiguity.ts";
 import { chooseDates } from "./choose.ts";
 import { declaredDates } from "./declared.ts";

@@ -1,5 +1,5 @@
-import { BLOCK_TAGS, UNRENDERED_TAGS } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { BLOCK_TAGS, UNRENDERED_TAGS } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 
 /** A run of text that a browser lays out without a break, with its white space collapsed. */
 export interface Line {

@@ -1,6 +1,6 @@
 import type { Outline } from "../article/outline.ts";
-import { attribute, closest, contains } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, closest, contains } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { namesOf } from "./labels.ts";
 
 /** The part of a page that a date stands in, where that tells whose date it is. */

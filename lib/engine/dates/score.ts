@@ -1,5 +1,5 @@
 import type { Outline } from "../article/outline.ts";
-import type { ParsedPage } from "../html/page.ts";
+import type { ParsedPage } from "../dom/page.ts";
 import { type Region, regionFinder } from "./regions.ts";
 import { isNamedDay } from "./relative.ts";
 import type { Sighting } from "./sighting.ts";

@@ -1,5 +1,5 @@
-import { attribute, closest, textOf } from "../html/query.ts";
-import type { Document, Element } from "../html/tree.ts";
+import { attribute, closest, textOf } from "../dom/query.ts";
+import type { Document, Element } from "../dom/tree.ts";
 import { schemaLabel } from "./declared.ts";
 import { labelAfter, labelBefore, labelOfName, namesOf, speaksOfDate } from "./labels.ts";
 import { isLaidOut, type Layout, type Line, layOut } from "./lines.ts";

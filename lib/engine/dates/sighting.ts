@@ -1,4 +1,4 @@
-import type { Element } from "../html/tree.ts";
+import type { Element } from "../dom/tree.ts";
 import type { DateRole, DateSource, DateValue } from "./types.ts";
 
 /** What a name or a label says a date is. "other" is a date of something else: a comment, an event, a sign-up. */

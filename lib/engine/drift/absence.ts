@@ -1,7 +1,7 @@
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute, closest, contains, textOf } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import type { PlacedPair } from "../grid/pairs.ts";
-import type { ParsedPage } from "../html/page.ts";
-import { attribute, closest, contains, textOf } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Fingerprint, pathOf } from "./fingerprint.ts";
 import { hashText, survivingShare } from "./grid-diff.ts";

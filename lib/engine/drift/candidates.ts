@@ -1,9 +1,9 @@
+import type { ParsedPage } from "../dom/page.ts";
+import { closest } from "../dom/query.ts";
 import { NoCollectionError } from "../errors.ts";
-import { share } from "../grid/statistics.ts";
-import type { ParsedPage } from "../html/page.ts";
-import { closest } from "../html/query.ts";
-import { readCollections } from "../wrapper/learn.ts";
-import type { Reading, Wrapper } from "../wrapper/types.ts";
+import { share } from "../model/statistics.ts";
+import { readCollections } from "../records/learn.ts";
+import type { Reading, Wrapper } from "../schema/types.ts";
 import type { Inspection } from "./inspection.ts";
 import { type Fit, fitCollection } from "./matching.ts";
 import { compareWithStanding } from "./standing.ts";

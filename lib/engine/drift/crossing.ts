@@ -1,6 +1,6 @@
+import type { Field } from "../schema/types.ts";
 import { isAddress } from "../values/cells.ts";
 import type { ValueProfile } from "../values/types.ts";
-import type { Field } from "../wrapper/types.ts";
 
 /** A field's values on the sample page and on this one. */
 export interface Compared {

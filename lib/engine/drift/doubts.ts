@@ -1,7 +1,7 @@
+import type { Wrapper } from "../schema/types.ts";
 import { isAddress } from "../values/cells.ts";
 import { shareOfType } from "../values/column.ts";
 import type { ColumnType } from "../values/types.ts";
-import type { Wrapper } from "../wrapper/types.ts";
 import { type Candidate, overlap } from "./candidates.ts";
 import { type Compared, haveCrossed } from "./crossing.ts";
 import type { Described, Evidence } from "./evidence.ts";

@@ -1,6 +1,6 @@
+import type { Field } from "../schema/types.ts";
 import { isAddress } from "../values/cells.ts";
 import { likeness, patternOverlap, wordOverlap } from "../values/likeness.ts";
-import type { Field } from "../wrapper/types.ts";
 import type { FieldPrint } from "./fingerprint.ts";
 import { labelLikeness } from "./headers.ts";
 import { fillOf } from "./inspection.ts";

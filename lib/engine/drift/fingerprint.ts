@@ -1,10 +1,10 @@
-import { flatten } from "../grid/statistics.ts";
-import { attribute, classesOf, closest, contains } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, classesOf, closest, contains } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
+import { flatten } from "../model/statistics.ts";
+import type { Reading, RecordReading } from "../schema/types.ts";
 import { spread } from "../values/cells.ts";
 import { isValueProfile, profileValues } from "../values/profile.ts";
 import type { CellValue, ColumnType, ValueProfile } from "../values/types.ts";
-import type { Reading, RecordReading } from "../wrapper/types.ts";
 import { type Areas, readAreas } from "./areas.ts";
 import { type Ending, endingOf } from "./ending.ts";
 import { type AreaGrid, hashText, storeGrid } from "./grid-diff.ts";

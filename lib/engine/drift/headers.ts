@@ -1,7 +1,7 @@
-import { flatten } from "../grid/statistics.ts";
-import { attribute, childElements, closest, textOf } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
-import type { Reading } from "../wrapper/types.ts";
+import { attribute, childElements, closest, textOf } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
+import { flatten } from "../model/statistics.ts";
+import type { Reading } from "../schema/types.ts";
 
 const MAX_COLUMNS = 200;
 const HEADER_LENGTH = 60;

@@ -1,7 +1,7 @@
-import { classesOf } from "../html/query.ts";
+import { classesOf } from "../dom/query.ts";
+import type { Column, Field, Reading, Wrapper } from "../schema/types.ts";
 import { profileValues } from "../values/profile.ts";
 import type { CellValue, ValueProfile } from "../values/types.ts";
-import type { Column, Field, Reading, Wrapper } from "../wrapper/types.ts";
 import type { Areas } from "./areas.ts";
 import { type FieldPrint, type Fingerprint, pathOf, steadyClasses, valuesOf } from "./fingerprint.ts";
 import { diffArea } from "./grid-diff.ts";

@@ -1,4 +1,4 @@
-import type { Collection, Reading, Wrapper } from "../wrapper/types.ts";
+import type { Collection, Reading, Wrapper } from "../schema/types.ts";
 import { type Case, type Described, WEIGHTS, weigh } from "./evidence.ts";
 import { labelLikeness } from "./headers.ts";
 import { fillOf } from "./inspection.ts";

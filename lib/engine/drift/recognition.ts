@@ -1,5 +1,5 @@
+import type { Reading, Wrapper } from "../schema/types.ts";
 import { hashCell, rememberedHashes } from "../values/profile.ts";
-import type { Reading, Wrapper } from "../wrapper/types.ts";
 
 /** From 0 to 1: how far a field of the page repeats what an old field held. Undefined where nothing can be told. */
 export type Agreement = (oldField: string, newField: string) => number | undefined;

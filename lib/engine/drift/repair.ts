@@ -1,6 +1,6 @@
+import type { PageInput } from "../dom/page.ts";
 import { BadWrapperError } from "../errors.ts";
-import type { PageInput } from "../html/page.ts";
-import type { Column, Wrapper } from "../wrapper/types.ts";
+import type { Column, Wrapper } from "../schema/types.ts";
 import { findDoubts, isSure } from "./doubts.ts";
 import type { Described } from "./evidence.ts";
 import { type Fit, fitCollection, type Pins } from "./matching.ts";

@@ -1,5 +1,5 @@
+import type { Reading } from "../schema/types.ts";
 import { hashCell } from "../values/profile.ts";
-import type { Reading } from "../wrapper/types.ts";
 import { valuesOf } from "./fingerprint.ts";
 import type { Inspection } from "./inspection.ts";
 import type { Agreement } from "./recognition.ts";

@@ -1,5 +1,5 @@
+import type { Wrapper } from "../schema/types.ts";
 import type { ColumnType } from "../values/index.ts";
-import type { Wrapper } from "../wrapper/types.ts";
 
 export type Status = "unchanged" | "cosmetic" | "empty" | "blocked" | "drifted";
 

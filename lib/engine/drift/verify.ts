@@ -1,10 +1,10 @@
-import { isEmptyList } from "../embedded/index.ts";
+import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { BadPageError } from "../errors.ts";
-import { type PageInput, type ParsedPage, parsePage } from "../html/page.ts";
-import { tabulate } from "../wrapper/extract.ts";
-import { readRecords } from "../wrapper/read.ts";
-import type { Extraction, ExtractOptions, Row, TypedRow, Wrapper } from "../wrapper/types.ts";
-import { readWrapper } from "../wrapper/validate.ts";
+import { tabulate } from "../records/extract.ts";
+import { readRecords } from "../records/read.ts";
+import type { Extraction, ExtractOptions, Row, TypedRow, Wrapper } from "../schema/types.ts";
+import { readWrapper } from "../schema/validate.ts";
+import { isEmptyList } from "../sources/embedded/index.ts";
 import { explainAbsence, messageInPlace } from "./absence.ts";
 import { type Areas, readAreas } from "./areas.ts";
 import { type Candidate, rankCandidates } from "./candidates.ts";

@@ -1,4 +1,4 @@
-import { type PageInput, parsePage } from "../html/page.ts";
+import { type PageInput, parsePage } from "../dom/page.ts";
 import { type PlacedPair, readPairs } from "./pairs.ts";
 import type { Grid, GridRow } from "./types.ts";
 

@@ -1,6 +1,6 @@
-import { collapseSpace, VOID_TAGS } from "../html/query.ts";
-import type { Document, Element, Text } from "../html/tree.ts";
-import { tally } from "./statistics.ts";
+import { collapseSpace, VOID_TAGS } from "../dom/query.ts";
+import type { Document, Element, Text } from "../dom/tree.ts";
+import { tally } from "../model/statistics.ts";
 import type { TagSet } from "./types.ts";
 
 export interface PlacedPair {

@@ -1,7 +1,7 @@
-import { encodeQuery } from "../html/address.ts";
-import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../html/page.ts";
-import { attribute, childElements, textOf } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { encodeQuery } from "../dom/address.ts";
+import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../dom/page.ts";
+import { attribute, childElements, textOf } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { leadsBack, looksPaged } from "./addresses.ts";
 import { linksAfterCurrent, type Span, spanOf } from "./numbered.ts";
 import { type Direction, directionOf } from "./wording.ts";

@@ -1,5 +1,5 @@
-import { attribute, textOf } from "../html/query.ts";
-import type { Element, Node } from "../html/tree.ts";
+import { attribute, textOf } from "../dom/query.ts";
+import type { Element, Node } from "../dom/tree.ts";
 
 /** A pager's entry: one page number, or a range of records such as "26-50". */
 export interface Span {

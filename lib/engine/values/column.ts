@@ -1,7 +1,7 @@
 import { readDate } from "../dates/read.ts";
 import type { DateOrder, DateValue } from "../dates/types.ts";
-import type { ParsedPage } from "../html/page.ts";
-import { attribute } from "../html/query.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute } from "../dom/query.ts";
 import { isAddress, isPlaceholder, itemsOf, spread } from "./cells.ts";
 import { chooseDecimalMark, type Quantity, readQuantity, toMoney, toNumber } from "./numbers.ts";
 import type { CellValue, ColumnType, TypedValue, ValueContext, ValueSource } from "./types.ts";

@@ -1,4 +1,4 @@
-import { tally } from "../grid/statistics.ts";
+import { tally } from "../model/statistics.ts";
 import { isAddress, itemsOf, spread } from "./cells.ts";
 import type { CellValue, ColumnType, ValueProfile } from "./types.ts";
 

@@ -1,5 +1,5 @@
-import { attribute, ownText } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
+import { attribute, ownText } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { DUBLIN_CORE_NAMESPACE } from "./dublin-core.ts";
 import { escapeText } from "./escape.ts";
 

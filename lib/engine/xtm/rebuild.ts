@@ -1,5 +1,5 @@
-import { type Rewrite, serialize } from "../html/serialize.ts";
-import { type Attribute, type Element, HTML_NAMESPACE, type Node } from "../html/tree.ts";
+import { type Rewrite, serialize } from "../dom/serialize.ts";
+import { type Attribute, type Element, HTML_NAMESPACE, type Node } from "../dom/tree.ts";
 import { LIMITS } from "../limits.ts";
 import { BadXtmError } from "./errors.ts";
 import { type Member, readTopicMap, type Topic, type TopicMap } from "./read.ts";

@@ -1,4 +1,4 @@
-import { HTML_NAMESPACE } from "../html/tree.ts";
+import { HTML_NAMESPACE } from "../dom/tree.ts";
 import { DUBLIN_CORE_NAMESPACE, type DublinCore, statementsOf } from "./dublin-core.ts";
 import { isBlank } from "./escape.ts";
 import { baseName, indicatedBy, instanceOf, occurrence, resourceData, topic } from "./syntax.ts";

@@ -1,9 +1,9 @@
 import { constants } from "node:buffer";
+import { encodeQuery } from "../dom/address.ts";
+import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../dom/page.ts";
+import { attribute, textOf } from "../dom/query.ts";
+import type { Doctype, Element, Node } from "../dom/tree.ts";
 import { BadPageError } from "../errors.ts";
-import { encodeQuery } from "../html/address.ts";
-import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../html/page.ts";
-import { attribute, textOf } from "../html/query.ts";
-import type { Doctype, Element, Node } from "../html/tree.ts";
 import { addressKey, mapName, webAddress } from "./address.ts";
 import type { DublinCore } from "./dublin-core.ts";
 import { describeInRdf } from "./rdf.ts";

@@ -1,10 +1,10 @@
 import { outlinePage } from "../article/read.ts";
-import { elementsOf } from "../grid/blocks.ts";
-import type { ParsedPage } from "../html/page.ts";
-import { attribute } from "../html/query.ts";
-import type { Element } from "../html/tree.ts";
-import { CONFIDENT, Judge } from "../wrapper/confidence.ts";
-import { Ranking } from "../wrapper/rank.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
+import { elementsOf } from "../records/detect/blocks.ts";
+import { CONFIDENT, Judge } from "../records/detect/confidence.ts";
+import { Ranking } from "../records/detect/rank.ts";
 
 export interface Zone {
   kind: "navigation" | "content" | "collection";

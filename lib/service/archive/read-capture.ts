@@ -2,9 +2,9 @@ import { type Capture, type CapturedPage, describeCapture, headerOf, isCss, isHt
 import { decodeCss } from "../../crawl/css.ts";
 import { type Link, pageLinks, styleLinks } from "../../crawl/links.ts";
 import { sitemapLinks } from "../../crawl/sitemap.ts";
+import { isLegacyEncoding } from "../../engine/dom/address.ts";
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { BadPageError } from "../../engine/errors.ts";
-import { isLegacyEncoding } from "../../engine/html/address.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
 import { addressKey } from "../../engine/xtm/address.ts";
 import { bytesKey } from "../../store/archive-crawls.ts";
 import { Frontier } from "../../store/archive-frontier.ts";

@@ -1,7 +1,7 @@
 import { type Capture, headerOf, isCss, isHtml } from "../../archive/capture.ts";
 import { disconnect } from "../../archive/disconnect.ts";
 import { BYTE_ORDER_MARK, notice, replayBody, rewritePage } from "../../archive/rewrite.ts";
-import { unwrapPage } from "../../engine/html/unwrap.ts";
+import { unwrapPage } from "../../engine/dom/unwrap.ts";
 import { addressKey } from "../../engine/xtm/address.ts";
 import { xtmText } from "../../engine/xtm/file.ts";
 import { fromXtmChunks } from "../../engine/xtm/rebuild.ts";

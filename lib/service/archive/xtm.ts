@@ -1,7 +1,7 @@
 import { pipeline, Readable } from "node:stream";
 import { createGzip, gunzipSync } from "node:zlib";
 import type { Analysis } from "../../engine/article/index.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { checksumIdentifier, type DublinCore } from "../../engine/xtm/dublin-core.ts";
 import { xtmChunks } from "../../engine/xtm/write.ts";
 import { sitePrefix, stableId } from "../../store/keys.ts";

@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/wrapper/types.ts";
+import type { Row } from "../../engine/schema/types.ts";
 
 export type Cell = Row[string];
 

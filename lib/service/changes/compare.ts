@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/wrapper/types.ts";
+import type { Row } from "../../engine/schema/types.ts";
 import { baselineKey, type ChangeCounts, changesKey } from "../../store/changes.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Objects } from "../ports.ts";

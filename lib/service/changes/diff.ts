@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/wrapper/types.ts";
+import type { Row } from "../../engine/schema/types.ts";
 import { cellOf, cellPrint, countShared, pick, printOf, printsOf } from "./cells.ts";
 import { findKey, positionColumns } from "./key.ts";
 

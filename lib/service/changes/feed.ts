@@ -1,5 +1,5 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
-import type { Row } from "../../engine/wrapper/types.ts";
+import type { Row } from "../../engine/schema/types.ts";
 import { cellText } from "../../format/cell.ts";
 import { type ChangeSet, changeSetsOf } from "../../store/changes.ts";
 import { sha256, stableId } from "../../store/keys.ts";

@@ -1,6 +1,6 @@
 import type { Analysis } from "../../engine/article/index.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
-import { findCollections } from "../../engine/wrapper/index.ts";
+import type { ParsedPage } from "../../engine/dom/page.ts";
+import { findCollections } from "../../engine/records/index.ts";
 
 const SURE_CATEGORY = 0.9;
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ParsedPage, parsePage, resolveLink } from "../../engine/html/page.ts";
-import { attribute } from "../../engine/html/query.ts";
+import { type ParsedPage, parsePage, resolveLink } from "../../engine/dom/page.ts";
+import { attribute } from "../../engine/dom/query.ts";
 import { expectOk, Fetcher } from "../../fetch/index.ts";
 import type { Services } from "../ports.ts";
 

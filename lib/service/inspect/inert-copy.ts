@@ -1,6 +1,6 @@
-import { attribute, ownText } from "../../engine/html/query.ts";
-import { serialize } from "../../engine/html/serialize.ts";
-import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../../engine/html/tree.ts";
+import { attribute, ownText } from "../../engine/dom/query.ts";
+import { serialize } from "../../engine/dom/serialize.ts";
+import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../../engine/dom/tree.ts";
 
 /** Each element of the copy carries its `Element.index` in this attribute. */
 const INDEX_ATTRIBUTE = "data-tpgrid";

@@ -1,6 +1,6 @@
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
 import type { GridExplanation } from "../../engine/grid/types.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
 import {
   type Collection,
   type Extraction,
@@ -12,7 +12,7 @@ import {
   locate,
   type RecordLocation,
   type Wrapper,
-} from "../../engine/wrapper/index.ts";
+} from "../../engine/records/index.ts";
 import type { StyledPage } from "./fetch-page.ts";
 import { inertCopy } from "./inert-copy.ts";
 

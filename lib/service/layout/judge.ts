@@ -1,7 +1,7 @@
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { type Repair, repair, type Status, type Verdict, verifyAndExtract } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
-import { type Extraction, learn, type Wrapper } from "../../engine/wrapper/index.ts";
+import { type Extraction, learn, type Wrapper } from "../../engine/records/index.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Outcome, Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";

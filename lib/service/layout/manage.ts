@@ -1,6 +1,6 @@
 // What a person does to a site's wrappers.
 import { TpgridError } from "../../engine/errors.ts";
-import { editWrapper, learn, type Wrapper, type WrapperEdits } from "../../engine/wrapper/index.ts";
+import { editWrapper, learn, type Wrapper, type WrapperEdits } from "../../engine/records/index.ts";
 import { ensureSite, type Site } from "../../store/sites.ts";
 import { listSiteSnapshots } from "../../store/snapshots.ts";
 import type { WrapperVersion } from "../../store/wrappers.ts";

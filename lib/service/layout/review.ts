@@ -1,5 +1,5 @@
 import { type Repair, type RepairOptions, repair, type Verdict, verify } from "../../engine/drift/index.ts";
-import { type Extraction, extract } from "../../engine/wrapper/index.ts";
+import { type Extraction, extract } from "../../engine/records/index.ts";
 import type { Site } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";

@@ -1,5 +1,5 @@
 import { TpgridError } from "../../engine/errors.ts";
-import { readWrapper, type Wrapper } from "../../engine/wrapper/index.ts";
+import { readWrapper, type Wrapper } from "../../engine/records/index.ts";
 import { sha256, sitePrefix } from "../../store/keys.ts";
 import { changeSite, getSite, type Site } from "../../store/sites.ts";
 import { listSiteSnapshots } from "../../store/snapshots.ts";

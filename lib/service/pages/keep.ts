@@ -1,7 +1,7 @@
 import { type Analysis, analyze } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/types.ts";
+import { type Page, type ParsedPage, parsePage } from "../../engine/dom/page.ts";
 import { BadPageError } from "../../engine/errors.ts";
-import { type Page, type ParsedPage, parsePage } from "../../engine/html/page.ts";
 import { sha256, sitePrefix } from "../../store/keys.ts";
 import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";

@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/wrapper/index.ts";
+import type { Row } from "../../engine/records/index.ts";
 import { toJsonLines } from "../../format/jsonl.ts";
 import { recordsKey, sha256 } from "../../store/keys.ts";
 import { isRejected } from "../../store/layout.ts";

@@ -1,6 +1,6 @@
+import type { ParsedPage } from "../../engine/dom/page.ts";
 import { readPairs } from "../../engine/grid/pairs.ts";
-import type { ParsedPage } from "../../engine/html/page.ts";
-import { findCollections } from "../../engine/wrapper/index.ts";
+import { findCollections } from "../../engine/records/index.ts";
 import type { RunPage } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import { type Judgement, tryWrappers } from "../layout/judge.ts";

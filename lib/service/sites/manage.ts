@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parsePage } from "../../engine/dom/page.ts";
+import { select } from "../../engine/dom/select.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { parsePage } from "../../engine/html/page.ts";
-import { select } from "../../engine/html/select.ts";
 import { changeSite, getSite, newSite, type Site, type SiteSettings, siteKey } from "../../store/sites.ts";
 import { newFeedToken } from "../changes/feed.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";

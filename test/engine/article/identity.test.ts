@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { analyze } from "../../../lib/engine/article/index.ts";
 import { readMetadata } from "../../../lib/engine/article/metadata.ts";
-import { parsePage } from "../../../lib/engine/html/page.ts";
+import { parsePage } from "../../../lib/engine/dom/page.ts";
 import { articlePage, PARAGRAPHS, PROSE, repeat, sitePage } from "./pages.ts";
 
 const linked = (data: unknown): string => `<script type="application/ld+json">${JSON.stringify(data)}</script>`;

@@ -4,8 +4,8 @@ import { describe, expect, it } from "vitest";
 import { analyze } from "../../../lib/engine/article/index.ts";
 import { Layout } from "../../../lib/engine/article/layout.ts";
 import { renderPassages } from "../../../lib/engine/article/render.ts";
-import { parsePage } from "../../../lib/engine/html/page.ts";
-import { collapseSpace, descendants, textOf } from "../../../lib/engine/html/query.ts";
+import { parsePage } from "../../../lib/engine/dom/page.ts";
+import { collapseSpace, descendants, textOf } from "../../../lib/engine/dom/query.ts";
 import { articlePage, PARAGRAPHS } from "./pages.ts";
 
 /** What becomes of markup in the middle of an article. */

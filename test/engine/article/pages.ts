@@ -1,4 +1,4 @@
-import type { Page } from "../../../lib/engine/html/page.ts";
+import type { Page } from "../../../lib/engine/dom/page.ts";
 
 export const PARAGRAPHS = [
   "The footbridge over the weir reopened on Monday, eight months after a winter flood carried away two of its five spans.",

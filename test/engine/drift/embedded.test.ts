@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
+import type { Page } from "../../../lib/engine/dom/page.ts";
 import { repair, verify } from "../../../lib/engine/drift/index.ts";
-import type { Page } from "../../../lib/engine/html/page.ts";
-import { extract, learn } from "../../../lib/engine/wrapper/index.ts";
+import { extract, learn } from "../../../lib/engine/records/index.ts";
 import { type Book, books } from "./pages.ts";
 
 function app(items: Book[], titleKey = "name"): Page {

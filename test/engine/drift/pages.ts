@@ -1,4 +1,4 @@
-import type { Page } from "../../../lib/engine/html/page.ts";
+import type { Page } from "../../../lib/engine/dom/page.ts";
 
 export interface Book {
   id: number;

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
+import type { Page } from "../../../lib/engine/dom/page.ts";
 import { repair, verify } from "../../../lib/engine/drift/index.ts";
 import { BadWrapperError } from "../../../lib/engine/errors.ts";
-import type { Page } from "../../../lib/engine/html/page.ts";
-import { editWrapper, extract, learn, readWrapper } from "../../../lib/engine/wrapper/index.ts";
-import type { Row, Wrapper } from "../../../lib/engine/wrapper/types.ts";
+import { editWrapper, extract, learn, readWrapper } from "../../../lib/engine/records/index.ts";
+import type { Row, Wrapper } from "../../../lib/engine/schema/types.ts";
 import { type Book, books, card, cards, type Part, site, table, tiles, USUAL } from "./pages.ts";
 
 const tabled = learn(site(table(books(12))));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import type { Page } from "../../../lib/engine/dom/page.ts";
 import { formatGridDiff, verify, verifyAndExtract } from "../../../lib/engine/drift/index.ts";
-import type { Page } from "../../../lib/engine/html/page.ts";
-import { editWrapper, extract, learn } from "../../../lib/engine/wrapper/index.ts";
+import { editWrapper, extract, learn } from "../../../lib/engine/records/index.ts";
 import { books, card, cards, site, table, tiles, USUAL } from "./pages.ts";
 
 const listed = learn(site(cards(books(12))));

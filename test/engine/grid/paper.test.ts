@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { buildGrid, type GridRow } from "../../../lib/engine/grid/index.ts";
-import { explainGrid, extract, learn } from "../../../lib/engine/wrapper/index.ts";
+import { explainGrid, extract, learn } from "../../../lib/engine/records/index.ts";
 
 const range = (count: number): number[] => [...Array(count).keys()];
 const every = (step: number, from: number, count: number): string =>

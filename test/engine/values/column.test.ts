@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { parsePage } from "../../../lib/engine/html/page.ts";
+import { parsePage } from "../../../lib/engine/dom/page.ts";
 import { inferType, typeColumn, valueContext } from "../../../lib/engine/values/index.ts";
 
 describe("inferType", () => {

@@ -1,0 +1,189 @@
+import { findIn, hasWords, imageOf, linkOf, showsWords } from "../../dom/content.ts";
+import { sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
+import { childElements } from "../../dom/query.ts";
+import type { Element } from "../../dom/tree.ts";
+import { mean } from "../../model/statistics.ts";
+import { AFFINITY, alignInOrder, cueAffinity, isCell, isSameTag, markupAffinity, UNMATCHED } from "./align.ts";
+import type { Item } from "./items.ts";
+import type { Level, Plan } from "./plan.ts";
+
+export interface Tolerance {
+  /** Every class that the template names. An item with one of them is not another slot's, renamed. */
+  vocabulary: ReadonlySet<string>;
+  /** Whether the page has lost classes that every sample record had. */
+  renamed: boolean;
+}
+
+const RESEMBLANCE_DEPTH = 3;
+const TELLING_WORDS = 3;
+
+/** Gives each item's slot, or `UNMATCHED`. */
+export function assign(items: Item[], level: Level, tolerance: Tolerance): number[] {
+  const { plans } = level;
+  const plain =
+    level.labels.size === 0 ? (assignInStep(items, plans) ?? assignByMarkup(items, plans, tolerance)) : undefined;
+  if (plain) return plain;
+  const scores = items.map((item) => scoreItem(item, level, tolerance));
+  breakTies(scores, items, plans);
+  const score = (item: number, slot: number): number => scores[item]?.[slot] ?? 0;
+  const matches = alignInOrder(items.length, plans.length, score);
+  if (matches.includes(UNMATCHED)) placeLeftovers(matches, plans, score);
+  return matches;
+}
+
+/** Each slot has its item, as in most records. */
+function assignInStep(items: Item[], plans: Plan[]): number[] | undefined {
+  if (items.length !== plans.length) return undefined;
+  for (let n = 0; n < items.length; n++) if (!isExactly(items[n] as Item, plans[n])) return undefined;
+  return items.map((_, n) => n);
+}
+
+/** Some slots are empty or repeat, but each item has the markup of one slot alone, and they come in order. */
+function assignByMarkup(items: Item[], plans: Plan[], { renamed }: Tolerance): number[] | undefined {
+  if (renamed) return undefined;
+  const matches: number[] = [];
+  let previous = UNMATCHED;
+  for (const item of items) {
+    const slot = onlySlot(item, plans);
+    if (slot === undefined) return undefined;
+    matches.push(slot);
+    if (slot === UNMATCHED) continue;
+    if (slot < previous || (slot === previous && !plans[slot]?.slot.repeats)) return undefined;
+    previous = slot;
+  }
+  return matches;
+}
+
+/** `UNMATCHED` where no slot could take the item, and undefined where there is something to weigh. */
+function onlySlot(item: Item, plans: Plan[]): number | undefined {
+  let own = UNMATCHED;
+  let hasRivals = false;
+  for (let slot = 0; slot < plans.length; slot++) {
+    const plan = plans[slot] as Plan;
+    if (isExactly(item, plan)) {
+      if (own !== UNMATCHED) return undefined;
+      own = slot;
+    } else if (sharedMarks(item.marks, plan.marks) > 0) return undefined;
+    else hasRivals ||= isSameTag(item.tag, plan.tag);
+  }
+  return hasRivals && (own === UNMATCHED || item.marks.length === 0 || isCell(item.tag)) ? undefined : own;
+}
+
+function isExactly(item: Item, plan: Plan | undefined): boolean {
+  if (item.tag !== plan?.tag) return false;
+  return plan.marks.length === 0 ? item.marks.length === 0 : sharedMarks(plan.marks, item.marks) === plan.marks.length;
+}
+
+function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): number[] {
+  const scores = plans.map((plan) => affinity(item, plan, tolerance));
+  if (labels.size === 0 || !plans.some((plan, n) => plan.slot.label && scores[n])) return scores;
+  const stated = item.statedLabel;
+  const label = stated ?? item.impliedLabels.find((candidate) => labels.has(candidate));
+  const isClaimed = label !== undefined && labels.has(label);
+  return scores.map((score, n) => {
+    const wanted = plans[n]?.slot.label;
+    if (score === 0 || (wanted === undefined && !isClaimed)) return score;
+    if (wanted === label) return score + AFFINITY.label;
+    return label === undefined ? score / 4 : 0;
+  });
+}
+
+export function affinity(item: Item, plan: Plan, { vocabulary, renamed }: Tolerance): number {
+  const score = markupAffinity(item, plan.tag, plan.marks);
+  if (renamed && isSameTag(item.tag, plan.tag) && !item.marks.some((mark) => vocabulary.has(mark))) {
+    if (lacksWording(item, plan)) return 0;
+    const lacksClass = plan.marks.length > 0 && item.marks.length === 0;
+    const gainsClass = plan.marks.length === 0 && item.marks.length > 0;
+    return (lacksClass ? 0.1 : gainsClass ? 0.5 : 1) * AFFINITY.plain * resemblance(item.element, plan) + 0.05;
+  }
+  if (score !== undefined)
+    return item.nodes.length === 0 && item.tag !== "img" && !isCell(item.tag) ? score * 0.9 : score;
+  const isForeign = !item.marks.some((mark) => vocabulary.has(mark));
+  return isCell(item.tag) || (isForeign && !plan.slot.optional) ? AFFINITY.remarked : 0;
+}
+
+/** With its class gone, an optional slot whose samples shared their wording is known by that. */
+function lacksWording(item: Item, { slot }: Plan): boolean {
+  const words = slot.optional ? (slot.cues ?? []).filter((cue) => /^\p{L}/u.test(cue)) : [];
+  return words.length >= TELLING_WORDS && words.filter((word) => item.cues.has(word)).length * 2 < words.length;
+}
+
+/** How well an element fits a slot by tags and content alone, from 0 to 1. */
+export function resemblance(element: Element | undefined, plan: Plan, depth = RESEMBLANCE_DEPTH): number {
+  if (!element) return 1;
+  const prior = plan.slot.optional ? 0.9 : 1;
+  const { plans } = plan.children;
+  const hasText = showsWords(element.children);
+  if (plans.length === 0) {
+    const { text, image, link } = plan.slot;
+    const lacks =
+      (text && !hasText && element.tag !== "img") ||
+      (image && findIn([element], imageOf) === undefined) ||
+      (link && findIn([element], linkOf) === undefined);
+    return prior * (lacks ? 0.05 : text || image || link ? 0.8 : 0.6);
+  }
+  if (depth === 0) return prior * 0.7;
+  const children = childElements(element).slice(0, 12);
+  const matchOf = (child: Plan): number =>
+    child.tag === TEXT_TAG
+      ? Number(element.children.some((node) => node.kind === "text" && hasWords(node.text)))
+      : Math.max(
+          0,
+          ...children
+            .filter(({ tag }) => tag === child.tag)
+            .map((other) => 0.3 + 0.7 * resemblance(other, child, depth - 1)),
+        );
+  const required = plans.filter(({ slot }) => !slot.optional);
+  const needed = required.filter(({ tag }) => tag !== TEXT_TAG).length;
+  const excess = element.tag === "tr" ? Math.min(1, plans.length / children.length) : 1;
+  const size = Math.min(1, (children.length + 0.1) / (Math.min(needed, 12) + 0.1)) * excess;
+  return (
+    prior * size * (required.length > 0 ? mean(required, matchOf) : Math.max(hasText ? 0 : 0.3, ...plans.map(matchOf)))
+  );
+}
+
+/** Cues take reading an item's text, so they are consulted only where there is a choice. */
+function breakTies(scores: number[][], items: Item[], plans: Plan[]): void {
+  const tops = plans.map(() => 0);
+  const suitors = plans.map(() => 0);
+  for (const row of scores)
+    for (let slot = 0; slot < row.length; slot++) tops[slot] = Math.max(tops[slot] ?? 0, row[slot] ?? 0);
+  for (const row of scores) {
+    for (let slot = 0; slot < row.length; slot++)
+      if (isClose(row[slot], tops[slot])) suitors[slot] = (suitors[slot] ?? 0) + 1;
+  }
+  items.forEach((item, n) => {
+    const row = scores[n] ?? [];
+    let top = 0;
+    let choices = 0;
+    for (const score of row) top = Math.max(top, score);
+    for (const score of row) if (isClose(score, top)) choices++;
+    for (let slot = 0; slot < row.length; slot++) {
+      const score = row[slot] ?? 0;
+      const isContested = choices > 1 || (suitors[slot] ?? 0) > 1;
+      if (score !== 0) row[slot] = score + cueAffinity(item, isContested ? plans[slot]?.slot.cues : undefined);
+    }
+  });
+}
+
+function isClose(score = 0, top = 0): boolean {
+  return score > 0 && score > top - AFFINITY.cues;
+}
+
+/** An item left over joins a slot that repeats, or takes a free one that is surely its own, out of order. */
+function placeLeftovers(matches: number[], plans: Plan[], score: (item: number, slot: number) => number): void {
+  const used = new Set(matches);
+  const usual = plans.map((_, slot) => (used.has(slot) ? score(matches.indexOf(slot), slot) : AFFINITY.sure));
+  matches.forEach((match, item) => {
+    if (match !== UNMATCHED) return;
+    let top = 0;
+    plans.forEach((plan, slot) => {
+      const gain = score(item, slot);
+      const open = plan.slot.repeats
+        ? gain >= Math.min((usual[slot] ?? 0) / 2, AFFINITY.plain)
+        : !used.has(slot) && gain >= AFFINITY.plain;
+      if (open && gain > top) [matches[item], top] = [slot, gain];
+    });
+    used.add(matches[item] ?? UNMATCHED);
+  });
+}

@@ -1,0 +1,249 @@
+import { findIn, imageOf, isShown, linkOf, shownText } from "../../dom/content.ts";
+import { marksOf, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
+import { type ParsedPage, resolveLink } from "../../dom/page.ts";
+import { attribute, collapseSpace } from "../../dom/query.ts";
+import { type Table, tableOf } from "../../dom/tables.ts";
+import type { Element, Node } from "../../dom/tree.ts";
+import { flatten, tally } from "../../model/statistics.ts";
+import type { Cell, Slot } from "../../schema/types.ts";
+import type { Span } from "../detect/blocks.ts";
+import { UNMATCHED } from "./align.ts";
+import { assign, type Tolerance } from "./assign.ts";
+import { Item, isInline, itemsOf, withoutLeadingLabel } from "./items.ts";
+import { allPlans, type Level, levelOf, type Plan, planLevel, requiredPlans } from "./plan.ts";
+
+export type Cells = Record<string, Cell>;
+
+/** Marks that part a loose text from its neighbours and are no part of it. */
+const EDGE_SEPARATORS = /^(?:[\s|·•,;:»›/]|[-–—]\s)+|(?<![\s|·•,;/(–—-])(?:[\s|·•,;/(]|\s[-–—]){1,12}$/g;
+const SPACED_SEPARATORS = /^[|·•/] | [|·•/–—-]$/g;
+/** How many elements that the template does not know may be wrapped around one that it does. */
+const MOST_WRAPPERS = 4;
+
+/** Reads the fields of one page's records through a template. */
+export class Filler {
+  readonly root: Level;
+  readonly tolerance: Tolerance;
+  readonly #page: ParsedPage;
+  readonly #lists: ReadonlySet<string>;
+  /** Slots with classes of their own. */
+  readonly #landmarks: Plan[];
+  readonly #required: ReadonlySet<Plan>;
+  /** The elements of the current record that found no slot. */
+  #strays: Element[] = [];
+  readonly #columns = new Map<Table, (number | undefined)[]>();
+  /** Samples are the records that the template was made from: they need no tolerance, and no links resolved. */
+  readonly #isSample: boolean;
+
+  constructor(template: readonly Slot[], lists: ReadonlySet<string>, page: ParsedPage, isSample = false) {
+    this.root = planLevel(template);
+    this.#page = page;
+    this.#lists = lists;
+    this.#isSample = isSample;
+    const plans = allPlans(this.root).filter(({ marks }) => marks.length > 0);
+    const makes = new Map(plans.map((plan) => [`${plan.slot.match} ${plan.fields}`, plan]));
+    const uses = tally(flatten([...makes.values()].map(({ marks }) => marks)));
+    const isLandmark = (plan: Plan): boolean =>
+      plan.fields.length > 0 && !this.root.plans.includes(plan) && plan.marks.some((mark) => uses.get(mark) === 1);
+    this.#landmarks = plans.filter(isLandmark);
+    this.#required = new Set(requiredPlans(this.root));
+    const vocabulary = new Set(uses.keys());
+    this.tolerance = { vocabulary, renamed: !isSample && hasLostClasses(this.root, page) };
+  }
+
+  fill(span: Span): Cells {
+    const cells: Cells = {};
+    this.#strays = [];
+    const first = this.root.plans[0];
+    const only = span[0];
+    if (first && only?.kind === "element" && span.length === 1 && this.root.plans.length === 1 && !this.root.flows) {
+      this.#read(first, new Item(only), cells);
+    } else this.#fillLevel(this.root, itemsOf(span, this.root.flows, true), cells);
+    const strays = this.#strays.slice();
+    for (const plan of this.#landmarks) {
+      const scope = this.#required.has(plan) ? span : strays;
+      if (scope.length > 0 && !plan.fields.some((id) => id in cells)) this.#seek(plan, scope, cells);
+    }
+    return cells;
+  }
+
+  /** A slot with classes of its own is taken wherever it has moved to. */
+  #seek(plan: Plan, span: Span, cells: Cells): void {
+    const isIt = (element: Element): boolean =>
+      element.tag === plan.tag && sharedMarks(plan.marks, marksOf(element)) === plan.marks.length;
+    const found = findIn(span, (element) => (isIt(element) && isShown(element) ? element : undefined));
+    if (found) this.#read(plan, new Item(found), cells);
+  }
+
+  #fillLevel(level: Level, items: Item[], cells: Cells): void {
+    const matches = assign(items, level, this.tolerance);
+    const strays: Item[] = [];
+    for (let n = 0; n < items.length; n++) {
+      const plan = level.plans[matches[n] ?? UNMATCHED];
+      let item = items[n] as Item;
+      if (plan?.tag === TEXT_TAG) {
+        for (; matches[n + 1] === UNMATCHED && continues(item, items[n + 1]); n++) item = joined(item, items[n + 1]);
+      }
+      if (plan) this.#read(plan, item, cells);
+      else strays.push(item);
+    }
+    if (strays.length === 0) return;
+    for (const { element } of strays) if (element && element.end > element.index + 1) this.#strays.push(element);
+    const missing = level.plans.filter((plan, slot) => plan.fields.length > 0 && !matches.includes(slot));
+    if (missing.length > 0) this.#rescue(missing, strays, cells, strays.length === items.length);
+  }
+
+  /** Looks for slots that found nothing, in case an element was wrapped around theirs, taken away or retagged. */
+  #rescue(missing: Plan[], strays: Item[], cells: Cells, noneMatched: boolean): void {
+    const isEmpty = (plan: Plan): boolean => !plan.fields.some((id) => id in cells);
+    let wanted = missing.filter(({ slot, marks }) => noneMatched || !slot.optional || marks.length > 0);
+    let inside = strays;
+    for (let depth = 0; depth < MOST_WRAPPERS && wanted.length > 0 && inside.length > 0; depth++) {
+      const level = levelOf(wanted);
+      const items = inside.flatMap((stray) => (stray.element ? itemsOf(stray.nodes, level.flows) : []));
+      const matches = assign(items, level, this.tolerance);
+      inside = items.filter((item, n) => {
+        const plan = wanted[matches[n] ?? UNMATCHED];
+        const fits =
+          plan &&
+          (!plan.slot.optional ||
+            plan.marks.length + item.marks.length === 0 ||
+            sharedMarks(item.marks, plan.marks) > 0);
+        if (fits) this.#read(plan, item, cells);
+        return !fits;
+      });
+      wanted = wanted.filter(isEmpty);
+    }
+    const required = wanted.filter(({ slot }) => !slot.optional);
+    for (const plan of required) {
+      if (plan.children.plans.length > 0 && !plan.children.tabular) this.#fillLevel(plan.children, strays, cells);
+    }
+    const [plan] = required;
+    const worded = strays.filter(({ text }) => text !== "");
+    const [stray] = worded;
+    if (plan?.slot.text && stray && required.length === 1 && worded.length === 1 && !plan.slot.label && isEmpty(plan)) {
+      if (!stray.marks.some((mark) => this.tolerance.vocabulary.has(mark))) this.#read(plan, stray, cells);
+    }
+  }
+
+  #read({ slot, children }: Plan, item: Item, cells: Cells): void {
+    const isLeaf = children.plans.length === 0;
+    if (slot.link) this.#readAddress(slot.link, item, isLeaf, linkOf, cells);
+    if (slot.image) this.#readAddress(slot.image, item, isLeaf, imageOf, cells);
+    if (slot.text) {
+      const text = withoutSeparators(this.#textOf(item, slot), item);
+      const value = slot.prefix ? withoutLeadingLabel(text, slot.prefix) : text;
+      const cell = this.#put(slot.text, value, item.element ?? item.nodes[0]?.parent ?? undefined, cells);
+      if (cell && !item.element) cell.nodes ??= item.nodes;
+    }
+    if (isLeaf) return;
+    if (children.tabular && item.element?.tag === "tr") this.#readRow(children, item.element, cells);
+    else this.#fillLevel(children, itemsOf(item.nodes, children.flows), cells);
+  }
+
+  /** Text that a class used to hide stays out when that class has been renamed. */
+  #textOf(item: Item, { hidden }: Slot): string {
+    if (item.element?.tag === "img") return collapseSpace(attribute(item.element, "alt") ?? "");
+    if (!hidden || !this.tolerance.renamed) return item.text;
+    return (
+      shownText(
+        item.nodes.filter((node) => node.kind !== "element" || node.tag !== hidden || marksOf(node).length === 0),
+      ) || item.text
+    );
+  }
+
+  #readAddress(
+    id: string,
+    item: Item,
+    deep: boolean,
+    read: (element: Element) => string | undefined,
+    cells: Cells,
+  ): void {
+    const holder = deep ? findIn(item.scope, (element) => (read(element) ? element : undefined)) : item.element;
+    const written = holder && read(holder);
+    if (!written) return;
+    this.#put(id, this.#isSample ? written.trim() : resolveLink(this.#page, written), holder, cells);
+  }
+
+  #readRow({ plans }: Level, row: Element, cells: Cells): void {
+    const table = tableOf(row);
+    const columns = this.#columns.get(table) ?? findColumns(plans, table.headers);
+    this.#columns.set(table, columns);
+    const placed = table.cells.get(row) ?? [];
+    plans.forEach((plan, n) => {
+      const cell = placed[columns[n] ?? UNMATCHED];
+      if (cell) this.#read(plan, new Item(cell), cells);
+    });
+  }
+
+  #put(id: string, value: string, element: Element | undefined, cells: Cells): Cell | undefined {
+    if (value === "") return undefined;
+    const cell = cells[id];
+    if (!cell) {
+      const first = { value: this.#lists.has(id) ? [value] : value, element };
+      cells[id] = first;
+      return first;
+    }
+    if (Array.isArray(cell.value)) {
+      cell.value.push(value);
+      cell.more ??= [];
+      if (element) cell.more.push(element);
+    }
+    return cell;
+  }
+}
+
+function withoutSeparators(text: string, { element }: Item): string {
+  if (!element) return text.replace(EDGE_SEPARATORS, "");
+  return text[1] === " " || text[text.length - 2] === " " ? text.replace(SPACED_SEPARATORS, "") : text;
+}
+
+/** Whether an item that has no slot carries on the text before it, on the same line. */
+function continues(text: Item, next: Item | undefined): boolean {
+  if (!next || (next.element && (!isInline(next.element) || next.marks.length > 0)) || next.isCaption) return false;
+  const siblings = text.nodes[0]?.parent?.children ?? [];
+  const last = text.nodes.at(-1);
+  return siblings.length < 200 && last !== undefined && siblings[siblings.indexOf(last) + 1] === next.scope[0];
+}
+
+function joined(text: Item, next: Item | undefined): Item {
+  const nodes: Node[] = [...text.nodes, ...(next?.scope ?? [])];
+  return new Item(nodes, text.previous);
+}
+
+/** A column is followed by its header where the table has moved it, and otherwise keeps its place. */
+function findColumns(plans: Plan[], headers: string[]): (number | undefined)[] {
+  const found = plans.map(({ slot: { header, column } }) => {
+    if (!header) return UNMATCHED;
+    return column !== undefined && headers[column] === header ? column : headers.indexOf(header);
+  });
+  let shift = 0;
+  return plans.map(({ slot: { column = 0 } }, n) => {
+    const byHeader = found[n] ?? UNMATCHED;
+    if (byHeader === UNMATCHED) return found.includes(column + shift) ? undefined : column + shift;
+    shift = byHeader - column;
+    return byHeader;
+  });
+}
+
+function hasLostClasses(root: Level, { document }: ParsedPage): boolean {
+  let unseen = requiredPlans(root).filter(({ marks }) => marks.length > 0);
+  const tags = new Set(unseen.map(({ tag }) => tag));
+  for (const element of document.elements) {
+    if (unseen.length === 0) break;
+    if (element.attributes.length === 0 || !tags.has(element.tag)) continue;
+    const marks = marksOf(element);
+    const shows = (plan: Plan): boolean => plan.tag === element.tag && sharedMarks(marks, plan.marks) > 0;
+    if (unseen.some(shows)) unseen = unseen.filter((plan) => !shows(plan));
+  }
+  return unseen.length > 0;
+}
+
+/** Whether a table row only repeats the headers. */
+export function repeatsHeaders(row: Element, { plans }: Level): boolean {
+  const cells = tableOf(row).cells.get(row) ?? [];
+  const named = plans.filter(({ slot }) => slot.header).slice(0, 2);
+  return (
+    named.length > 0 && named.every(({ slot }) => shownText(cells[slot.column ?? 0]?.children ?? []) === slot.header)
+  );
+}

@@ -1,0 +1,258 @@
+import { findIn, HEADING_TAG, hasWords, linkOf } from "../../dom/content.ts";
+import { marksOf, sharedMarks } from "../../dom/marks.ts";
+import { BLOCK_TAGS } from "../../dom/query.ts";
+import { filledCells, tableOf } from "../../dom/tables.ts";
+import type { Element, Node } from "../../dom/tree.ts";
+import { collect, groupBy, share } from "../../model/statistics.ts";
+import { areCards, findGroups } from "./groups.ts";
+import type { Kind, Kinds } from "./kinds.ts";
+import type { Outline } from "./outline.ts";
+
+/** The siblings that make up one record. */
+export type Span = Node[];
+
+/** The paper's block of long rows, cut into records at element boundaries. */
+export interface RecordBlock {
+  spans: Span[];
+  /** Set where records are parted by this many `<br>`s rather than started by an element. */
+  breaks?: number;
+  /** Set where its records are mostly made of another block's: they are the rows of a grid, or sections. */
+  isGroups?: boolean;
+  /** Set where a part of a record comes before the first one, so that the cuts are probably out of step. */
+  startsLate?: boolean;
+}
+
+/** A kind belongs to the record before it if it follows at least this share of the records. */
+const FOLLOWER_SHARE = { usual: 0.5, optional: 0.15 } as const;
+/** More siblings than this make a section, not a record. */
+export const LONGEST_SPAN = 60;
+const FEWEST_LINES = 3;
+
+/** Loose text between elements follows the trail like a kind of its own. */
+const LOOSE_TEXT = "text";
+type Step = Kind | typeof LOOSE_TEXT;
+
+/** Every way to read a stretch of the page as records. */
+export function findBlocks(outline: Outline, kinds: Kinds): RecordBlock[] {
+  const blocks: RecordBlock[] = [];
+  const groups = findGroups(kinds, outline);
+  const trails = new Map<Element, Trail>();
+  const trailOf = (parent: Element): Trail => {
+    const trail = trails.get(parent) ?? followTrail(parent, kinds);
+    trails.set(parent, trail);
+    return trail;
+  };
+  for (const kind of kinds.all) {
+    const lines = lineBlock(kind, outline);
+    if (lines) blocks.push(lines);
+    const first = kind.members[0];
+    const isCell = first?.parent?.tag === "tr" && tableOf(first.parent).headers.length > 1;
+    if (first && kind.members.length === 1 && isOnlyRow(first)) blocks.push({ spans: [[first]] });
+    if (isCell || kind.members.length < 2 || !kind.parent || !iterates(kind, kind.parent) || isInSentences(kind))
+      continue;
+    blocks.push(...elementBlocks(kind, trailOf, outline).map((block) => ({ ...block, isGroups: groups.has(kind) })));
+  }
+  return blocks;
+}
+
+/** Under headers, even one row is a list. */
+function isOnlyRow(row: Element): boolean {
+  if (row.tag !== "tr") return false;
+  const { cells, headerRows, headers } = tableOf(row);
+  return (
+    headers.length > 1 &&
+    cells.size === headerRows.size + 1 &&
+    !headerRows.has(row) &&
+    filledCells(cells.get(row) ?? []).length > 1
+  );
+}
+
+/** A kind that has one member in each parent is a field of the parents, or their lining. */
+function iterates({ members }: Kind, parents: Kind): boolean {
+  const side = members.some((member, n) => member.parent === members[n + 1]?.parent);
+  return side || members.length < 0.7 * parents.members.length;
+}
+
+/** Links and emphasis in running text are not records, however many there are. */
+function isInSentences({ members }: Kind): boolean {
+  if (BLOCK_TAGS.has(members[0]?.tag ?? "")) return false;
+  const followsWords = (member: Element): boolean => {
+    const siblings = member.parent?.children ?? [];
+    const before = siblings[siblings.indexOf(member) - 1];
+    return (
+      before?.kind === "text" && /\p{L}{2}[^\n]{0,3}$/u.test(before.text.slice(-8)) && before.text.trim().length > 8
+    );
+  };
+  return share(members.slice(0, 20), followsWords) > 0.5;
+}
+
+/** A parent's children that have content, as kinds. */
+interface Trail {
+  parent: Element;
+  stops: { step: Step; position: number }[];
+  /** For each step, its places in `stops`. */
+  visits: Map<Step, number[]>;
+}
+
+function followTrail(parent: Element, kinds: Kinds): Trail {
+  const stops: Trail["stops"] = [];
+  parent.children.forEach((node, position) => {
+    const step = node.kind === "element" ? kinds.of[node.index] : undefined;
+    if (step) stops.push({ step, position });
+    else if (node.kind === "text" && hasWords(node.text)) stops.push({ step: LOOSE_TEXT, position });
+  });
+  return { parent, stops, visits: groupBy(stops.keys(), (n) => stops[n]?.step ?? LOOSE_TEXT) };
+}
+
+function elementBlocks(kind: Kind, trailOf: (parent: Element) => Trail, outline: Outline): RecordBlock[] {
+  const trails = [...new Set(collect(kind.members, ({ parent }) => parent))].map(trailOf);
+  const followers = findFollowers(kind, trails);
+  for (const step of followers) {
+    if (step === LOOSE_TEXT) continue;
+    const isGrouped =
+      (step.members.length >= 1.5 * kind.members.length || (isHeading(kind) && hasOwnTitle(step))) &&
+      areCards(step, outline);
+    if (isGrouped || areVariants(kind, step, outline)) followers.delete(step);
+  }
+  const alone = { spans: kind.members.map((member) => [member]) };
+  if (followers.size === 0) return [alone];
+  const startsLate = trails.every((trail) => {
+    const before = stepBefore(trail, kind);
+    return before !== undefined && before !== LOOSE_TEXT && followers.has(before);
+  });
+  return [{ spans: trails.flatMap((trail) => cutSpans(trail, kind, followers)), startsLate }, alone];
+}
+
+/** Two kinds of one make, such as plain and featured cards, are records side by side and not halves of one. */
+function areVariants({ members: [a] }: Kind, { members: [b] }: Kind, outline: Outline): boolean {
+  return (
+    a !== undefined &&
+    a.tag === b?.tag &&
+    sharedMarks(marksOf(a), marksOf(b)) > 0 &&
+    outline.likeness(a, b) > 0.4 &&
+    outline.pieces(a) > 2
+  );
+}
+
+function stepBefore({ stops, visits }: Trail, kind: Kind): Step | undefined {
+  return stops[(visits.get(kind)?.[0] ?? 0) - 1]?.step;
+}
+
+/** The stops from one member of a kind up to the next. */
+function gapAfter({ stops }: Trail, visit: number, kind: Kind): Trail["stops"] {
+  let end = visit + 1;
+  while (end < stops.length && end - visit < LONGEST_SPAN && stops[end]?.step !== kind) end++;
+  return stops.slice(visit + 1, end);
+}
+
+/** The kinds that the trail passes through between one member and the next, and that are not headings over them. */
+function findFollowers(kind: Kind, trails: Trail[]): Set<Step> {
+  const gaps = new Map<Step, number>();
+  const leads = new Map<Step, number>();
+  const trailing = new Set<Step>();
+  for (const trail of trails) {
+    const visits = trail.visits.get(kind) ?? [];
+    const before = stepBefore(trail, kind);
+    if (before) leads.set(before, (leads.get(before) ?? 0) + 1);
+    for (const visit of visits) {
+      if ((trail.stops[visit + 1]?.step ?? kind) === kind) continue;
+      for (const step of new Set(gapAfter(trail, visit, kind).map((stop) => stop.step))) {
+        gaps.set(step, (gaps.get(step) ?? 0) + 1);
+        if (visit === visits.at(-1)) trailing.add(step);
+      }
+    }
+  }
+  const records = kind.members.length;
+  const tag = kind.members[0]?.tag ?? "";
+  // A heading or a term is never a whole record, so whatever comes after it counts.
+  const opens = tag === "dt" || HEADING_TAG.test(tag);
+  const follows = ([step, count]: [Step, number]): boolean => {
+    if (leads.has(step) && !trailing.has(step)) return false;
+    if (step !== LOOSE_TEXT && outranks(step.members[0]?.tag ?? "", tag)) return false;
+    if (count >= Math.max(2, FOLLOWER_SHARE.usual * records) && count > trails.length) return true;
+    const optional = opens || (tag === "tr" && step !== LOOSE_TEXT && !leads.has(step) && count > 2);
+    return optional && count > trails.length && count >= FOLLOWER_SHARE.optional * records;
+  };
+  return new Set([...gaps].filter(follows).map(([step]) => step));
+}
+
+function outranks(tag: string, other: string): boolean {
+  return HEADING_TAG.test(tag) && HEADING_TAG.test(other) && tag < other;
+}
+
+function cutSpans(trail: Trail, kind: Kind, followers: Set<Step>): Span[] {
+  const visits = trail.visits.get(kind) ?? [];
+  let longest = visits.length > 3 ? 0 : LONGEST_SPAN;
+  return visits.map((visit) => {
+    const start = trail.stops[visit]?.position ?? 0;
+    const gap = gapAfter(trail, visit, kind);
+    const isLast = trail.stops[visit + gap.length + 1] === undefined;
+    // Nothing marks the end of the last record, so it may be no longer than the others.
+    if (!isLast) longest = Math.max(longest, gap.length);
+    const stranger = gap.findIndex(
+      ({ step }, n) => n >= longest || (!followers.has(step) && (isLast || isHeading(step))),
+    );
+    const end = (stranger < 0 ? gap : gap.slice(0, stranger)).findLast(({ step }) => followers.has(step));
+    return trail.parent.children.slice(start, (end?.position ?? start) + 1);
+  });
+}
+
+/** Cards with linked headings of their own are under the heading before them, even if each has only one. */
+function hasOwnTitle({ members }: Kind): boolean {
+  const titleIn = (element: Element): string | undefined =>
+    HEADING_TAG.test(element.tag) ? findIn(element.children, linkOf) : undefined;
+  return members.slice(0, 5).every((member) => findIn(member.children, titleIn));
+}
+
+function isHeading(step: Step): boolean {
+  return step !== LOOSE_TEXT && HEADING_TAG.test(step.members[0]?.tag ?? "");
+}
+
+/** Records that are only lines, or paragraphs of lines, between `<br>`s. */
+function lineBlock({ members }: Kind, outline: Outline): RecordBlock | undefined {
+  const hasLines = (member: Element): boolean =>
+    outline.pieces(member) >= FEWEST_LINES && countBreaks(member) >= FEWEST_LINES - 1;
+  if (!members.some(hasLines)) return undefined;
+  for (const breaks of [2, 1]) {
+    const spans = members.flatMap((member) => splitAtBreaks(member, breaks));
+    if (spans.length >= FEWEST_LINES * members.length) return { spans, breaks };
+  }
+  return undefined;
+}
+
+function countBreaks({ children }: Element): number {
+  let count = 0;
+  for (const child of children) if (child.kind === "element" && isBreak(child)) count++;
+  return count;
+}
+
+function isBreak({ tag }: Element): boolean {
+  return tag === "br" || tag === "hr";
+}
+
+/** A rule or a heading parts records as any number of `<br>`s does. */
+export function splitAtBreaks(parent: Element, breaks: number): Span[] {
+  const spans: Span[] = [];
+  let span: Span = [];
+  let pending = 0;
+  for (const node of parent.children) {
+    if (node.kind === "element" && (isBreak(node) || HEADING_TAG.test(node.tag))) {
+      pending += node.tag === "br" ? 1 : breaks;
+      if (pending >= breaks) span = [];
+    } else if (node.kind === "element" || (node.kind === "text" && node.text.trim() !== "")) {
+      if (span.length === 0) spans.push(span);
+      pending = 0;
+    }
+    if (span.length > 0 || spans.at(-1) === span) span.push(node);
+  }
+  return spans;
+}
+
+export function elementsOf(span: Span): Element[] {
+  return span.filter((node) => node.kind === "element");
+}
+
+export function isHeadedTable({ spans }: RecordBlock): boolean {
+  const row = spans[0]?.[0];
+  return row?.kind === "element" && row.tag === "tr" && tableOf(row).headers.length > 1;
+}

@@ -1,0 +1,189 @@
+import { findIn, linkOf, shownText } from "../../dom/content.ts";
+import { landmarksOf, type Marks, marksOf, sharedMarks } from "../../dom/marks.ts";
+import { childElements } from "../../dom/query.ts";
+import { filledCells, isAllHeaderCells, tableOf } from "../../dom/tables.ts";
+import type { Element } from "../../dom/tree.ts";
+import { groupBy } from "../../model/statistics.ts";
+import { remembering } from "../../text/remember.ts";
+import type { Outline } from "./outline.ts";
+
+/**
+ * Elements that play one part on the page: they have one tag, parents of one kind, and like classes or a like shape.
+ * A kind is a row of the tpGrid with its context added, and a long one is where records may be.
+ */
+export interface Kind {
+  parent: Kind | undefined;
+  /** In page order. */
+  members: Element[];
+}
+
+export interface Kinds {
+  all: Kind[];
+  /** By `Element.index`. Elements without content have none. */
+  of: (Kind | undefined)[];
+}
+
+/** How alike two shapes must be for one kind, by what their classes say. */
+const LIKENESS = {
+  sameClasses: 0.2,
+  someClasses: 0.45,
+  noClasses: 0.4,
+  otherClasses: 0.7,
+  /** Rows of a table that have the same cells, and rows that do not. */
+  sameCells: 0.15,
+  otherCells: 0.7,
+} as const;
+const LEAST_LIKENESS = Math.min(...Object.values(LIKENESS));
+/** Shapes with fewer steps are alike by chance. */
+const TELLING_COMPLEXITY = 4;
+/** Among this many siblings, even simple shapes are alike by design. */
+const CROWD = 16;
+const MOST_EXAMPLES = 5;
+const MOST_COMPARED = 40;
+
+interface Example {
+  element: Element;
+  marks: Marks;
+  /** For a table row, its number of cells; 0 for a header row. */
+  cells: number | undefined;
+}
+
+interface Cluster extends Kind {
+  examples: Example[];
+}
+
+export function findKinds(outline: Outline): Kinds {
+  const { body, elements } = outline.document;
+  const kinds: Kinds = {
+    all: [{ parent: undefined, members: [body] }],
+    of: new Array(elements.length).fill(undefined),
+  };
+  for (const kind of kinds.all) {
+    const children: Element[] = [];
+    for (const member of kind.members) {
+      kinds.of[member.index] = kind;
+      for (const child of member.children) {
+        if (child.kind === "element" && outline.hasContent(child)) children.push(child);
+      }
+    }
+    if (children.length === 0) continue;
+    const isOneTag = children.every(({ tag }) => tag === children[0]?.tag);
+    for (const sameTag of isOneTag ? [children] : groupBy(children, ({ tag }) => tag).values()) {
+      if (sameTag.length === 1) kinds.all.push({ parent: kind, members: sameTag });
+      else for (const found of cluster(sameTag, kind, outline)) kinds.all.push(...splitAlternating(found));
+    }
+  }
+  return kinds;
+}
+
+function cluster(elements: Element[], parent: Kind, outline: Outline): Kind[] {
+  const clusters: Cluster[] = [];
+  const many = elements.length > 3;
+  let previous: { example: Example; home: Cluster } | undefined;
+  for (const element of elements) {
+    const example = { element, marks: landmarksOf(element), cells: countCells(element) };
+    let home = previous && isTwin(example, previous.example, outline) ? previous.home : undefined;
+    home ??= join(example, clusters, many, outline);
+    if (home) home.members.push(element);
+    else {
+      home = { parent, members: [element], examples: [example] };
+      clusters.push(home);
+    }
+    previous = { example, home };
+  }
+  return clusters;
+}
+
+/** Rows with the same cells are still two kinds if they take turns, and differ in two columns every time. */
+function splitAlternating(kind: Kind): Kind[] {
+  const { members } = kind;
+  const first = members[0];
+  if (first?.tag !== "tr" || members.length < 6 || members.length % 2 === 1 || tableOf(first).headers.length > 0)
+    return [kind];
+  const formOf = (cell: Element): string =>
+    (findIn(cell.children, linkOf) ? "link " : "") +
+    shownText(cell.children).slice(0, 1).replace(/\p{L}/u, "a").replace(/\d/, "9");
+  const forms = members.slice(0, 12).map((row) => childElements(row).map(formOf));
+  const [even = [], odd = []] = forms;
+  const telling = even.filter(
+    (form, column) =>
+      form !== "" &&
+      odd[column] &&
+      form !== odd[column] &&
+      forms.every((row, n) => row[column] === (n % 2 ? odd[column] : form)),
+  );
+  return telling.length < 2
+    ? [kind]
+    : [0, 1].map((turn) => ({ parent: kind.parent, members: members.filter((_, n) => n % 2 === turn) }));
+}
+
+function isTwin(a: Example, b: Example, outline: Outline): boolean {
+  return a.marks === b.marks && a.cells === b.cells && outline.shapeKey(a.element) === outline.shapeKey(b.element);
+}
+
+/** The cluster that an element fits best. One that it fits loosely keeps it as a further example. */
+function join(example: Example, clusters: Cluster[], many: boolean, outline: Outline): Cluster | undefined {
+  let home: Cluster | undefined;
+  let homeMargin = -Number.EPSILON;
+  let homeLikeness = 0;
+  for (const candidate of clusters.length > MOST_COMPARED ? likeliest(clusters) : clusters) {
+    for (const other of candidate.examples) {
+      const likeness = outline.likeness(example.element, other.element);
+      if (likeness - LEAST_LIKENESS <= homeMargin) continue;
+      const margin = likeness - likenessNeeded(example, other, many, outline);
+      if (margin <= homeMargin) continue;
+      home = candidate;
+      homeMargin = margin;
+      homeLikeness = likeness;
+    }
+  }
+  if (home && homeLikeness < 0.8 && home.examples.length < MOST_EXAMPLES) home.examples.push(example);
+  return home;
+}
+
+/** The earliest and the latest, which keeps a page of all-different elements linear. */
+function likeliest(clusters: Cluster[]): Cluster[] {
+  return [...clusters.slice(0, MOST_COMPARED / 2), ...clusters.slice(-MOST_COMPARED / 2)];
+}
+
+function likenessNeeded(a: Example, b: Example, many: boolean, outline: Outline): number {
+  const never = Number.POSITIVE_INFINITY;
+  const shared = sharedMarks(a.marks, b.marks);
+  const marks = a.marks.length + b.marks.length;
+  if (a.cells !== undefined && b.cells !== undefined) {
+    if (a.cells !== b.cells) return Math.min(a.cells, b.cells) <= 1 ? never : LIKENESS.otherCells;
+    if (a.cells >= (shared > 0 || marks === 0 ? 3 : 4)) return LIKENESS.sameCells;
+  }
+  if (marks === 0) return LIKENESS.noClasses;
+  if (shared > 0) return 2 * shared >= 0.66 * marks ? LIKENESS.sameClasses : LIKENESS.someClasses;
+  if (differInDigitsOnly(a.marks, b.marks)) return LIKENESS.someClasses;
+  const telling =
+    outline.complexity(a.element) >= TELLING_COMPLEXITY ||
+    a.cells !== undefined ||
+    (outline.pieces(a.element) > 1 && (a.element.parent?.children.length ?? 0) > CROWD);
+  return many && telling && openAlike(a.element, b.element) ? LIKENESS.otherClasses : never;
+}
+
+/** Shapes are blind to depth, so a box of cards has the shape of a card. Their first children tell them apart. */
+function openAlike(a: Element, b: Element): boolean {
+  const others = childElements(b).slice(0, 3);
+  const isLike = (one: Element, other: Element): boolean =>
+    one.tag === other.tag &&
+    (marksOf(one).length + marksOf(other).length === 0 || sharedMarks(marksOf(one), marksOf(other)) > 0);
+  return childElements(a)
+    .slice(0, 3)
+    .some((child) => others.some((other) => isLike(child, other)));
+}
+
+function differInDigitsOnly(a: Marks, b: Marks): boolean {
+  return a.length === b.length && a.every((mark, n) => withoutDigits(mark) === withoutDigits(b[n] ?? ""));
+}
+
+const withoutDigits = remembering((mark) => mark.replace(/\d+/g, ""));
+
+function countCells(element: Element): number | undefined {
+  if (element.tag !== "tr") return undefined;
+  const table = tableOf(element);
+  if (table.headerRows.has(element) || isAllHeaderCells(element)) return 0;
+  return filledCells(table.cells.get(element) ?? []).length;
+}

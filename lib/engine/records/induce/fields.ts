@@ -1,0 +1,79 @@
+import { mean, share, variety } from "../../model/statistics.ts";
+import type { Cell } from "../../schema/types.ts";
+import type { Cells } from "../apply/fill.ts";
+import { type Candidate, tagOf, textOf, withCells } from "./candidate.ts";
+import { isFurniture, lendCaption } from "./furniture.ts";
+import type { Probe } from "./template.ts";
+import { mergeTwins } from "./twins.ts";
+
+/** Keeps what a person would make a column of: no labels, separators, buttons, icons or duplicates. */
+export function chooseFields(probes: Probe[], records: Cells[]): Candidate[] {
+  const all = probes.map((probe) =>
+    withCells(
+      probe,
+      records.map((cells) => cells[probe.id]),
+    ),
+  );
+  // A picture's description stands in only where the records show no words of their own.
+  const isAlt = ({ source, slot }: Candidate): boolean => source === "text" && tagOf(slot) === "img";
+  const hasText = all.some(
+    (candidate) => candidate.source === "text" && !isAlt(candidate) && variety(candidate.values) > 0,
+  );
+  const read = all.filter((candidate) => candidate.values.length > 0 && !(hasText && isAlt(candidate)));
+  const furniture = new Set(read.filter((candidate) => isFurniture(candidate, read)));
+  for (const label of furniture) lendCaption(label, read, furniture);
+  const kept = mergeTwins(read.filter((candidate) => !furniture.has(candidate)));
+  return withoutDuplicates(kept).filter((candidate, _, all) => !isNoise(candidate, all));
+}
+
+/** Of fields that say the same, the fullest stays; among links, the one around the longest text. */
+function withoutDuplicates(candidates: Candidate[]): Candidate[] {
+  const worth = (candidate: Candidate): number => {
+    const texts =
+      candidate.source === "link"
+        ? candidates.filter(({ source, trail }) => source === "text" && trail.includes(candidate.slot))
+        : [];
+    const length = Math.max(0, ...texts.map(({ values }) => mean(values, (value) => value.length)));
+    return (
+      candidate.values.length +
+      (length / (length + 10)) * 0.4 +
+      0.5 * share(candidate.values, (value) => !value.includes("#"))
+    );
+  };
+  const kept: Candidate[] = [];
+  for (const { candidate } of candidates
+    .map((one) => ({ candidate: one, worth: worth(one) }))
+    .sort((a, b) => b.worth - a.worth)) {
+    if (!kept.some((other) => repeats(candidate, other))) kept.push(candidate);
+  }
+  return candidates.filter((candidate) => kept.includes(candidate));
+}
+
+function repeats(copy: Candidate, original: Candidate): boolean {
+  if ((copy.source === "text") !== (original.source === "text")) return false;
+  const key = (cell: Cell): string => (copy.source === "text" ? textOf(cell) : withoutFragments(textOf(cell)));
+  let misses = Math.floor(copy.values.length * 0.05);
+  const agrees = copy.cells.every((cell, n) => {
+    const other = original.cells[n];
+    return !cell || (other && key(cell) === key(other)) || misses-- > 0;
+  });
+  if (!agrees || copy.source !== "text") return agrees;
+  const headers = [copy, original].map(({ trail }) => trail.findLast((slot) => slot.header ?? slot.label));
+  if (headers[0] !== headers[1] && headers.every(Boolean)) return false;
+  // Two counts that are 0 throughout agree by chance.
+  return variety(copy.values) >= 0.2 || /\p{L}/u.test(copy.values[0] ?? "") || copy.slot.match === original.slot.match;
+}
+
+function withoutFragments(addresses: string): string {
+  return addresses.includes("#") ? addresses.replace(/#\S*/g, "") : addresses;
+}
+
+/** An address that hardly any record has is an accident of its text. */
+function isNoise(candidate: Candidate, all: Candidate[]): boolean {
+  const isRare = candidate.values.length <= Math.max(1, 0.04 * candidate.cells.length) && candidate.cells.length >= 8;
+  return (
+    isRare &&
+    candidate.source !== "text" &&
+    all.some((other) => other !== candidate && other.source === candidate.source)
+  );
+}

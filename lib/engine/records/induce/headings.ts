@@ -1,0 +1,151 @@
+import { HEADING_TAG, hasWords, isShown, piecesOf, shownText } from "../../dom/content.ts";
+import { commonMarks, formatPattern, marksOf } from "../../dom/marks.ts";
+import { childElements } from "../../dom/query.ts";
+import { tableOf } from "../../dom/tables.ts";
+import type { Element, Node } from "../../dom/tree.ts";
+import { best, collect, flatten, groupBy, share, variety } from "../../model/statistics.ts";
+import type { HeadingLocator } from "../../schema/types.ts";
+import { isInline } from "../apply/items.ts";
+import { ancestryOf } from "../apply/parents.ts";
+import type { Span } from "../detect/blocks.ts";
+
+export interface HeadingLevel extends Omit<HeadingLocator, "field"> {
+  values: string[];
+}
+
+/** A text that stands before a group of records. */
+interface Sighting {
+  up: number;
+  /** From the sibling of the records' ancestor down to the text. */
+  path: Element[];
+  text: string;
+  /** The first record after it. */
+  record: number;
+}
+
+const LONGEST_HEADING = 150;
+const MOST_PIECES = 12;
+const MOST_SIBLINGS = 8;
+const MOST_SIGHTINGS = 5000;
+const HEADING_CLASS = /head|title|group|categor|section|date|day|month/i;
+
+/** The paper's nested iteration: finds the outer blocks, whose items come between runs of records. Outermost first. */
+export function induceHeadings(spans: readonly Span[]): HeadingLevel[] {
+  const keyOf = ({ up, path }: Sighting): string =>
+    `${up} ${path.map(({ tag }) => tag).join()} ${marksOf(path.at(-1) as Element)[0]?.replace(/\d+/g, "") ?? ""}`;
+  const sightings = sightHeadings(spans);
+  const nested = nestedLevels(sightings, spans);
+  if (nested.length > 0) return nested;
+  const groups = [...groupBy(sightings, keyOf).values()].filter((group) => isHeadingLevel(group, spans.length));
+  const levels: Sighting[][] = [];
+  const isDeclared = (group: Sighting[]): number => Number(HEADING_TAG.test(group[0]?.path.at(-1)?.tag ?? ""));
+  for (const group of groups.sort((a, b) => isDeclared(b) - isDeclared(a) || b.length - a.length)) {
+    // Further texts at the head of the same groups are remarks on them, not another level.
+    const starts = new Set(group.map(({ record }) => record));
+    const isRemark = (level: Sighting[]): boolean =>
+      (level[0]?.path[0] === group[0]?.path[0] || !isDeclared(group)) &&
+      level.length >= group.length &&
+      level.filter(({ record }) => starts.has(record)).length >= 0.8 * level.length;
+    if (!levels.some(isRemark)) levels.push(group);
+  }
+  const position = ([first]: Sighting[]): number => first?.path.at(-1)?.index ?? 0;
+  return levels.sort((a, b) => (b[0]?.up ?? 0) - (a[0]?.up ?? 0) || position(a) - position(b)).map(toLevel);
+}
+
+/** In a tree of lists, records lie at uneven depths, and one make of heading serves every level. */
+function nestedLevels(sightings: Sighting[], spans: readonly Span[]): HeadingLevel[] {
+  const depths = [...new Set(spans.map(([first]) => first?.parent?.depth ?? 0))];
+  if (depths.length < 2) return [];
+  const makes = groupBy(sightings, ({ path }) =>
+    path.map((element) => element.tag + (marksOf(element)[0] ?? "")).join(),
+  );
+  const group = best(makes.values(), ({ length }) => length) ?? [];
+  const owners = new Set(group.map(({ path }) => path[0]?.parent));
+  const levelOf = ({ path }: Sighting): number =>
+    path[0] ? Math.max(0, ancestryOf(path[0]).filter((element) => owners.has(element)).length - 1) : 0;
+  const levels = [...groupBy(group, levelOf)].sort(([a], [b]) => a - b);
+  if (levels.length < 2) return [];
+  const up = Math.max(...depths) - Math.min(...group.map(({ path }) => path[0]?.depth ?? 0)) + 1;
+  const { path } = toLevel(group);
+  return levels.map(([level, members]) => ({ up, level, path, values: members.map(({ text }) => text) }));
+}
+
+function toLevel(group: Sighting[]): HeadingLevel {
+  const [{ up, path }] = group as [Sighting];
+  const steps = path.map(({ tag }, n) => {
+    const marks = commonMarks(
+      group.map((sighting) => marksOf(sighting.path[n] as Element)),
+      1,
+    );
+    return formatPattern({ tag, marks: marks.slice(0, 2) });
+  });
+  return { up, path: steps.join(" > "), values: group.map(({ text }) => text) };
+}
+
+function isHeadingLevel(group: Sighting[], records: number): boolean {
+  const [first] = group as [Sighting];
+  const starts = new Set(group.map(({ record }) => record));
+  const texts = group.map(({ text }) => text);
+  if (starts.size < 2 || starts.size < 0.7 * group.length || new Set(texts).size < 2) return false;
+  if (first.path.some(({ tag }) => HEADING_TAG.test(tag) || tag === "caption"))
+    return variety(texts) > 0 && (first.record < records / 2 || starts.size > 2);
+  if (starts.size > 0.9 * records + 0.5) return false;
+  const isNamed = first.path.some(
+    (element) => element.tag === "th" || marksOf(element).some((mark) => HEADING_CLASS.test(mark)),
+  );
+  return (
+    first.record === 0 && variety(texts) >= (isNamed ? 0 : 0.5) && share(texts, (text) => text.length <= 80) >= 0.8
+  );
+}
+
+function sightHeadings(spans: readonly Span[]): Sighting[] {
+  const taken = new Set<Node>(flatten(spans));
+  const visited = new Set<Node>();
+  const starts: { node: Node; up: number; record: number }[] = [];
+  spans.forEach(([first], record) => {
+    for (let node: Node | null | undefined = first, up = 0; node && !visited.has(node); node = node.parent, up++) {
+      visited.add(node);
+      taken.add(node);
+      starts.push({ node, up, record });
+    }
+  });
+  const previous = new Map<Node, Element[]>();
+  for (const parent of new Set(collect(starts, ({ node }) => node.parent))) {
+    let between: Element[] = [];
+    for (const node of parent.children) {
+      if (taken.has(node) && between.length > 0) {
+        previous.set(node, between.slice(-MOST_SIBLINGS));
+        between = [];
+      } else if (!taken.has(node) && node.kind === "element") between.push(node);
+    }
+  }
+  const sightings: Sighting[] = [];
+  for (const { node, up, record } of starts) {
+    for (const sibling of sightings.length < MOST_SIGHTINGS ? (previous.get(node) ?? []) : []) {
+      if (piecesOf([sibling], MOST_PIECES + 1).length > MOST_PIECES) continue;
+      for (const path of textPaths(sibling)) {
+        const text = shownText(path.at(-1)?.children ?? []);
+        if (hasWords(text) && text.length <= LONGEST_HEADING) sightings.push({ up, path, text, record });
+      }
+    }
+  }
+  return sightings;
+}
+
+/** The paths to the elements that hold a sibling's texts, each whole. */
+function textPaths(element: Element): Element[][] {
+  if (
+    !isShown(element) ||
+    element.tag === "button" ||
+    (element.tag === "tr" && tableOf(element).headerRows.has(element))
+  )
+    return [];
+  const children = childElements(element);
+  const hasOwnText = element.children.some((node) => node.kind === "text" && hasWords(node.text));
+  const isOneText = children.every(isInline) && piecesOf(element.children, 2).length === 1;
+  if (HEADING_TAG.test(element.tag) || hasOwnText || isOneText) return [[element]];
+  const firsts = [...groupBy(children, (child) => child.tag + marksOf(child).join()).values()].map(
+    ([child]) => child as Element,
+  );
+  return firsts.flatMap(textPaths).map((path) => [element, ...path]);
+}

@@ -1,0 +1,140 @@
+import type { ParsedPage } from "../../dom/page.ts";
+import { isCentralPlace } from "../../dom/place.ts";
+import { childElements, descendants } from "../../dom/query.ts";
+import { headersOf } from "../../dom/tables.ts";
+import type { Element, Node } from "../../dom/tree.ts";
+import { flatten } from "../../model/statistics.ts";
+import type { Wrapper } from "../../schema/types.ts";
+import { ancestryOf } from "../apply/parents.ts";
+import { type FoundRecord, RecordFinder } from "../apply/records.ts";
+import { elementsOf, type Span } from "../detect/blocks.ts";
+import type { RankedBlock, Ranking } from "../detect/rank.ts";
+import { type Layout, layOut, parentsOf, withHeadings } from "./layout.ts";
+import { inducePaths } from "./paths.ts";
+import { type Sample, tryAsTable } from "./table.ts";
+
+export interface Settled extends Pick<Wrapper, "fields" | "records"> {
+  /** The first page's records, where they need not be read again. */
+  found?: FoundRecord[];
+}
+
+const MOST_NEIGHBOURS = 30;
+/** Records with no classes and fewer fields than this resemble their neighbours by chance. */
+const TELLING_FIELDS = 4;
+
+/**
+ * Turns a block into a layout. A first layout is tried on the sample pages, as `extract` will use it, and if it finds
+ * other records than the block had, the template is made again from them all.
+ */
+export function settle(block: RankedBlock, ranking: Ranking, others: ParsedPage[], isPointed: boolean): Settled {
+  const { page } = ranking;
+  const draft = layOut(block.trial, [{ page, spans: block.spans }], block.breaks);
+  const finder = new RecordFinder(draft.records, draft.fields, page);
+  const found = finder.find();
+  const { spans, strangers } = gather(
+    block,
+    draft,
+    finder,
+    found.map(({ span }) => span),
+    ranking,
+    isPointed,
+  );
+  let layout = draft;
+  const spansOn = (other: ParsedPage): Span[] =>
+    new RecordFinder(layout.records, layout.fields, other).find().map(({ span }) => span);
+  const samples: Sample[] = [{ page, spans }, ...others.map((other) => ({ page: other, spans: spansOn(other) }))];
+  const { header } = block.trial;
+  const starts = new Set(block.spans.filter((span) => span !== header).map(([first]) => first));
+  if (spans.length !== starts.size || samples.some((sample) => sample.spans.some(([first]) => !starts.has(first)))) {
+    const few = samples.map((sample) => ({ ...sample, spans: ranking.sample(sample.spans, sample.page) }));
+    if (header && few[0]) few[0].spans = [header, ...few[0].spans];
+    layout = layOut(tryAsTable(few), samples, block.breaks);
+  }
+  layout.records.parents = inducePaths(
+    samples.flatMap((sample) => parentsOf(sample.spans)),
+    strangers,
+  );
+  for (const sample of samples) {
+    const headed = withHeadings(layout, sample.page, sample.spans);
+    if (headed.records.headings) return headed;
+  }
+  return layout === draft && strangers.length === 0 ? { ...layout, found } : layout;
+}
+
+/**
+ * Look-alikes on the same path or next door, such as pinned topics or a second column, are more of the same records.
+ * Those in a lesser place, or outside what the user pointed at, are strangers.
+ */
+function gather(
+  block: RankedBlock,
+  { records, fields }: Layout,
+  finder: RecordFinder,
+  found: Span[],
+  ranking: Ranking,
+  isPointed: boolean,
+): { spans: Span[]; strangers: Element[] } {
+  const own = new Set(parentsOf(block.spans));
+  const isStranger = (parent: Element): boolean =>
+    !own.has(parent) &&
+    (isPointed || (!isCentralPlace(ranking.placeOf(parent)) && ranking.placeOf(parent) < block.signals.place));
+
+  const strangers = new Set(parentsOf(found).filter(isStranger));
+  const spans = found.filter(([first]) => !first?.parent || !strangers.has(first.parent));
+  if (spans.length === 0) return { spans: block.spans, strangers: [] };
+
+  const isTelling = /[.[]/.test(records.template[0]?.match ?? "") || fields.length >= TELLING_FIELDS;
+  const neighbours = isTelling && !block.breaks ? neighboursOf(spans) : [];
+  const others = new Set(
+    [...neighbours, ...tablesLike(spans, ranking.page), ...branchesLike(spans, ranking.page)].filter(
+      (parent) => !isStranger(parent),
+    ),
+  );
+  const holders = new Set<Node>(others.size > 0 ? [...own].flatMap(ancestryOf) : []);
+  const more = finder
+    .findIn([...others])
+    .map(({ span }) => span)
+    .filter(([first]) => !first || !holders.has(first));
+  const position = (span: Span): number => elementsOf(span)[0]?.index ?? 0;
+  return {
+    spans: more.length > 0 ? [...spans, ...more].sort((a, b) => position(a) - position(b)) : spans,
+    strangers: [...strangers],
+  };
+}
+
+function neighboursOf(spans: Span[]): Element[] {
+  const parents = parentsOf(spans);
+  if (parents.length > MOST_NEIGHBOURS) return [];
+  const above = new Set(parents.flatMap(({ parent }) => parent ?? []));
+  const beside = [...above].flatMap((parent) => childElements(parent).slice(0, MOST_NEIGHBOURS));
+  const taken = new Set(flatten(spans));
+  const among = parents.flatMap((parent) =>
+    childElements(parent)
+      .filter((child) => !taken.has(child))
+      .slice(0, MOST_NEIGHBOURS),
+  );
+  return [...above, ...among, ...beside.filter(({ tag }) => parents.some((parent) => parent.tag === tag))].filter(
+    (element) => !parents.includes(element),
+  );
+}
+
+/** The bodies of the page's other tables with the same headers. */
+function tablesLike(spans: Span[], { document }: ParsedPage): Element[] {
+  const headers = headersOf(elementsOf(spans[0] ?? [])[0]);
+  const own = new Set(parentsOf(spans));
+  if (headers === "") return [];
+  return document.elements.filter(
+    (element) => element.tag === "tbody" && !own.has(element) && headersOf(childElements(element)[0]) === headers,
+  );
+}
+
+/** Where the records are in a list within a list, the tree's other lists. */
+function branchesLike(spans: Span[], { document }: ParsedPage): Element[] {
+  const parent = spans[0]?.[0]?.parent;
+  const root =
+    parent && /^[uo]l$/.test(parent.tag) ? ancestryOf(parent).find(({ tag }) => tag === parent.tag) : undefined;
+  if (!root || root === parent) return [];
+  const own = new Set(parentsOf(spans));
+  const records = new Set(flatten(spans));
+  const isInRecord = (list: Element): boolean => ancestryOf(list).some((element) => records.has(element));
+  return descendants(document, root).filter((list) => list.tag === root.tag && !own.has(list) && !isInRecord(list));
+}

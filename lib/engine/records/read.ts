@@ -1,0 +1,23 @@
+import type { ParsedPage } from "../dom/page.ts";
+import type { DataLocator, Field, Reading, RecordReading, Wrapper } from "../schema/types.ts";
+import { readEmbedded } from "../sources/embedded/index.ts";
+import { type FoundRecord, RecordFinder } from "./apply/records.ts";
+import { elementsOf } from "./detect/blocks.ts";
+
+/** A page's records by field. Every use of a wrapper starts here. */
+export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {
+  if (records.kind === "embedded") return { page, fields, records: readData(records, fields, page) };
+  return toReading(new RecordFinder(records, fields, page).find(), fields, page);
+}
+
+export function toReading(found: FoundRecord[], fields: Field[], page: ParsedPage): Reading {
+  return { page, fields, records: found.map(({ span, cells }) => ({ elements: elementsOf(span), cells })) };
+}
+
+function readData({ locator, keys }: DataLocator, fields: Field[], page: ParsedPage): RecordReading[] {
+  const wanted = fields.map(({ id, source }) => ({ id, source, key: keys[id] ?? "" }));
+  return readEmbedded(page, locator, wanted).map((record) => {
+    const cells = wanted.flatMap(({ id, key }) => (record[key] ? [[id, { value: record[key] }]] : []));
+    return { elements: [], cells: Object.fromEntries(cells) };
+  });
+}

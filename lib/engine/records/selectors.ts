@@ -1,0 +1,116 @@
+import { formatPattern, parsePath, parsePattern, sharedMarks, TEXT_TAG } from "../dom/marks.ts";
+import type { Column, ColumnSelector, Field, MarkupLocator, Selectors, Slot, Wrapper } from "../schema/types.ts";
+import { readWrapper } from "../schema/validate.ts";
+
+/** One slot on the way to a field, among its siblings. */
+interface Step {
+  slot: Slot;
+  siblings: readonly Slot[];
+}
+
+/** Why CSS cannot say where a field is. */
+class Inexpressible {
+  readonly note: string;
+
+  constructor(note: string) {
+    this.note = note;
+  }
+}
+
+/** A wrapper as CSS selectors, for use in other tools. Selectors are strict where the wrapper is tolerant. */
+export function toSelectors(wrapper: Wrapper): Selectors {
+  const { columns, fields, records } = readWrapper(wrapper);
+  if (records.kind === "embedded" || records.breaks || records.template[0]?.match === TEXT_TAG) {
+    const note =
+      records.kind === "embedded" ? "The records are in embedded JSON." : "The records are runs of text, not elements.";
+    return { record: null, columns: columns.map(({ name }) => ({ name, selector: null, note })) };
+  }
+  return {
+    record: records.parents.map((path) => recordSelector(path, records)).join(", "),
+    columns: columns.map((column) => columnSelector(column, fields, records)),
+  };
+}
+
+function recordSelector(path: string, { template }: MarkupLocator): string {
+  const [first] = template as [Slot];
+  const steps = parsePath(path);
+  // Steps above the innermost id add nothing, and would only break.
+  const start = steps.findLastIndex(({ marks }) => marks.some((mark) => mark.startsWith("#")));
+  const isPinned = steps.slice(0, Math.max(0, start)).some(({ without, position }) => position || without.length > 0);
+  const tail = start < 0 || isPinned ? [parsePattern("body"), ...steps] : steps.slice(start);
+  const row =
+    parsePattern(first.match).tag === "tr"
+      ? `${first.match}:has(> td${(first.children?.length ?? 0) > 1 ? ":not(:only-child)" : ""})`
+      : first.match;
+  const all = [...tail.map(formatPattern), row];
+  return all
+    .map((step, n) => (tail[n - 1]?.tag === "table" && /^tr\b/.test(step) ? `tbody > ${step}` : step))
+    .join(" > ");
+}
+
+function columnSelector({ name, fields: ids }: Column, fields: Field[], locator: MarkupLocator): ColumnSelector {
+  const field = fields.find(({ id }) => id === ids[0]);
+  const refuse = (note: string): ColumnSelector => ({ name, selector: null, note });
+  if (!field) return refuse("The column has no field.");
+  if (ids.length > 1) return refuse("The column joins several fields.");
+  if (field.heading) return refuse("It is a heading outside the record.");
+  const routes = routesTo(field, locator.template);
+  const selectors = routes.map((route) => routeSelector(route, field));
+  const failure = selectors.find((selector) => selector instanceof Inexpressible);
+  if (failure) return refuse(failure.note);
+  const prefix = routes[0]?.at(-1)?.slot.prefix;
+  return {
+    name,
+    selector: selectors.join(", "),
+    ...(field.source !== "text" && { attribute: field.source === "link" ? "href" : "src" }),
+    ...(field.list && { list: true }),
+    ...(prefix && field.source === "text" && { note: `The text starts with the label ${JSON.stringify(prefix)}.` }),
+  };
+}
+
+function routesTo(field: Field, siblings: readonly Slot[]): Step[][] {
+  return siblings.flatMap((slot) => {
+    const below = routesTo(field, slot.children ?? []).map((route) => [{ slot, siblings }, ...route]);
+    return slot[field.source] === field.id ? [[{ slot, siblings }], ...below] : below;
+  });
+}
+
+function routeSelector([root, ...route]: Step[], { source }: Field): string | Inexpressible {
+  const before =
+    root?.siblings.slice(1, root.siblings.indexOf(root.slot) + 1).filter(({ match }) => match !== TEXT_TAG) ?? [];
+  const last = (route.at(-1) ?? root)?.slot;
+  if (last?.match === TEXT_TAG) return new Inexpressible("It is loose text beside other elements.");
+  if (before.some((slot) => slot.repeats || (slot.optional && slot !== root?.slot))) {
+    return new Inexpressible("It is in a sibling whose distance from the record's start varies.");
+  }
+  const steps = route.map(stepSelector);
+  const failure = steps.find((step) => step instanceof Inexpressible);
+  if (failure) return failure;
+  const wanted = { link: "a", image: "img", text: undefined }[source];
+  const inside = wanted && parsePattern(last?.match ?? "").tag !== wanted ? ` ${wanted}` : "";
+  return [[":scope", ...before.map(({ match }) => match)].join(" + "), ...steps].join(" > ") + inside;
+}
+
+function stepSelector({ slot, siblings }: Step): string | Inexpressible {
+  if (slot.column !== undefined) {
+    if (siblings.some(({ spanned, column = 0 }) => spanned && column <= (slot.column ?? 0)))
+      return new Inexpressible("Cells that span rows shift it.");
+    return `:nth-child(${siblings.indexOf(slot) + 1})`;
+  }
+  const { tag, marks } = parsePattern(slot.match);
+  const sameTag = siblings.filter(({ match }) => parsePattern(match).tag === tag);
+  const rivals = sameTag
+    .filter((other) => other !== slot)
+    .map(({ match }) => parsePattern(match).marks)
+    .filter((other) => sharedMarks(marks, other) === marks.length);
+  const exclusions = rivals.map((other) => other.find((mark) => !marks.includes(mark)));
+  if (exclusions.every((mark) => mark !== undefined))
+    return formatPattern({ tag, marks, without: [...new Set(exclusions)] });
+  const earlier = sameTag.slice(0, sameTag.indexOf(slot));
+  const shifts =
+    slot.repeats ||
+    earlier.some(({ optional, repeats }) => optional || repeats) ||
+    (slot.optional && slot !== sameTag.at(-1));
+  if (shifts) return new Inexpressible("Only its label or its words tell it from its neighbours.");
+  return formatPattern({ tag, marks, position: earlier.length + 1 });
+}
