@@ -2,11 +2,11 @@ import type { ParsedPage } from "../dom/page.ts";
 import { attribute, closest, contains, textOf } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import type { PlacedPair } from "../grid/pairs.ts";
+import { hashText, survivingShare } from "../schema/baseline/grid.ts";
+import { findNotices, isNotice, type NoticeKind } from "../schema/baseline/messages.ts";
+import { type Fingerprint, pathOf } from "../schema/baseline.ts";
 import type { Candidate } from "./candidates.ts";
-import { type Fingerprint, pathOf } from "./fingerprint.ts";
-import { hashText, survivingShare } from "./grid-diff.ts";
 import { fillOf, type Inspection } from "./inspection.ts";
-import { findNotices, isNotice, type NoticeKind } from "./notices.ts";
 import { quote } from "./wording.ts";
 
 /** Why a page shows no records, where the reason is not a new layout. */

@@ -1,8 +1,8 @@
+import { labelLikeness } from "../schema/baseline/headers.ts";
+import type { FieldPrint } from "../schema/baseline.ts";
 import type { Field } from "../schema/types.ts";
 import { isAddress } from "../values/cells.ts";
 import { likeness, patternOverlap, wordOverlap } from "../values/likeness.ts";
-import type { FieldPrint } from "./fingerprint.ts";
-import { labelLikeness } from "./headers.ts";
 import { fillOf } from "./inspection.ts";
 import type { Agreement } from "./recognition.ts";
 

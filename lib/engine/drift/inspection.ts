@@ -1,11 +1,11 @@
 import { classesOf } from "../dom/query.ts";
+import type { Areas } from "../schema/baseline/areas.ts";
+import { diffArea } from "../schema/baseline/grid.ts";
+import { findLeftovers, type Leftovers } from "../schema/baseline/unread.ts";
+import { type FieldPrint, type Fingerprint, pathOf, steadyClasses, valuesOf } from "../schema/baseline.ts";
 import type { Column, Field, Reading, Wrapper } from "../schema/types.ts";
 import { profileValues } from "../values/profile.ts";
 import type { CellValue, ValueProfile } from "../values/types.ts";
-import type { Areas } from "./areas.ts";
-import { type FieldPrint, type Fingerprint, pathOf, steadyClasses, valuesOf } from "./fingerprint.ts";
-import { diffArea } from "./grid-diff.ts";
-import { findLeftovers, type Leftovers } from "./reach.ts";
 import type { AreaDiff } from "./types.ts";
 
 /** What a wrapper read from a page, beside what it expected. Every check works from this. */

@@ -1,6 +1,6 @@
+import { labelLikeness } from "../schema/baseline/headers.ts";
 import type { Collection, Reading, Wrapper } from "../schema/types.ts";
 import { type Case, type Described, WEIGHTS, weigh } from "./evidence.ts";
-import { labelLikeness } from "./headers.ts";
 import { fillOf } from "./inspection.ts";
 import { type Agreement, recogniseRecords } from "./recognition.ts";
 

@@ -1,6 +1,6 @@
+import { valuesOf } from "../schema/baseline.ts";
 import type { Reading } from "../schema/types.ts";
 import { hashCell } from "../values/profile.ts";
-import { valuesOf } from "./fingerprint.ts";
 import type { Inspection } from "./inspection.ts";
 import type { Agreement } from "./recognition.ts";
 import { findFaults } from "./value-checks.ts";

@@ -1,9 +1,9 @@
+import { familiarShare } from "../schema/baseline/grid.ts";
+import { labelKey, labelLikeness, readHeaders } from "../schema/baseline/headers.ts";
+import { findStrays, findUnreadFields } from "../schema/baseline/unread.ts";
+import { countLists, furnitureOf } from "../schema/baseline.ts";
 import { likeness } from "../values/likeness.ts";
-import { countLists, furnitureOf } from "./fingerprint.ts";
-import { familiarShare } from "./grid-diff.ts";
-import { labelKey, labelLikeness, readHeaders } from "./headers.ts";
 import { fillOf, type Inspection } from "./inspection.ts";
-import { findStrays, findUnreadFields } from "./reach.ts";
 import { counted, quote } from "./wording.ts";
 
 const THRESHOLDS = {

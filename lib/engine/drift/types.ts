@@ -1,5 +1,8 @@
+import type { GridDiff } from "../schema/baseline/grid.ts";
 import type { Wrapper } from "../schema/types.ts";
 import type { ColumnType } from "../values/index.ts";
+
+export type { AreaDiff, DiffRow, GridDiff } from "../schema/baseline/grid.ts";
 
 export type Status = "unchanged" | "cosmetic" | "empty" | "blocked" | "drifted";
 
@@ -8,33 +11,6 @@ export interface Verdict {
   /** Sentences that name the column and what changed. None for `unchanged`. */
   reasons: string[];
   diff: GridDiff;
-}
-
-/** How the page's tpGrid differs from the one that the wrapper was learned on. */
-export interface GridDiff {
-  /** How many records each page has. */
-  records: { before: number; after: number };
-  /** Rows inside the records. */
-  data: AreaDiff;
-  /** Rows of the rest of the page. */
-  elsewhere: AreaDiff;
-}
-
-export interface AreaDiff {
-  /** How many distinct tagSets both grids have. */
-  shared: number;
-  /** Longest rows first. */
-  removed: DiffRow[];
-  added: DiffRow[];
-}
-
-export interface DiffRow {
-  /** Such as `</a></td><td>×2`. */
-  tagSet: string;
-  /** The row's length: how many texts follow this tagSet. */
-  count: number;
-  /** The start of the first of those texts. */
-  sample: string;
 }
 
 export interface Repair {

@@ -1,8 +1,8 @@
 import { shownText } from "../dom/content.ts";
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { attribute, ownText } from "../dom/query.ts";
-import { takeFingerprint } from "../drift/fingerprint.ts";
 import { NoCollectionError } from "../errors.ts";
+import { takeFingerprint } from "../schema/baseline.ts";
 import {
   type Collection,
   type Column,

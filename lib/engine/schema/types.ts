@@ -1,8 +1,8 @@
 import type { ParsedPage } from "../dom/page.ts";
 import type { Element, Node } from "../dom/tree.ts";
-import type { Fingerprint } from "../drift/fingerprint.ts";
 import type { EmbeddedLocator } from "../sources/embedded/index.ts";
 import type { ColumnType, TypedValue } from "../values/index.ts";
+import type { Fingerprint } from "./baseline.ts";
 
 export const WRAPPER_FORMAT = "tpgrid-wrapper";
 export const WRAPPER_VERSION = 1;

@@ -1,7 +1,7 @@
-import { isFingerprint } from "../drift/fingerprint.ts";
 import { BadWrapperError } from "../errors.ts";
 import { isObject } from "../json.ts";
 import { isEmbeddedLocator } from "../sources/embedded/index.ts";
+import { isFingerprint } from "./baseline.ts";
 import { checkColumnNames } from "./column-names.ts";
 import { WRAPPER_FORMAT, WRAPPER_VERSION, type Wrapper } from "./types.ts";
 

@@ -1,5 +1,5 @@
-import { type PlacedPair, readPairs } from "../grid/pairs.ts";
-import type { Reading } from "../schema/types.ts";
+import { type PlacedPair, readPairs } from "../../grid/pairs.ts";
+import type { Reading } from "../types.ts";
 
 /** A page's pairs, parted as section 5 of the paper parts them: into the data area and the rest. */
 export interface Areas {

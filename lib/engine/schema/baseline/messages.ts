@@ -1,6 +1,6 @@
-import { attribute, closest } from "../dom/query.ts";
-import type { Element } from "../dom/tree.ts";
-import type { PlacedPair } from "../grid/pairs.ts";
+import { attribute, closest } from "../../dom/query.ts";
+import type { Element } from "../../dom/tree.ts";
+import type { PlacedPair } from "../../grid/pairs.ts";
 
 /** What a page may say in place of showing records. */
 export type NoticeKind = "empty" | "captcha" | "login" | "error";

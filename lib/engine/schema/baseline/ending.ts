@@ -1,6 +1,6 @@
-import type { ParsedPage } from "../dom/page.ts";
-import { VOID_TAGS } from "../dom/query.ts";
-import type { Element } from "../dom/tree.ts";
+import type { ParsedPage } from "../../dom/page.ts";
+import { VOID_TAGS } from "../../dom/query.ts";
+import type { Element } from "../../dom/tree.ts";
 
 /** How a page's source ends. */
 export interface Ending {

@@ -1,5 +1,31 @@
-import type { PlacedPair } from "../grid/pairs.ts";
-import type { AreaDiff, DiffRow, GridDiff } from "./types.ts";
+import type { PlacedPair } from "../../grid/pairs.ts";
+
+/** How the page's tpGrid differs from the one that the wrapper was learned on. */
+export interface GridDiff {
+  /** How many records each page has. */
+  records: { before: number; after: number };
+  /** Rows inside the records. */
+  data: AreaDiff;
+  /** Rows of the rest of the page. */
+  elsewhere: AreaDiff;
+}
+
+export interface AreaDiff {
+  /** How many distinct tagSets both grids have. */
+  shared: number;
+  /** Longest rows first. */
+  removed: DiffRow[];
+  added: DiffRow[];
+}
+
+export interface DiffRow {
+  /** Such as `</a></td><td>×2`. */
+  tagSet: string;
+  /** The row's length: how many texts follow this tagSet. */
+  count: number;
+  /** The start of the first of those texts. */
+  sample: string;
+}
 
 /** An area's grid as a wrapper stores it. */
 export interface AreaGrid {

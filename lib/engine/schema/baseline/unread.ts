@@ -1,10 +1,10 @@
-import { attribute, childElements } from "../dom/query.ts";
-import { headersOf, tableOf } from "../dom/tables.ts";
-import type { Element, Node } from "../dom/tree.ts";
-import type { PlacedPair } from "../grid/pairs.ts";
-import { collect, flatten, sum } from "../model/statistics.ts";
-import type { Reading, RecordReading } from "../schema/types.ts";
-import { itemsOf, spread } from "../values/cells.ts";
+import { attribute, childElements } from "../../dom/query.ts";
+import { headersOf, tableOf } from "../../dom/tables.ts";
+import type { Element, Node } from "../../dom/tree.ts";
+import type { PlacedPair } from "../../grid/pairs.ts";
+import { collect, flatten, sum } from "../../model/statistics.ts";
+import { itemsOf, spread } from "../../values/cells.ts";
+import type { Reading, RecordReading } from "../types.ts";
 import type { Areas } from "./areas.ts";
 
 const JUDGED_RECORDS = 40;

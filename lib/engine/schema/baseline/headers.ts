@@ -1,7 +1,7 @@
-import { attribute, childElements, closest, textOf } from "../dom/query.ts";
-import type { Element } from "../dom/tree.ts";
-import { flatten } from "../model/statistics.ts";
-import type { Reading } from "../schema/types.ts";
+import { attribute, childElements, closest, textOf } from "../../dom/query.ts";
+import type { Element } from "../../dom/tree.ts";
+import { flatten } from "../../model/statistics.ts";
+import type { Reading } from "../types.ts";
 
 const MAX_COLUMNS = 200;
 const HEADER_LENGTH = 60;

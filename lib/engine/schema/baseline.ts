@@ -1,16 +1,16 @@
 import { attribute, classesOf, closest, contains } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { flatten } from "../model/statistics.ts";
-import type { Reading, RecordReading } from "../schema/types.ts";
 import { spread } from "../values/cells.ts";
 import { isValueProfile, profileValues } from "../values/profile.ts";
 import type { CellValue, ColumnType, ValueProfile } from "../values/types.ts";
-import { type Areas, readAreas } from "./areas.ts";
-import { type Ending, endingOf } from "./ending.ts";
-import { type AreaGrid, hashText, storeGrid } from "./grid-diff.ts";
-import { readHeaders } from "./headers.ts";
-import { findNotices } from "./notices.ts";
-import { findLeftovers, findStrays, findUnreadFields } from "./reach.ts";
+import { type Areas, readAreas } from "./baseline/areas.ts";
+import { type Ending, endingOf } from "./baseline/ending.ts";
+import { type AreaGrid, hashText, storeGrid } from "./baseline/grid.ts";
+import { readHeaders } from "./baseline/headers.ts";
+import { findNotices } from "./baseline/messages.ts";
+import { findLeftovers, findStrays, findUnreadFields } from "./baseline/unread.ts";
+import type { Reading, RecordReading } from "./types.ts";
 
 /** What the sample pages looked like. Its layout is versioned with the wrapper that holds it. */
 export interface Fingerprint {
