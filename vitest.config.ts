@@ -18,7 +18,8 @@ const project = (name: string, include: string[], exclude: string[], timeout: nu
 export default defineConfig({
   test: {
     projects: [
-      project("unit", ["test/**/*.test.ts"], ["test/{aws,browser,package,stress}/**"], 120_000),
+      project("unit", ["test/**/*.test.ts"], ["test/{aws,browser,package,stress}/**", "**/*.slow.test.ts"], 120_000),
+      project("slow", ["test/**/*.slow.test.ts"], [], 600_000),
       project("cloud", ["test/aws/**/*.test.ts"], [], 600_000),
       project("browser", ["test/browser/**/*.test.ts"], [], 180_000),
       project("package", ["test/package/**/*.test.ts"], [], 900_000),

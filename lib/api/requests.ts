@@ -1,5 +1,4 @@
-import { isUtf8 } from "node:buffer";
-import { getBOMEncoding } from "@exodus/bytes/encoding.js";
+import { decode } from "../engine/dom/index.ts";
 import { LIMITS } from "../engine/limits.ts";
 import { InvalidFieldError } from "../service/errors.ts";
 import { readBody } from "./bodies.ts";
@@ -22,17 +21,15 @@ export async function normalized(request: Request): Promise<Request> {
     headers.delete("content-type");
     return new Request(url, { method, headers });
   }
-  const encoding = getBOMEncoding(bytes) ?? "utf-8";
-  const startsAsObject = /^\s*\{\s*["}]/.test(new TextDecoder(encoding).decode(bytes.subarray(0, 64)));
+  const startsAsObject = /^\s*\{\s*["}]/.test(decode(bytes.subarray(0, 64)).text);
   const isJson = startsAsObject && !/html/i.test(headers.get("content-type") ?? "");
   if (isJson) headers.set("content-type", "application/json");
-  const body = isJson ? asUtf8(bytes, encoding) : bytes;
-  return new Request(url, { method, headers, body: body as Uint8Array<ArrayBuffer> });
+  return new Request(url, { method, headers, body: isJson ? jsonText(bytes) : (bytes as Uint8Array<ArrayBuffer>) });
 }
 
 /** PowerShell redirects into UTF-16. A legacy encoding cannot be told from a few words, and would be stored garbled. */
-function asUtf8(json: Uint8Array, encoding: string): Uint8Array {
-  if (encoding !== "utf-8") return Buffer.from(new TextDecoder(encoding).decode(json));
-  if (isUtf8(json)) return json;
-  throw new InvalidFieldError("body", "is not UTF-8. Save or send the JSON as UTF-8");
+function jsonText(bytes: Uint8Array): string {
+  const { text, isValid } = decode(bytes);
+  if (!isValid) throw new InvalidFieldError("body", "is not UTF-8. Save or send the JSON as UTF-8");
+  return text;
 }

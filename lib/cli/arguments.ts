@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from "commander";
+import { encodingNamed } from "../engine/dom/index.ts";
 
 /** Parses an option such as `--pages 3`. */
 export function positiveInteger(text: string): number {
@@ -8,6 +9,11 @@ export function positiveInteger(text: string): number {
 
 export function absoluteUrl(text: string): string {
   if (!URL.canParse(text)) throw new InvalidArgumentError("Give a full address, such as https://example.com/list.");
+  return text;
+}
+
+export function encodingLabel(text: string): string {
+  if (!encodingNamed(text)) throw new InvalidArgumentError("Give an encoding's name, such as utf-8 or windows-1252.");
   return text;
 }
 

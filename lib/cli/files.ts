@@ -1,5 +1,5 @@
 import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { decode, detectTextEncoding } from "../engine/dom/encoding.ts";
+import { decode, detectEncoding } from "../engine/dom/index.ts";
 import { TpgridError } from "../engine/errors.ts";
 import { describeError } from "./errors.ts";
 import { repeatedKeys } from "./repeated-keys.ts";
@@ -15,7 +15,8 @@ export function readJsonFile(path: string): unknown {
 export function readJsonWithRepeats(path: string): { content: unknown; repeated: (string | number)[][] } {
   if (statSync(path).isDirectory()) throw new TpgridError("bad-file", `${path} is a folder, not a JSON file.`);
   const bytes = readFileSync(path);
-  const text = decode(bytes, detectTextEncoding(bytes));
+  const { text, isValid } = decode(bytes, detectEncoding(bytes));
+  if (!isValid) throw new TpgridError("bad-file", `${path} is in no encoding that can be read. Save it as UTF-8.`);
   if (text.trim() === "") throw new TpgridError("bad-file", `${path} is empty.`);
   try {
     return { content: JSON.parse(text), repeated: repeatedKeys(text) };

@@ -39,6 +39,10 @@ export class Io {
     this.streams.stderr.write(`${terminalLine(message)}\n`);
   }
 
+  warn(subject: string, warnings: readonly string[] = []): void {
+    for (const warning of warnings) this.note(`tpgrid: ${subject}: ${warning}`);
+  }
+
   /** Reports a failure that the command outlives. Drift keeps its own exit code, which scripts look for. */
   fail(message: string): void {
     this.note(`tpgrid: ${message}`);

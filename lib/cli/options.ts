@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { LearnOptions } from "../engine/records/index.ts";
-import { absoluteUrl, positiveInteger } from "./arguments.ts";
+import { absoluteUrl, encodingLabel, positiveInteger } from "./arguments.ts";
 
 export const PAGE_HELP = "a file, a URL, or - for standard input";
 export const PAGES_HELP = "files, folders, URLs, or - for standard input";
@@ -10,6 +10,7 @@ export function withInputOptions(command: Command): Command {
   return command
     .optionsGroup("Input:")
     .option("--url <url>", "the address of pages read from files or standard input", absoluteUrl)
+    .option("--encoding <name>", "what pages are written in, whatever they declare", encodingLabel)
     .option("--allow-private", "let URLs lead to loopback and private addresses")
     .option("--proxy <url>", "fetch through this HTTP proxy", absoluteUrl)
     .optionsGroup("Options:");

@@ -19,6 +19,15 @@ describe("extract", () => {
     });
   });
 
+  it("says that a page is not valid in the encoding that it declares, and obeys --encoding", async () => {
+    const legacy = Buffer.from(`<meta charset=utf-8>${stdin.replaceAll("Gold", "Doré")}`, "latin1");
+    const path = scratch({ "a.html": legacy });
+    expect((await tpgrid(["extract", path("a.html")])).stderr).toMatch(/a\.html: The page is not valid UTF-8/);
+    const { stdout, stderr } = await tpgrid(["extract", path("a.html"), "--encoding", "latin1"]);
+    expect([JSON.parse(stdout)[0].title, stderr]).toEqual(["Assam Doré no. 1", ""]);
+    expect(await tpgrid(["extract", path("a.html"), "--encoding", "latin"])).toMatchObject({ code: 2 });
+  });
+
   it("prints a table to a terminal", async () => {
     const { stdout } = await tpgrid(["extract", "-"], { stdin, columns: 80 });
     expect(stdout).toMatch(/^title +url +price\n[─ ]+\nAssam Gold no\. 1 +\/tea\/1-0 +\$4\.50\n/);

@@ -45,13 +45,16 @@ async function analyzeAll(args: string[], options: Options, io: Io): Promise<voi
   const outcomes =
     sources.length > 1
       ? (await import("../pages/analyses.ts")).analyzeTogether(sources, task, options.jobs)
-      : sources.map((source) => attempt(source, () => analyzePage(task, source)));
+      : sources.map((source) => attempt(source, (page, name) => analyzePage(task, page, name)));
   // A folder gives an array even when it holds one page, so that scripts can rely on the shape.
   const isList = args.length > 1 || args.some((path) => existsSync(path) && statSync(path).isDirectory());
   const writer = await analysisWriter(options.format ?? "json", isList, io);
   for await (const outcome of outcomes) {
     if ("failure" in outcome) io.fail(outcome.failure);
-    else await writer.write(outcome.result);
+    else {
+      io.warn(outcome.name, outcome.warnings);
+      await writer.write(outcome.result);
+    }
   }
   await writer.end?.();
 }

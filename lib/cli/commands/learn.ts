@@ -4,7 +4,7 @@ import { type LearnOptions, learn } from "../../engine/records/index.ts";
 import type { Io } from "../io.ts";
 import { learnOptions, PAGES_HELP, withInputOptions, withLearnOptions } from "../options.ts";
 import { type InputOptions, Inputs } from "../pages/inputs.ts";
-import { openSource, type Source } from "../pages/source.ts";
+import type { Source } from "../pages/source.ts";
 import { attempt } from "../pages/tasks.ts";
 import { counted } from "../views/words.ts";
 import { columnNames, saveWrapper } from "../wrappers.ts";
@@ -41,9 +41,12 @@ function openSamples(sources: Source[], io: Io): ParsedPage[] {
       io.note(`Taking the first ${MOST_SAMPLES} of ${sources.length} pages as samples.`);
       break;
     }
-    const outcome = attempt(source, openSource);
+    const outcome = attempt(source, (page) => page);
     if ("failure" in outcome) io.fail(outcome.failure);
-    else samples.push(outcome.result);
+    else {
+      io.warn(source.name, outcome.warnings);
+      samples.push(outcome.result);
+    }
   }
   return samples;
 }

@@ -1,7 +1,7 @@
 import { type Analysis, analyze } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/types.ts";
 import type { DateOrders } from "../../engine/dates/types.ts";
-import { openSource, type Source } from "./source.ts";
+import type { ParsedPage } from "../../engine/dom/index.ts";
 
 export interface AnalyzeTask {
   kind: "analyze";
@@ -12,11 +12,10 @@ export interface AnalyzeTask {
 
 export type Analyzed = { page: string; url: string | undefined } & Analysis;
 
-export function analyzePage({ categoryWords, dateOrders }: AnalyzeTask, source: Source): Analyzed {
-  const page = openSource(source);
+export function analyzePage({ categoryWords, dateOrders }: AnalyzeTask, page: ParsedPage, name: string): Analyzed {
   return {
-    page: source.name,
+    page: name,
     url: page.url,
-    ...analyze(page, { categoryWords, dateOrders: dateOrders?.get(source.name) }),
+    ...analyze(page, { categoryWords, dateOrders: dateOrders?.get(name) }),
   };
 }

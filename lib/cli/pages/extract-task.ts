@@ -1,6 +1,6 @@
+import type { ParsedPage } from "../../engine/dom/index.ts";
 import { type Verdict, verifyAndExtract } from "../../engine/drift/index.ts";
 import type { Extraction, ExtractOptions, Wrapper } from "../../engine/records/index.ts";
-import { openSource, type Source } from "./source.ts";
 
 export interface ExtractTask {
   kind: "extract";
@@ -10,7 +10,7 @@ export interface ExtractTask {
 
 export type Extracted = Extraction<object> & Pick<Verdict, "status" | "reasons">;
 
-export function extractPage({ wrapper, options }: ExtractTask, source: Source): Extracted {
-  const { verdict, extraction } = verifyAndExtract(wrapper, openSource(source), options);
+export function extractPage({ wrapper, options }: ExtractTask, page: ParsedPage): Extracted {
+  const { verdict, extraction } = verifyAndExtract(wrapper, page, options);
   return { ...extraction, status: verdict.status, reasons: verdict.reasons };
 }

@@ -1,3 +1,4 @@
+import type { ParsedPage } from "../../engine/dom/index.ts";
 import type { Column, ExtractOptions, LearnOptions, Wrapper } from "../../engine/records/index.ts";
 import { learnAndExtract } from "../../engine/records/learn.ts";
 import { EXIT, type Io } from "../io.ts";
@@ -6,7 +7,7 @@ import type { RecordWriter } from "../views/records.ts";
 import { counted } from "../views/words.ts";
 import { type Extracted, extractPage } from "./extract-task.ts";
 import type { Inputs } from "./inputs.ts";
-import { openSource, type Source } from "./source.ts";
+import type { Source } from "./source.ts";
 import { attempt, type Outcome } from "./tasks.ts";
 
 export interface ExtractionSettings {
@@ -74,15 +75,15 @@ export class ExtractionRun {
   }
 
   private async add(source: Source): Promise<Extracted | undefined> {
-    const outcome = attempt(source, () => this.learnOrExtract(source));
+    const outcome = attempt(source, (page) => this.learnOrExtract(page));
     await this.report(outcome);
     return "result" in outcome ? outcome.result : undefined;
   }
 
-  private learnOrExtract(source: Source): Extracted {
+  private learnOrExtract(page: ParsedPage): Extracted {
     const options = this.settings.extract;
-    if (this.wrapper) return extractPage({ kind: "extract", wrapper: this.wrapper(), options }, source);
-    const { extraction, columns, wrapper } = learnAndExtract(openSource(source), this.settings.learn, options);
+    if (this.wrapper) return extractPage({ kind: "extract", wrapper: this.wrapper(), options }, page);
+    const { extraction, columns, wrapper } = learnAndExtract(page, this.settings.learn, options);
     this.columns = columns;
     this.wrapper = once(wrapper);
     return { ...extraction, status: "unchanged", reasons: [] };
@@ -91,6 +92,7 @@ export class ExtractionRun {
   private async report(outcome: Outcome<Extracted>): Promise<void> {
     if ("failure" in outcome) return this.io.fail(outcome.failure);
     const { name } = outcome;
+    this.io.warn(name, outcome.warnings);
     const { status, reasons } = outcome.result;
     if (status === "blocked") return this.io.fail(`${name}: This is not the list. ${reasons.join(" ")}`);
     if (status === "empty") this.io.note(`${name}: The list is empty.`);

@@ -10,6 +10,7 @@ import { describeFailure, openSource, readStream, type Source } from "./source.t
 export interface InputOptions {
   url?: string;
   fetchedAt?: string;
+  encoding?: string;
   allowPrivate?: boolean;
   proxy?: string;
 }
@@ -69,7 +70,14 @@ export class Inputs {
     });
     try {
       const { url: finalUrl, body, headers, fetchedAt } = expectOk(await this.fetcher.fetch(url));
-      return { name: url, content: { bytes: body }, url: finalUrl, headers, fetchedAt };
+      return {
+        name: url,
+        content: { bytes: body },
+        url: finalUrl,
+        headers,
+        fetchedAt,
+        encoding: this.options.encoding,
+      };
     } catch (error) {
       return { name: url, content: { failure: describeFailure(url, error) } };
     }
@@ -86,7 +94,8 @@ export class Inputs {
   }
 
   private local(name: string, content: Source["content"]): Source {
-    return { name, content, url: this.options.url, fetchedAt: this.options.fetchedAt };
+    const { url, fetchedAt, encoding } = this.options;
+    return { name, content, url, fetchedAt, encoding };
   }
 
   private readStdin(): Promise<Uint8Array> {
@@ -109,7 +118,9 @@ export async function withPage<T>(
   if (!source || others.length > 0)
     throw new UsageError(`${argument} holds several pages, and this command takes one.`);
   try {
-    return work(openSource(source));
+    const page = openSource(source);
+    io.warn(source.name, page.warnings);
+    return work(page);
   } catch (cause) {
     throw new TpgridError("bad-page", describeFailure(source.name, cause), { cause });
   }

@@ -75,7 +75,7 @@ export async function* eachPage<T extends Task, Result>(
   const threads = threadCount(sources.length, jobs);
   if (threads > 1) setV8Flag(LESS_INLINING);
   const performHere = (slot: Slot<Result>): void => {
-    slot.outcome = attempt(slot.source, (source) => perform(task, source));
+    slot.outcome = attempt(slot.source, (page, name) => perform(task, page, name));
   };
   let wake = (): void => {};
   const helpers = Array.from(

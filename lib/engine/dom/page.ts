@@ -12,6 +12,8 @@ export interface Page {
   headers?: Record<string, string>;
   /** ISO time; anchors "yesterday". */
   fetchedAt?: string;
+  /** What the bytes are written in, whatever the headers and the page declare. */
+  encoding?: string;
 }
 
 /** A page after its one parse. Every engine function takes this in place of a `Page`. */
@@ -30,6 +32,8 @@ export interface ParsedPage {
   readonly headers: Readonly<Record<string, string>>;
   /** As given, else when an MHTML file says it was saved. */
   readonly fetchedAt: string | undefined;
+  /** What its reader should be told, such as that it is not valid in its encoding. */
+  readonly warnings?: readonly string[];
 }
 
 export type PageInput = Page | ParsedPage;
@@ -45,7 +49,7 @@ export function parsePage(page: PageInput): ParsedPage {
     throw new TypeError("A page is an object whose `html` is a string or a Uint8Array.");
   }
   const headers = Object.fromEntries(Object.entries(page.headers ?? {}).map(([name, v]) => [name.toLowerCase(), v]));
-  const { source, encoding, ...saved } = readSource(page.html, headers);
+  const { source, encoding, warnings, ...saved } = readSource(page.html, headers, page.encoding);
   const document = parseHtml(XHTML_TYPE.test(headers["content-type"] ?? "") ? withEndTags(source) : source);
   const stated = statedAddresses(document);
   const url = page.url ?? saved.url ?? stated.url;
@@ -53,7 +57,8 @@ export function parsePage(page: PageInput): ParsedPage {
   // Browsers ignore a base that is itself code or data.
   const baseUrl = base === undefined || /^(?:data|javascript):/.test(base) ? url : base;
   const fetchedAt = page.fetchedAt ?? saved.fetchedAt;
-  return { document, source, encoding, url, baseUrl, savedByBrowser: stated.savedByBrowser, headers, fetchedAt };
+  const { savedByBrowser } = stated;
+  return { document, source, encoding, url, baseUrl, savedByBrowser, headers, fetchedAt, warnings };
 }
 
 /** In XHTML `<script/>` is a whole element. Read as HTML, it would swallow the rest of the page. */

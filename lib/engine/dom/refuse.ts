@@ -48,7 +48,7 @@ export function refuseBinary(text: string): void {
   const sample = text.slice(0, SAMPLE_LENGTH);
   if (/^\s*<(?:!|\?xml|[a-z][a-z\d-]*[\s/>])/i.test(sample)) return;
   const controls = sample.match(NOT_IN_TEXT)?.length ?? 0;
-  if (controls > sample.length * BINARY_SHARE) throw notHtml("binary data");
+  if (controls > sample.length * BINARY_SHARE) throw notHtml("binary data, or UTF-16 with no byte order mark");
 }
 
 export function refuseEmpty(text: string): void {

@@ -2,7 +2,7 @@ import { gunzipSync } from "node:zlib";
 import { BadPageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { webUrl } from "./address.ts";
-import { charsetOf, decode, detectEncoding } from "./encoding.ts";
+import { charsetOf, decode, encodingNamed, encodingOf } from "./encoding.ts";
 import { isMhtml, readMhtml } from "./mhtml.ts";
 import { refuseBinary, refuseEmpty, refuseOtherFormats, tooLarge } from "./refuse.ts";
 
@@ -24,17 +24,22 @@ const START_LENGTH = 4096;
  * Finds the HTML in a file as people save it, without parsing it.
  * @throws BadPageError
  */
-export function unwrapPage(file: Uint8Array, headers: Readonly<Record<string, string>> = {}): UnwrappedPage {
+export function unwrapPage(
+  file: Uint8Array,
+  headers: Readonly<Record<string, string>> = {},
+  override?: string,
+): UnwrappedPage {
+  if (override !== undefined && !encodingNamed(override)) throw new RangeError(`"${override}" is not an encoding.`);
   if (file.length > LIMITS.pageBytes) throw tooLarge();
   const plain = inflate(Buffer.from(file.buffer, file.byteOffset, file.length));
   const saved = isMhtml(startOf(plain)) ? readMhtml(plain) : undefined;
   const bytes = saved?.bytes ?? plain;
   refuseOtherFormats(startOf(bytes));
   const contentType = Object.entries(headers).find(([name]) => name.toLowerCase() === "content-type")?.[1];
-  const encoding = detectEncoding(bytes, saved ? saved.charset : charsetOf(contentType));
-  const start = decode(bytes.subarray(0, START_LENGTH), encoding);
+  const encoding = encodingOf(bytes, override ?? (saved ? saved.charset : charsetOf(contentType)));
+  const start = decode(bytes.subarray(0, START_LENGTH), encoding).text;
   refuseBinary(start);
-  if (start.trim() === "") refuseEmpty(decode(bytes, encoding));
+  if (start.trim() === "") refuseEmpty(decode(bytes, encoding).text);
   return { bytes, encoding, ...(saved && { url: webUrl(saved.url), fetchedAt: saved.fetchedAt }) };
 }
 
@@ -45,19 +50,25 @@ export function unwrapPage(file: Uint8Array, headers: Readonly<Record<string, st
 export function readSource(
   html: string | Uint8Array,
   headers: Readonly<Record<string, string>>,
-): Omit<UnwrappedPage, "bytes"> & { source: string } {
+  override: string | undefined,
+): Omit<UnwrappedPage, "bytes"> & { source: string; warnings: string[] } {
   if (typeof html !== "string") {
-    const { bytes, ...facts } = unwrapPage(html, headers);
-    return { source: decode(bytes, facts.encoding), ...facts };
+    const { bytes, ...facts } = unwrapPage(html, headers, override);
+    const { text, isValid } = decode(bytes, facts.encoding);
+    return { source: text, warnings: isValid ? [] : [invalidIn(facts.encoding)], ...facts };
   }
   if (html.length > LIMITS.pageBytes) throw tooLarge();
   const source = html.startsWith("\ufeff") ? html.slice(1) : html;
   const start = source.slice(0, START_LENGTH);
-  if (isMhtml(start)) return readSource(Buffer.from(source), headers);
+  if (isMhtml(start)) return readSource(Buffer.from(source), headers, override);
   refuseOtherFormats(start);
   refuseBinary(source);
   refuseEmpty(source);
-  return { source, encoding: "UTF-8" };
+  return { source, encoding: "UTF-8", warnings: [] };
+}
+
+function invalidIn(encoding: string): string {
+  return `The page is not valid ${encoding}, so some of its characters are lost. Give its true encoding, as in --encoding windows-1252.`;
 }
 
 function startOf(bytes: Buffer): string {

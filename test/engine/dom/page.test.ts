@@ -50,8 +50,6 @@ describe("decoding", () => {
     ["a BOM against a declaration", Buffer.from(`\ufeff<meta charset=koi8-r>${PAGE}`)],
     ["UTF-16LE", utf16(`\ufeff${PAGE}`)],
     ["UTF-16BE", utf16(`\ufeff${PAGE}`).swap16()],
-    ["UTF-16LE without a BOM", utf16(PAGE)],
-    ["UTF-16BE without a BOM", utf16(PAGE).swap16()],
     ["UTF-8 that claims to be UTF-16", Buffer.from(`<meta charset=utf-16>${PAGE}`)],
     ["Latin-1 as windows-1252", bytes("<meta charset=iso-8859-1><p>Cr\xe8me br\xfbl\xe9e, 4 \x80")],
     ["undeclared windows-1252", bytes("<p>Cr\xe8me br\xfbl\xe9e, 4 \x80")],
@@ -75,9 +73,23 @@ describe("decoding", () => {
     ["koi8-r", createSinglebyteEncoder, "Свежие новости нашего города и области на сегодня"],
     ["shift_jis", createMultibyteEncoder, "これは今日の新しいお知らせです。皆さんのご参加をお待ちしています。"],
     ["gbk", createMultibyteEncoder, "这是我们今天在中国的一个新的发展，大家都可以来看一看有什么不同。"],
-  ])("recognises %s, undeclared or left declared as UTF-8", (encoding, encoder, text) => {
+  ])("recognises %s, undeclared and amid much markup", (encoding, encoder, text) => {
     expect(shown(encoder(encoding)(`<p>${text}`))).toBe(text);
-    expect(shown(encoder(encoding)(`<meta charset=utf-8><p>${text}`))).toBe(text);
+    const script = `<script>${"var the_thing = that || another;".repeat(500)}</script>`;
+    expect(shown(encoder(encoding)(`${script}<div class="the content of the page"><p>${text}`))).toBe(text);
+  });
+
+  it("warns of a page that is not valid in the encoding that it declares, until the true one is given", () => {
+    const html = bytes("<meta charset=utf-8><p>\xd7\xe0\xe9");
+    expect(parsePage({ html }).warnings).toEqual([expect.stringMatching(/not valid UTF-8.*--encoding/)]);
+    const page = parsePage({ html, headers: { "content-type": "text/html; charset=utf-8" }, encoding: "cp1251" });
+    expect([textOf(page.document.body), page.encoding, page.warnings]).toEqual(["Чай", "windows-1251", []]);
+    expect(() => parsePage({ html, encoding: "klingon" })).toThrow(/"klingon" is not an encoding/);
+  });
+
+  it("reads UTF-16 with no byte order mark only when told", () => {
+    expect(() => parsePage({ html: utf16(PAGE) })).toThrow(/UTF-16 with no byte order mark/);
+    expect(textOf(parsePage({ html: utf16(PAGE), encoding: "utf-16le" }).document.body)).toBe(TEXT);
   });
 
   it("keeps to UTF-8 despite a broken character", () => {

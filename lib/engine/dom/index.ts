@@ -1,0 +1,10 @@
+export { encodeQuery, isLegacyEncoding } from "./address.ts";
+export { charsetOf, decode, detectEncoding, encodingNamed } from "./encoding.ts";
+export { type Page, type PageInput, type ParsedPage, parsePage, resolveLink } from "./page.ts";
+export { parseHtml } from "./parse.ts";
+export { attribute, childElements, classesOf, closest, contains, ownText, textOf } from "./query.ts";
+export { tooLarge } from "./refuse.ts";
+export { select } from "./select.ts";
+export { escapeHtml, serialize } from "./serialize.ts";
+export { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "./tree.ts";
+export { unwrapPage } from "./unwrap.ts";
