@@ -1,5 +1,4 @@
-// Builds dist/: the library, the command, the construct, the Lambda bundles, the console and the types.
-import { execFileSync } from "node:child_process";
+// Builds dist/: the library, the command, the construct, the Lambda bundles and the console.
 import { readdir, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { buildCommand } from "./build-command.ts";
@@ -9,7 +8,7 @@ import { FOR_NODE, REQUIRE_BANNER } from "./bundling.ts";
 
 // Chunks are named by their content, so old ones would pile up. The other steps clean their own folders.
 for (const name of await readdir("dist").catch(() => [])) {
-  if (/\.(?:c?js|json|bytecode)$/.test(name) || name === "types") await rm(`dist/${name}`, { recursive: true });
+  if (/\.(?:c?js|json|bytecode)$/.test(name)) await rm(`dist/${name}`);
 }
 await Promise.all([
   build({
@@ -22,4 +21,3 @@ await Promise.all([
   buildFunctions(),
   buildConsole(),
 ]);
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

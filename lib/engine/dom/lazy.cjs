@@ -2,4 +2,5 @@
 // `import()` is out; a plain `require` is the one lazy form that both Node and bundlers understand.
 exports.loadLinkedom = () => require("linkedom");
 exports.loadChardet = () => require("chardet");
+exports.loadAcorn = () => require("acorn");
 exports.loadUrlEncoder = () => require("@exodus/bytes/whatwg.js");

@@ -1,3 +1,4 @@
 export function loadLinkedom(): typeof import("linkedom");
 export function loadChardet(): typeof import("chardet");
 export function loadUrlEncoder(): typeof import("@exodus/bytes/whatwg.js");
+export function loadAcorn(): typeof import("acorn");

@@ -18,6 +18,7 @@ export interface Page {
 
 /** A page after its one parse. Every engine function takes this in place of a `Page`. */
 export interface ParsedPage {
+  /** @internal The tree is shared and may change shape in any release. */
   readonly document: Document;
   /** The decoded markup. */
   readonly source: string;

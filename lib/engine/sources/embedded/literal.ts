@@ -1,114 +1,84 @@
-import type { Json, JsonObject } from "./types.ts";
+import type { AnyNode, Expression } from "acorn";
+import { loadAcorn } from "../../dom/lazy.cjs";
+import type { Json } from "./types.ts";
 
 const MAX_DEPTH = 100;
-const GAP = /(?:\s+|\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$))?/y;
-const NUMBER = /-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
-const NAME = /[\p{L}\d_$]+/uy;
-const CONSTANT = /(?:true|false|null|undefined|void 0|NaN|![01])(?![\w$])/y;
-const CALL = /(?:JSON\.parse|new Date)\(/y;
-const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|(\r\n|[\s\S]))/gi;
-const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "", f: "", v: "", "\n": "", "\r\n": "" };
-const BOOLEANS: Record<string, boolean> = { true: true, "!0": true, false: false, "!1": false };
+/** A 64-bit id would lose its last digits as a number. */
+const LONG_INTEGER = /^\d{16,}$/;
+
+/** The steps that acorn's plugins use. Its own `parseExpressionAt` would read on past a comma, to the script's end. */
+interface StepwiseParser {
+  pos: number;
+  nextToken(): void;
+  parseExprSubscripts(): Expression;
+}
 
 /**
- * Reads the data literal at a position in a script without running anything: JSON, with JavaScript's bare keys, single
- * quotes, comments and trailing commas. `value` is undefined where code is met, and `end` is where reading stopped.
+ * Reads the data literal at a position in a script without running anything. `value` is undefined where code is met,
+ * and `end` is where reading stopped.
  */
 export function readLiteral(script: string, start: number): { value: Json | undefined; end: number } {
-  const reader = new LiteralReader(script, start);
-  return { value: reader.value(0), end: reader.position };
+  const parser: StepwiseParser = Reflect.construct(loadAcorn().Parser, [
+    { ecmaVersion: "latest" },
+    script.slice(start),
+  ]);
+  try {
+    parser.nextToken();
+    const literal = parser.parseExprSubscripts();
+    return { value: dataOf(literal, 0), end: start + literal.end };
+  } catch {
+    return { value: undefined, end: start + parser.pos };
+  }
 }
 
 /** Reads a whole text as data. Hand-written JSON often holds raw line breaks and trailing commas. */
 export function readJson(text: string): Json | undefined {
   try {
-    // A 64-bit id would lose its last digits as a number.
     if (!/[:[,]\s?\d{16}/.test(text)) return JSON.parse(text) as Json;
   } catch {
-    // The forgiving reader gets its turn.
+    // JavaScript's grammar is more forgiving.
   }
-  return readLiteral(text, 0).value;
+  return readLiteral(text, 0).value ?? readLiteral(text.replace(/[\r\n]/g, " "), 0).value;
 }
 
-class LiteralReader {
-  private readonly script: string;
-  position: number;
-
-  constructor(script: string, position: number) {
-    this.script = script;
-    this.position = position;
-  }
-
-  value(depth: number): Json | undefined {
-    if (depth > MAX_DEPTH) return undefined;
-    const first = this.peek();
-    if (first === "{") return this.object(depth);
-    if (first === "[") return this.array(depth);
-    if (first === '"' || first === "'") return this.string(first);
-    const number = this.take(NUMBER);
-    if (number) return /^\d{16,}$/.test(number) ? number : Number(number);
-    const constant = this.take(CONSTANT);
-    return constant ? (BOOLEANS[constant] ?? null) : this.call(depth);
-  }
-
-  private call(depth: number): Json | undefined {
-    const callee = this.take(CALL);
-    const argument = callee ? this.value(depth + 1) : undefined;
-    if (argument === undefined || !this.skip(")")) return undefined;
-    return callee?.startsWith("JSON") && typeof argument === "string" ? readJson(argument) : argument;
-  }
-
-  private object(depth: number): JsonObject | undefined {
-    const entries: [string, Json][] = [];
-    this.position++;
-    while (!this.skip("}")) {
-      const first = this.peek();
-      const key = first === '"' || first === "'" ? this.string(first) : this.take(NAME);
-      const value = key !== undefined && this.skip(":") ? this.value(depth + 1) : undefined;
-      if (key === undefined || value === undefined || !(this.skip(",") || this.peek() === "}")) return undefined;
-      entries.push([key, value]);
+function dataOf(node: AnyNode | null | undefined, depth: number): Json | undefined {
+  if (!node || depth > MAX_DEPTH) return undefined;
+  const inner = (child: AnyNode | null | undefined): Json | undefined => dataOf(child, depth + 1);
+  switch (node.type) {
+    case "Literal":
+      if (node.regex || node.bigint) return undefined;
+      return LONG_INTEGER.test(node.raw ?? "") ? node.raw : (node.value as Json);
+    case "Identifier":
+      return node.name === "undefined" || node.name === "NaN" ? null : undefined;
+    case "UnaryExpression": {
+      const operand = inner(node.argument);
+      if (typeof operand !== "number") return undefined;
+      return ({ "-": -operand, "!": !operand, void: null } as Record<string, Json>)[node.operator];
     }
-    return Object.fromEntries(entries);
-  }
-
-  private array(depth: number): Json[] | undefined {
-    const items: Json[] = [];
-    this.position++;
-    while (!this.skip("]")) {
-      const item = this.value(depth + 1);
-      if (item === undefined || !(this.skip(",") || this.peek() === "]")) return undefined;
-      items.push(item);
+    case "ArrayExpression": {
+      const items = node.elements.map(inner);
+      return items.includes(undefined) ? undefined : (items as Json[]);
     }
-    return items;
-  }
-
-  private string(quote: string): string | undefined {
-    const start = ++this.position;
-    while (this.position < this.script.length && this.script[this.position] !== quote) {
-      this.position += this.script[this.position] === "\\" ? 2 : 1;
+    case "ObjectExpression": {
+      const entries = node.properties.map((property) =>
+        property.type === "Property" && !property.computed
+          ? [nameOf(property.key) ?? inner(property.key), inner(property.value)]
+          : [],
+      );
+      return entries.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(entries);
     }
-    if (this.position >= this.script.length) return undefined;
-    return this.script.slice(start, this.position++).replace(ESCAPE, (_, long, unit, byte, character: string) => {
-      const hex: string | undefined = long ?? unit ?? byte;
-      return hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (ESCAPED[character] ?? character);
-    });
+    case "NewExpression":
+      return nameOf(node.callee) === "Date" ? inner(node.arguments[0]) : undefined;
+    case "CallExpression": {
+      const text = nameOf(node.callee) === "JSON.parse" && inner(node.arguments[0]);
+      return typeof text === "string" ? readJson(text) : undefined;
+    }
+    default:
+      return undefined;
   }
+}
 
-  private peek(): string | undefined {
-    while (this.take(GAP));
-    return this.script[this.position];
-  }
-
-  private skip(character: string): boolean {
-    if (this.peek() !== character) return false;
-    this.position++;
-    return true;
-  }
-
-  private take(token: RegExp): string | undefined {
-    token.lastIndex = this.position;
-    const text = token.exec(this.script)?.[0];
-    this.position += text?.length ?? 0;
-    return text;
-  }
+function nameOf(node: AnyNode): string | undefined {
+  if (node.type === "MemberExpression") return `${nameOf(node.object)}.${nameOf(node.property)}`;
+  return node.type === "Identifier" ? node.name : undefined;
 }
