@@ -34,6 +34,14 @@ export class NoCollectionError extends TpgridError {
   }
 }
 
+/** A schema is malformed, or one of its rules cannot be followed. */
+export class BadSchemaError extends TpgridError {
+  constructor(message: string) {
+    super("bad-schema", message);
+    this.name = "BadSchemaError";
+  }
+}
+
 /** A wrapper is malformed, of an unknown version, or cannot be edited as asked. */
 export class BadWrapperError extends TpgridError {
   constructor(message: string) {

@@ -3,7 +3,7 @@ import { closest } from "../dom/query.ts";
 import { NoCollectionError } from "../errors.ts";
 import { share } from "../model/statistics.ts";
 import { readCollections } from "../records/learn.ts";
-import type { Reading, Wrapper } from "../schema/types.ts";
+import type { LearnedWrapper, Reading } from "../schema/types.ts";
 import type { Inspection } from "./inspection.ts";
 import { type Fit, fitCollection } from "./matching.ts";
 import { compareWithStanding } from "./standing.ts";
@@ -33,7 +33,7 @@ const WEIGHTS = {
 } as const;
 
 /** A page's collections, likeliest first. `inspection` is of what the wrapper itself reads on the page. */
-export function rankCandidates(wrapper: Wrapper, inspection: Inspection): Candidate[] {
+export function rankCandidates(wrapper: LearnedWrapper, inspection: Inspection): Candidate[] {
   const old = inspection.reading;
   const standingIn = compareWithStanding(inspection);
   const stillRead = inspection.moved ? 0 : old.records.length;
@@ -64,11 +64,11 @@ export function overlap(a: Reading, b: Reading): boolean {
   return start(a) < end(b) && start(b) < end(a);
 }
 
-function keepsMarkup({ fingerprint: before }: Wrapper, { fingerprint: now }: Wrapper): boolean {
+function keepsMarkup({ fingerprint: before }: LearnedWrapper, { fingerprint: now }: LearnedWrapper): boolean {
   return before.container === now.container && share(before.classes, (name) => now.classes.includes(name)) > 0.5;
 }
 
-function readSameData({ records: a }: Wrapper, { records: b }: Wrapper): boolean {
+function readSameData({ records: a }: LearnedWrapper, { records: b }: LearnedWrapper): boolean {
   return a.kind === "embedded" && b.kind === "embedded" && JSON.stringify(a.locator) === JSON.stringify(b.locator);
 }
 

@@ -1,4 +1,4 @@
-import type { Wrapper } from "../schema/types.ts";
+import type { LearnedWrapper } from "../schema/types.ts";
 import { isAddress } from "../values/cells.ts";
 import { shareOfType } from "../values/column.ts";
 import type { ColumnType } from "../values/types.ts";
@@ -46,7 +46,12 @@ export function isSure({ score, lead }: Match): boolean {
 }
 
 /** Every reason why a person should look at a repair before it is used. What a person has pinned is not doubted. */
-export function findDoubts(wrapper: Wrapper, fit: Candidate, others: readonly Candidate[], pins: Pins): string[] {
+export function findDoubts(
+  wrapper: LearnedWrapper,
+  fit: Candidate,
+  others: readonly Candidate[],
+  pins: Pins,
+): string[] {
   const names = new Map(wrapper.columns.flatMap(({ name, fields }) => fields.map((id) => [id, name] as const)));
   const open = fit.olds.filter(({ field }) => names.has(field.id) && !pins.has(field.id));
   const steady = open.filter(({ print }) => fillOf(print) >= THRESHOLDS.steadyFill);
@@ -132,7 +137,7 @@ function isLeading(old: Described, { olds }: Fit): boolean {
   return old === olds.find((other) => other.field.type === old.field.type && isSteady(other));
 }
 
-function doubtsAboutCollection(wrapper: Wrapper, fit: Candidate, others: readonly Candidate[]): string[] {
+function doubtsAboutCollection(wrapper: LearnedWrapper, fit: Candidate, others: readonly Candidate[]): string[] {
   const doubts: string[] = [];
   const count = fit.reading.records.length;
   if (count < THRESHOLDS.records) doubts.push(`The page has only ${counted(count, "record")} to learn from.`);
@@ -153,7 +158,7 @@ function doubtsAboutCollection(wrapper: Wrapper, fit: Candidate, others: readonl
 }
 
 /** Any two lists have titles, links and dates. It takes more to show that this is the old list. */
-function isSameSubject(wrapper: Wrapper, { olds, matches, reading, collection, inPlace }: Candidate): boolean {
+function isSameSubject(wrapper: LearnedWrapper, { olds, matches, reading, collection, inPlace }: Candidate): boolean {
   const having = (evidence: Evidence): Match[] => matches.filter((match) => match.evidence.includes(evidence));
   const labels = new Set(having("same header or label").map(({ old }) => old.label)).size;
   const isRecognised = having("same values in the records seen before").length >= Math.min(2, olds.length);

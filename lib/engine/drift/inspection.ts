@@ -3,7 +3,7 @@ import type { Areas } from "../schema/baseline/areas.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
 import { findLeftovers, type Leftovers } from "../schema/baseline/unread.ts";
 import { type FieldPrint, type Fingerprint, pathOf, steadyClasses, valuesOf } from "../schema/baseline.ts";
-import type { Column, Field, Reading, Wrapper } from "../schema/types.ts";
+import type { Column, Field, LearnedWrapper, Reading } from "../schema/types.ts";
 import { profileValues } from "../values/profile.ts";
 import type { CellValue, ValueProfile } from "../values/types.ts";
 import type { AreaDiff } from "./types.ts";
@@ -34,7 +34,7 @@ export interface InspectedField {
   now: ValueProfile;
 }
 
-export function inspect({ fingerprint, columns }: Wrapper, reading: Reading, areas: Areas): Inspection {
+export function inspect({ fingerprint, columns }: LearnedWrapper, reading: Reading, areas: Areas): Inspection {
   const fields = reading.fields.flatMap((field) => {
     const before = fingerprint.fields[field.id];
     if (!before) return [];

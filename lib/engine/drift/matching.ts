@@ -1,5 +1,5 @@
 import { labelLikeness } from "../schema/baseline/headers.ts";
-import type { Collection, Reading, Wrapper } from "../schema/types.ts";
+import type { Collection, LearnedWrapper, Reading } from "../schema/types.ts";
 import { type Case, type Described, WEIGHTS, weigh } from "./evidence.ts";
 import { fillOf } from "./inspection.ts";
 import { type Agreement, recogniseRecords } from "./recognition.ts";
@@ -41,7 +41,7 @@ const MIN_SCORE = 0.28;
 const MIN_LINK_SCORE = 0.36;
 const PARTNER_LEAD = 0.04;
 
-export function fitCollection(wrapper: Wrapper, successor: Successor, pins: Pins = new Map()): Fit {
+export function fitCollection(wrapper: LearnedWrapper, successor: Successor, pins: Pins = new Map()): Fit {
   const { collection, reading, standing } = successor;
   const [olds, nexts] = [describe(wrapper), describe(collection.wrapper)];
   const agreement = recogniseRecords(wrapper, reading);
@@ -79,7 +79,7 @@ export function fitCollection(wrapper: Wrapper, successor: Successor, pins: Pins
 
 type Scorer = (old: Described | undefined, next: Described | undefined) => number;
 
-function describe({ fields, fingerprint }: Wrapper): Described[] {
+function describe({ fields, fingerprint }: LearnedWrapper): Described[] {
   return fields.flatMap((field, n) => {
     const print = fingerprint.fields[field.id];
     const header = print && fingerprint.headers[print.column ?? -1];

@@ -1,4 +1,4 @@
-import type { Reading, Wrapper } from "../schema/types.ts";
+import type { LearnedWrapper, Reading } from "../schema/types.ts";
 import { hashCell, rememberedHashes } from "../values/profile.ts";
 
 /** From 0 to 1: how far a field of the page repeats what an old field held. Undefined where nothing can be told. */
@@ -15,7 +15,7 @@ type Hashes = (string | undefined)[];
 
 /** Finds the records that the sample page showed too, by the field that identifies most of them, and compares those. */
 export function recogniseRecords(
-  { fields, fingerprint: { fields: prints } }: Pick<Wrapper, "fields" | "fingerprint">,
+  { fields, fingerprint: { fields: prints } }: Pick<LearnedWrapper, "fields" | "fingerprint">,
   reading: Reading,
 ): Agreement | undefined {
   const records = reading.records.slice(0, SEARCHED_RECORDS);

@@ -12,8 +12,8 @@ import { quote } from "./wording.ts";
  * Learns a page's layout and maps it onto a wrapper's columns.
  * @throws BadWrapperError where `options.mapping` names an unknown column or field.
  */
-export function repair(wrapper: Wrapper, input: PageInput, options: RepairOptions = {}): Repair {
-  const { candidates, ...verdict } = examine(wrapper, input);
+export function repair(given: Wrapper, input: PageInput, options: RepairOptions = {}): Repair {
+  const { wrapper, candidates, ...verdict } = examine(given, input);
   if (verdict.status === "blocked" || verdict.status === "empty") return noRepair(verdict.reasons, []);
   const [best, ...others] = candidates();
   if (!best) return noRepair(["The page shows no list of records to learn from."], wrapper.columns);

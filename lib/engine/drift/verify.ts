@@ -6,8 +6,8 @@ import { type Areas, readAreas } from "../schema/baseline/areas.ts";
 import { cutOffReason } from "../schema/baseline/ending.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
 import { isNotice } from "../schema/baseline/messages.ts";
-import type { Fingerprint } from "../schema/baseline.ts";
-import type { Extraction, ExtractOptions, Row, TypedRow, Wrapper } from "../schema/types.ts";
+import { type Fingerprint, takeFingerprint } from "../schema/baseline.ts";
+import type { Extraction, ExtractOptions, LearnedWrapper, Row, TypedRow, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { isEmptyList } from "../sources/embedded/index.ts";
 import { explainAbsence, messageInPlace } from "./absence.ts";
@@ -53,25 +53,33 @@ export function verifyAndExtract(
   // A "no results" row is not a record.
   return {
     verdict,
-    extraction: tabulate(wrapper, verdict.status === "empty" ? { ...reading, records: [] } : reading, options),
+    extraction: tabulate(
+      examination.wrapper,
+      verdict.status === "empty" ? { ...reading, records: [] } : reading,
+      options,
+    ),
   };
 }
 
 export interface Examination extends Omit<Verdict, "diff"> {
+  wrapper: LearnedWrapper;
   inspection: Inspection;
   /** The page's own collections. Looking for them costs as much as learning, so a page that fits never does. */
   candidates: () => Candidate[];
 }
 
-export function examine(wrapper: Wrapper, input: PageInput): Examination {
-  const reading = readRecords(readWrapper(wrapper), parseOrBlank(input));
+export function examine(given: Wrapper, input: PageInput): Examination {
+  const checked = readWrapper(given);
+  const reading = readRecords(checked, parseOrBlank(input));
+  // A wrapper written by hand has only this page to go by.
+  const wrapper = { ...checked, fingerprint: checked.fingerprint ?? takeFingerprint([reading]) };
   const inspection = inspect(wrapper, reading, readAreas(reading));
   let ranked: Candidate[] | undefined;
   const candidates = (): Candidate[] => {
     ranked ??= rankCandidates(wrapper, inspection);
     return ranked;
   };
-  return { ...judge(wrapper, inspection, candidates), inspection, candidates };
+  return { ...judge(wrapper, inspection, candidates), wrapper, inspection, candidates };
 }
 
 function verdictOf({ status, reasons, inspection, candidates }: Examination): Verdict {

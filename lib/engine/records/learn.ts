@@ -8,6 +8,7 @@ import {
   type Column,
   type Extraction,
   type ExtractOptions,
+  type LearnedWrapper,
   type LearnOptions,
   type Reading,
   type Row,
@@ -34,7 +35,7 @@ const SHELL_TEXT = 200;
  * Learns a wrapper from one page of a site, or from several.
  * @throws NoCollectionError where no collection is confident and the options point at none.
  */
-export function learn(pages: PageInput | readonly PageInput[], options: LearnOptions = {}): Wrapper {
+export function learn(pages: PageInput | readonly PageInput[], options: LearnOptions = {}): LearnedWrapper {
   return toWrapper(choose(parseSamples(pages), options));
 }
 
@@ -173,7 +174,7 @@ function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[]): L
   return { columns, fields, records, readings: [reading, ...more] };
 }
 
-function toWrapper({ readings, ...layout }: Lesson): Wrapper {
+function toWrapper({ readings, ...layout }: Lesson): LearnedWrapper {
   const { url } = readings[0].page;
   return {
     format: WRAPPER_FORMAT,

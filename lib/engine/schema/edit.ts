@@ -1,5 +1,4 @@
 import { BadWrapperError } from "../errors.ts";
-import { checkColumnNames } from "./column-names.ts";
 import type { Column, Wrapper, WrapperEdits } from "./types.ts";
 import { readWrapper } from "./validate.ts";
 
@@ -23,6 +22,5 @@ export function editWrapper(wrapper: Wrapper, { rename = {}, drop = [], order = 
   const first = order.map((name) => kept.find((column) => nameOf(column) === name) ?? byOldName(name) ?? unknown(name));
   const ordered = [...new Set([...first, ...kept])].filter((column) => !dropped.has(column));
   const columns = ordered.map((column) => ({ ...column, name: nameOf(column) }));
-  checkColumnNames(columns.map(({ name }) => name));
-  return { ...wrapper, columns };
+  return readWrapper({ ...wrapper, columns });
 }

@@ -1,31 +1,79 @@
 import type { ParsedPage } from "../dom/page.ts";
 import type { Element, Node } from "../dom/tree.ts";
 import type { EmbeddedLocator } from "../sources/embedded/index.ts";
-import type { ColumnType, TypedValue } from "../values/index.ts";
+import type { ColumnType, Notation, TypedValue } from "../values/index.ts";
 import type { Fingerprint } from "./baseline.ts";
 
 export const WRAPPER_FORMAT = "tpgrid-wrapper";
-export const WRAPPER_VERSION = 1;
+export const WRAPPER_VERSION = 2;
 
-/** Plain JSON. docs/wrapper-format.md describes every key. */
-export interface Wrapper {
+/** The columns that a user wants: a ready-made set, their names, or the whole description. */
+export type Schema = SchemaName | string[] | TableSchema;
+
+export type SchemaName = "product" | "job" | "property" | "event" | "article";
+
+export interface TableSchema {
+  columns: ColumnRule[];
+  /** The columns that tell one record from another. */
+  key?: string[];
+  /** Only rows that meet this condition are kept, such as `price < 100 and brand != "Acme"`. */
+  where?: string;
+}
+
+/** What a column means. docs/columns.md has examples. */
+export interface ColumnRule extends Notation {
+  name: string;
+  type?: ColumnType;
+  /** Trouble here holds the page back. */
+  required?: boolean;
+  /** Other words that the page may use for it. */
+  aliases?: string[];
+  /** One of its values, as the page shows it. */
+  example?: string;
+  /** Read from here, within the record. */
+  css?: string;
+  attribute?: string;
+  /** Other columns or fields, joined with a space. */
+  from?: string | string[];
+  /** Keeps the first group of this regular expression, or with none its whole match. */
+  pattern?: string;
+  /** A constant. */
+  value?: string;
+  /** Takes tracking parameters off a link. */
+  stripTracking?: boolean;
+}
+
+/**
+ * Plain JSON in three parts: a schema (`columns`, `key`, `where`), a locator (`fields`, `records`) and a baseline
+ * (`fingerprint`). docs/wrapper-format.md describes every key.
+ */
+export interface Wrapper extends Pick<TableSchema, "key" | "where"> {
   format: typeof WRAPPER_FORMAT;
-  version: typeof WRAPPER_VERSION;
+  version: 1 | typeof WRAPPER_VERSION;
   /** The first sample page's address. */
   url?: string;
   /** The table that comes out. This is the part for users to edit. */
   columns: Column[];
+  /** Set where the user named the columns, so that a repair adds none. */
+  closed?: boolean;
   /** What is read from each record, in page order, whether or not a column shows it. */
   fields: Field[];
   records: MarkupLocator | DataLocator;
+  /** A wrapper written by hand has none. */
+  fingerprint?: Fingerprint;
+}
+
+export interface LearnedWrapper extends Wrapper {
   fingerprint: Fingerprint;
 }
 
-export interface Column {
-  name: string;
+/** A rule, bound to the fields that fill it. Its `css` and `attribute` have become a field. */
+export interface Column extends Omit<ColumnRule, "css" | "attribute"> {
   type: ColumnType;
-  /** Ids of the fields shown, joined with a space. With none, the column is always null. */
+  /** Ids of the fields shown, joined with a space. With none, and no `value`, the column is always null. */
   fields: string[];
+  /** The well-known column that it is, such as "price", whatever it has been renamed to. */
+  meaning?: string;
 }
 
 export type FieldSource = "text" | "link" | "image";
@@ -42,6 +90,9 @@ export interface Field {
   list?: true;
   /** Set where it is a heading over groups of records. */
   heading?: true;
+  /** Set where a user's rule says where it is, and the template does not. */
+  css?: string;
+  attribute?: string;
   /** The share of sample records that had it. */
   fill: number;
 }
@@ -57,6 +108,8 @@ export interface DataLocator {
 /** Finds records in a page's markup. */
 export interface MarkupLocator {
   kind: "markup";
+  /** In a wrapper written by hand, a selector for the records, in place of `parents` and `template`. */
+  css?: string;
   /** Paths from `<body>` to the records' parents, such as "div#main > ul.results". The nearest match counts. */
   parents: string[];
   /** The siblings that make up one record. A record starts at each match of the first. */
@@ -111,6 +164,10 @@ export interface Extraction<R = Row> {
   columns: string[];
   records: R[];
   next?: string;
+  /** The columns that were asked for and not found. They are null. */
+  missing?: string[];
+  /** What the reader should be told, such as that some values are ambiguous and were left as text. */
+  warnings?: string[];
 }
 
 export interface ExtractOptions {
@@ -120,9 +177,10 @@ export interface ExtractOptions {
   tree?: boolean;
 }
 
-/** Ways to point at a collection other than the best. */
 export interface LearnOptions {
-  /** Its rank in `findCollections`, from 1. */
+  /** The columns to give, in place of all that the page has. */
+  schema?: Schema;
+  /** Points at a collection other than the best, by its rank in `findCollections`, from 1. */
   collection?: number;
   /** Text that one of its records shows. */
   want?: string;
@@ -145,7 +203,7 @@ export interface Collection {
   sample: Row[];
   /** What its score was made of. */
   signals: Record<string, number>;
-  wrapper: Wrapper;
+  wrapper: LearnedWrapper;
 }
 
 export interface WrapperEdits {

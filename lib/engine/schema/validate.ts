@@ -1,146 +1,123 @@
-import { BadWrapperError } from "../errors.ts";
+import { BadSchemaError, BadWrapperError } from "../errors.ts";
 import { isObject } from "../json.ts";
-import { isEmbeddedLocator } from "../sources/embedded/index.ts";
-import { isFingerprint } from "./baseline.ts";
-import { checkColumnNames } from "./column-names.ts";
-import { WRAPPER_FORMAT, WRAPPER_VERSION, type Wrapper } from "./types.ts";
+import { type Fault, findFaults, quote } from "./faults.ts";
+import { READY_MADE } from "./ready-made.ts";
+import { bindRules, checkRules } from "./rules.ts";
+import { schemaShape, wrapperShapes } from "./shapes.ts";
+import {
+  type SchemaName,
+  type Slot,
+  type TableSchema,
+  WRAPPER_FORMAT,
+  WRAPPER_VERSION,
+  type Wrapper,
+} from "./types.ts";
 
-/** Throws unless a value, found at a place such as `columns[2].name`, is as it must be. */
-type Check = (value: unknown, at: string) => void;
-
-const DEEPEST_TEMPLATE = 100;
-const LONGEST_PATTERN = 100_000;
+/** Of arrays and objects: each level of a template takes two. */
+const DEEPEST_JSON = 204;
 
 /**
- * Checks that parsed JSON is a wrapper that this version can use.
+ * Checks a schema in any of its forms, and gives it in full.
+ * @throws BadSchemaError naming the first fault.
+ */
+export function readSchema(value: unknown): TableSchema {
+  if (typeof value === "string" && Object.hasOwn(READY_MADE, value)) return readSchema(READY_MADE[value as SchemaName]);
+  const full = Array.isArray(value) ? { columns: value } : value;
+  if (!isObject(full)) {
+    const names = Object.keys(READY_MADE).join(", ");
+    throw new BadSchemaError(`A schema is one of ${names}, a list of column names, or an object with "columns".`);
+  }
+  const schema = { ...full, columns: withRules(full.columns) };
+  const [fault] = findFaults(schemaShape, schema);
+  if (fault) throw new BadSchemaError(`The schema's ${fault.message}.`);
+  checkRules(schema as TableSchema, BadSchemaError);
+  return schema as TableSchema;
+}
+
+/** A bare name stands for a rule that says no more. */
+function withRules(columns: unknown): unknown {
+  return Array.isArray(columns) ? columns.map((name) => (typeof name === "string" ? { name } : name)) : columns;
+}
+
+/**
+ * Checks that parsed JSON is a wrapper that this version can use, and fills in what one written by hand leaves out.
+ * `warn` hears of unknown keys in format 1, which are ignored.
  * @throws BadWrapperError naming the first fault.
  */
-export function readWrapper(value: unknown): Wrapper {
+export function readWrapper(value: unknown, warn?: (warning: string) => void): Wrapper {
   if (!isObject(value) || value.format !== WRAPPER_FORMAT) {
     throw new BadWrapperError(
       `This is not a tpgrid wrapper: it is not a JSON object with "format": "${WRAPPER_FORMAT}".`,
     );
   }
-  if (value.version !== WRAPPER_VERSION) {
-    const found = JSON.stringify(value.version)?.slice(0, 40) ?? "missing";
-    const advice = typeof value.version === "number" ? "A later version needs a later tpgrid" : "It must be a number";
+  const { version } = value;
+  if (version !== 1 && version !== WRAPPER_VERSION) {
+    const found = JSON.stringify(version)?.slice(0, 40) ?? "missing";
+    const advice = typeof version === "number" ? "A later version needs a later tpgrid" : "It must be a number";
     throw new BadWrapperError(
-      `The wrapper's version is ${found}, and this tpgrid reads version ${WRAPPER_VERSION}. ${advice}.`,
+      `The wrapper's version is ${found}, and this tpgrid reads versions 1 and ${WRAPPER_VERSION}. ${advice}.`,
     );
   }
-  const type = oneOf("text", "number", "money", "date", "link", "image");
-  const ids = new Set<unknown>();
-  const newId = is(
-    (id) => typeof id === "string" && /^f\d+$/.test(id) && !ids.has(id) && ids.add(id),
-    'an id of its own, such as "f1"',
-  );
-  const knownId = is((id) => ids.has(id), "the id of one of its fields");
-  const fill = is((share) => typeof share === "number" && share >= 0 && share <= 1, "a number from 0 to 1");
-  object({
-    url: optional(text),
-    fields: list(
-      object({
-        id: newId,
-        name: text,
-        source: oneOf("text", "link", "image"),
-        type,
-        label: optional(text),
-        list: flag,
-        heading: flag,
-        fill,
-      }),
-      1,
-    ),
-    columns: list(object({ name: text, type, fields: list(knownId) })),
-    records: locator(knownId),
-    fingerprint: is(isFingerprint, "a fingerprint as `learn` writes it"),
-  })(value, "");
-  const wrapper = value as unknown as Wrapper;
-  checkColumnNames(wrapper.columns.map(({ name }) => name));
-  return wrapper;
+  if (isDeeperThan(DEEPEST_JSON, value.records))
+    throw new BadWrapperError("The wrapper's template nests more than 100 deep.");
+  const full = version === 1 ? value : withDefaults(value);
+  const faults = findFaults(wrapperShapes[version], full);
+  const fatal = faults.find(({ unknown }) => version > 1 || !unknown);
+  if (fatal) throw new BadWrapperError(`The wrapper's ${fatal.message}.`);
+  for (const { message } of faults) warn?.(`The wrapper's ${message} in format 1, and ignored.`);
+  const wrapper = withoutUnknownKeys(full, faults) as Wrapper;
+  checkLocator(wrapper);
+  checkRules(wrapper, BadWrapperError);
+  return bindRules(wrapper, BadWrapperError);
 }
 
-function locator(fieldId: Check): Check {
-  const id = optional(fieldId);
-  const slots =
-    (depth: number): Check =>
-    (value, at) => {
-      if (depth > DEEPEST_TEMPLATE)
-        throw new BadWrapperError(`The wrapper's template nests more than ${DEEPEST_TEMPLATE} deep.`);
-      const words = optional(text);
-      const slot = object({
-        match: pattern,
-        optional: flag,
-        repeats: flag,
-        label: words,
-        cues: optional(list(text)),
-        column: optional(count),
-        header: words,
-        spanned: flag,
-        text: id,
-        link: id,
-        image: id,
-        prefix: words,
-        hidden: words,
-        children: optional(slots(depth + 1)),
-      });
-      list(slot, depth === 0 ? 1 : 0)(value, at);
-    };
-  const markup = object({
-    kind: oneOf("markup", "embedded"),
-    parents: list(pattern, 1),
-    template: slots(0),
-    breaks: optional(count),
-    headings: optional(list(object({ field: fieldId, up: count, level: optional(count), path: pattern }))),
-  });
-  const keys = is(
-    (value) => isObject(value) && Object.values(value).every((key) => typeof key === "string"),
-    "an object of strings",
-  );
-  const data = object({ locator: is(isEmbeddedLocator, "the place of a list in embedded data"), keys });
-  return (value, at) => (isObject(value) && value.kind === "embedded" ? data : markup)(value, at);
-}
-
-function is(test: (value: unknown) => unknown, expected: string): Check {
-  return (value, at) => {
-    if (!test(value))
-      throw new BadWrapperError(
-        `The wrapper's ${at} ${value === undefined ? "is missing: it " : ""}must be ${expected}.`,
-      );
+function withDefaults(wrapper: Record<string, unknown>): object {
+  const { records, fields = [] } = wrapper;
+  const isSelector = isObject(records) && records.css !== undefined;
+  return {
+    ...wrapper,
+    fields,
+    records: isSelector ? { kind: "markup", parents: [], template: [], ...records } : records,
   };
 }
 
-const text = is((value) => typeof value === "string", "a string");
-const pattern = is((value) => typeof value === "string" && value.length <= LONGEST_PATTERN, "a selector, as a string");
-const count = is(
-  (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= 100_000,
-  "a whole number from 0",
-);
-const flag = optional(is((value) => typeof value === "boolean", "true or false"));
-
-function oneOf(...choices: string[]): Check {
-  return is((value) => choices.some((choice) => choice === value), `one of ${choices.join(", ")}`);
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
-function optional(check: Check): Check {
-  return (value, at) => value === undefined || check(value, at);
+function withoutUnknownKeys(wrapper: object, faults: readonly Fault[]): object {
+  const copy = faults.length > 0 ? structuredClone(wrapper) : wrapper;
+  for (const { path, keys } of faults.flatMap(({ unknown }) => unknown ?? [])) {
+    const owner = path.reduce<object>((outer, key) => Reflect.get(outer, key), copy);
+    for (const key of keys) Reflect.deleteProperty(owner, key);
+  }
+  return copy;
 }
 
-function list(check: Check, least = 0): Check {
-  const isList = is(
-    (value) => Array.isArray(value) && value.length >= least,
-    least > 0 ? "a list that is not empty" : "a list",
-  );
-  return (value, at) => {
-    isList(value, at);
-    for (const [n, item] of (value as unknown[]).entries()) check(item, `${at}[${n}]`);
+function checkLocator({ columns, fields, records }: Wrapper): void {
+  const ids = fields.map(({ id }) => id);
+  const known = new Set(ids);
+  const refuse = (fault: string): never => {
+    throw new BadWrapperError(`The wrapper's ${fault}.`);
   };
-}
-
-function object(shape: Record<string, Check>): Check {
-  return (value, at) => {
-    is(isObject, "an object")(value, at);
-    for (const [key, check] of Object.entries(shape))
-      check((value as Record<string, unknown>)[key], at ? `${at}.${key}` : key);
+  const checkId = (id: string | undefined, place: string): void => {
+    if (id !== undefined && !known.has(id)) refuse(`${place} must be the id of one of its fields, not ${quote(id)}`);
   };
+  const checkSlots = (slots: readonly Slot[], place: string): void => {
+    for (const [n, slot] of slots.entries()) {
+      for (const source of ["text", "link", "image"] as const) checkId(slot[source], `${place}[${n}].${source}`);
+      checkSlots(slot.children ?? [], `${place}[${n}].children`);
+    }
+  };
+  if (known.size < ids.length)
+    refuse(`fields[${ids.findIndex((id, n) => ids.indexOf(id) < n)}].id must be an id of its own`);
+  for (const [n, column] of columns.entries())
+    for (const [m, id] of column.fields?.entries() ?? []) checkId(id, `columns[${n}].fields[${m}]`);
+  if (records.kind === "embedded") return;
+  for (const key of ["parents", "template"] as const)
+    if (records.css === undefined && records[key].length === 0)
+      refuse(`records.${key} must be a list that is not empty`);
+  checkSlots(records.template, "records.template");
+  for (const [n, { field }] of records.headings?.entries() ?? []) checkId(field, `records.headings[${n}].field`);
 }

@@ -1,2 +1,11 @@
 export { inferType, typeColumn, valueContext } from "./column.ts";
-export type { CellValue, ColumnType, Money, TypedValue, ValueContext, ValueProfile, ValueSource } from "./types.ts";
+export type {
+  CellValue,
+  ColumnType,
+  Money,
+  Notation,
+  TypedValue,
+  ValueContext,
+  ValueProfile,
+  ValueSource,
+} from "./types.ts";

@@ -1,6 +1,4 @@
-import type { Money } from "./types.ts";
-
-export type DecimalMark = "." | ",";
+import type { DecimalMark, Money } from "./types.ts";
 
 /** A text that holds one number, before its separators are interpreted. */
 export interface Quantity {

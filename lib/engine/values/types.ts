@@ -1,3 +1,5 @@
+import type { DateOrder } from "../dates/types.ts";
+
 export type ColumnType = "text" | "number" | "money" | "date" | "link" | "image";
 
 /** Where a column's values stand in the markup: in text, in a link's `href`, or in an image's `src`. */
@@ -11,6 +13,14 @@ export interface Money {
 
 /** A date is `YYYY-MM-DD`, with `THH:MM` and the zone where the page gives them. A value that cannot be read as its column's type stays text. */
 export type TypedValue = string | number | Money;
+
+/** How a column writes what could be read two ways. */
+export interface Notation {
+  dateOrder?: DateOrder;
+  decimalMark?: DecimalMark;
+}
+
+export type DecimalMark = "." | ",";
 
 export interface ValueContext {
   /** The page's language tag, which settles what the column itself leaves open. */

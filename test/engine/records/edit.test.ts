@@ -48,7 +48,7 @@ describe("readWrapper", () => {
   it.each<[string, unknown, RegExp]>([
     ["null", null, /not a tpgrid wrapper/],
     ["other JSON", { name: "x" }, /not a tpgrid wrapper/],
-    ["a later version", { ...wrapper, version: 2 }, /version is 2/],
+    ["a later version", { ...wrapper, version: 3 }, /version is 3/],
     ["no columns", { ...wrapper, columns: undefined }, /columns is missing/],
     ["an unknown type", damaged('"type":"money"', '"type":"cash"'), /columns\[3\]\.type must be one of/],
     ["an unknown field", damaged('["f1"]', '["f99"]'), /columns\[0\]\.fields\[0\] must be the id/],
