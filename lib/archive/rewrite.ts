@@ -15,7 +15,7 @@ import {
   type Role,
 } from "../crawl/links.ts";
 import { encodeQuery } from "../engine/dom/address.ts";
-import { type Page, parsePage } from "../engine/dom/page.ts";
+import { asWritten, type Page } from "../engine/dom/page.ts";
 import { attribute } from "../engine/dom/query.ts";
 import { escapeHtml, serialize } from "../engine/dom/serialize.ts";
 import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../engine/dom/tree.ts";
@@ -67,7 +67,7 @@ export function replayBody(capture: Capture, body: Uint8Array, locate: Locate): 
 /** `formerEncoding` is that of the bytes which a page given as text once had. */
 export function rewritePage(page: Page, locate: Locate, formerEncoding?: string): string {
   try {
-    const { document, baseUrl, encoding } = parsePage(page);
+    const { document, baseUrl, encoding } = asWritten(page);
     return BYTE_ORDER_MARK + rewriteDocument(document, replacer(baseUrl, locate, formerEncoding ?? encoding), 0);
   } catch (error) {
     if (!(error instanceof BadPageError)) throw error;

@@ -1,6 +1,5 @@
 import { escapeText } from "entities/escape";
 import { type ParsedPage, parsePage } from "../dom/page.ts";
-import { ownText } from "../dom/query.ts";
 import { LIMITS } from "../limits.ts";
 import { linkedText } from "./metadata.ts";
 import { type Survey, surveyPage } from "./survey.ts";
@@ -10,28 +9,16 @@ const SHELL_PROSE = 100;
 /** By what factor a fallback's prose must exceed the page's own. */
 const FALLBACK_GAIN = 3;
 
-/** Surveys the page, or where it is a shell, the page with the text that it carries for readers without scripts. */
+/** Surveys the page, or where it is a shell, the page with the text in its structured data. */
 export function surveyReadable(page: ParsedPage): Survey {
   const proseOf = ({ layout }: Survey): number => layout.prose(layout.body);
   const survey = surveyPage(page);
   if (proseOf(survey) >= SHELL_PROSE) return survey;
-  for (const rewrite of [withNoscript, withArticleBody]) {
-    const html = rewrite(survey);
-    if (html === undefined) continue;
-    const { url, headers, fetchedAt } = page;
-    const fallback = surveyPage(parsePage({ html, url, headers, fetchedAt }));
-    if (proseOf(fallback) > FALLBACK_GAIN * proseOf(survey)) return fallback;
-  }
-  return survey;
-}
-
-/** A browser with scripts leaves `<noscript>` unparsed, and applications such as Discourse send all their text in it. */
-function withNoscript({ layout: { page } }: Survey): string | undefined {
-  const hasParagraphs = page.document.elements.some(
-    (element) => element.tag === "noscript" && ownText(element).split("<p", 4).length > 3,
-  );
-  // A name of the same length keeps the page within its size limit.
-  return hasParagraphs ? page.source.replace(/<(\/?)noscript/gi, "<$1x-script") : undefined;
+  const html = withArticleBody(survey);
+  if (html === undefined) return survey;
+  const { url, headers, fetchedAt } = page;
+  const fallback = surveyPage(parsePage({ html, url, headers, fetchedAt }));
+  return proseOf(fallback) > FALLBACK_GAIN * proseOf(survey) ? fallback : survey;
 }
 
 /** The head and structured data stay, so that the title and dates do. */

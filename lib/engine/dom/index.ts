@@ -1,6 +1,6 @@
 export { encodeQuery, isLegacyEncoding } from "./address.ts";
 export { charsetOf, decode, detectEncoding, encodingNamed } from "./encoding.ts";
-export { type Page, type PageInput, type ParsedPage, parsePage, resolveLink } from "./page.ts";
+export { asWritten, type Page, type PageInput, type ParsedPage, parsePage, resolveLink } from "./page.ts";
 export { parseHtml } from "./parse.ts";
 export { attribute, childElements, classesOf, closest, contains, ownText, textOf } from "./query.ts";
 export { tooLarge } from "./refuse.ts";

@@ -1,6 +1,7 @@
 import { absoluteUrl, statedAddresses } from "./address.ts";
 import { parseHtml } from "./parse.ts";
 import { VOID_TAGS } from "./query.ts";
+import { reveal } from "./reveal.ts";
 import type { Document } from "./tree.ts";
 import { readSource } from "./unwrap.ts";
 
@@ -43,6 +44,8 @@ const XHTML_TYPE = /^\s*application\/xhtml\+xml/i;
 const SELF_CLOSED = /<([a-z][a-z\d]*)(\s[^<>]*)?\/>/g;
 const SAVED_COPY = /^(?:\.\/)?[^/]+_files\//;
 
+const revealed = new WeakSet<Document>();
+
 /** @throws BadPageError */
 export function parsePage(page: PageInput): ParsedPage {
   if (typeof page === "object" && page !== null && "document" in page) return page;
@@ -51,7 +54,8 @@ export function parsePage(page: PageInput): ParsedPage {
   }
   const headers = Object.fromEntries(Object.entries(page.headers ?? {}).map(([name, v]) => [name.toLowerCase(), v]));
   const { source, encoding, warnings, ...saved } = readSource(page.html, headers, page.encoding);
-  const document = parseHtml(XHTML_TYPE.test(headers["content-type"] ?? "") ? withEndTags(source) : source);
+  const document = treeOf(source, headers);
+  if (reveal(document)) revealed.add(document);
   const stated = statedAddresses(document);
   const url = page.url ?? saved.url ?? stated.url;
   const base = stated.base === undefined ? undefined : absoluteUrl(stated.base, url);
@@ -60,6 +64,16 @@ export function parsePage(page: PageInput): ParsedPage {
   const fetchedAt = page.fetchedAt ?? saved.fetchedAt;
   const { savedByBrowser } = stated;
   return { document, source, encoding, url, baseUrl, savedByBrowser, headers, fetchedAt, warnings };
+}
+
+/** The page with the very tree that its markup gives, for whatever must write that markup again. */
+export function asWritten(input: PageInput): ParsedPage {
+  const page = parsePage(input);
+  return revealed.has(page.document) ? { ...page, document: treeOf(page.source, page.headers) } : page;
+}
+
+function treeOf(source: string, headers: ParsedPage["headers"]): Document {
+  return parseHtml(XHTML_TYPE.test(headers["content-type"] ?? "") ? withEndTags(source) : source);
 }
 
 /** In XHTML `<script/>` is a whole element. Read as HTML, it would swallow the rest of the page. */

@@ -1,6 +1,6 @@
 import { Parser, type TreeAdapter } from "parse5";
 import { BulkTokenizer } from "./parser/tokenizer.ts";
-import { checkDepth, TreeBuilder, type TreeTypes } from "./parser/tree-builder.ts";
+import { checkDepth, checkElementCount, TreeBuilder, type TreeTypes } from "./parser/tree-builder.ts";
 import type { Document, Element } from "./tree.ts";
 
 /** Stops as soon as too many elements are open, before the work that grows with their number does. */
@@ -39,11 +39,18 @@ function finish({ children }: Element, templateContents: Map<Element, Element>):
   }
   for (const node of children) node.parent = null;
   const root = children.find((node) => node.kind === "element") as Element;
-  const elements: Element[] = [];
-  number(root, 0, elements);
+  const elements = numberElements(root);
   const part = (...tags: string[]): Element =>
     root.children.find((child) => child.kind === "element" && tags.includes(child.tag)) as Element;
   return { children, root, head: part("head"), body: part("body", "frameset"), elements };
+}
+
+/** Lists a tree's elements, and gives each its place and depth. */
+export function numberElements(root: Element): Element[] {
+  const elements: Element[] = [];
+  number(root, 0, elements);
+  checkElementCount(elements.length);
+  return elements;
 }
 
 /** A template's content has depths, but is in no list. */

@@ -1,6 +1,6 @@
 import { constants } from "node:buffer";
 import { encodeQuery } from "../dom/address.ts";
-import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../dom/page.ts";
+import { asWritten, type PageInput, type ParsedPage, resolveLink } from "../dom/page.ts";
 import { attribute, textOf } from "../dom/query.ts";
 import type { Doctype, Element, Node } from "../dom/tree.ts";
 import { BadPageError } from "../errors.ts";
@@ -37,7 +37,7 @@ export function toXtm(page: PageInput, options?: XtmOptions): string {
 /** The text of `toXtm` in pieces, since a map can be thirty times its page. */
 export function* xtmChunks(page: PageInput, options: XtmOptions = {}): Generator<string> {
   let chunk = "";
-  for (const piece of new PageMap(parsePage(page)).write(options.metadata)) {
+  for (const piece of new PageMap(asWritten(page)).write(options.metadata)) {
     chunk += piece;
     if (chunk.length < CHUNK_CHARACTERS) continue;
     yield chunk;

@@ -48,7 +48,7 @@ function menus({ document: { elements, body } }: ParsedPage): Element[] {
 
 function mainText(page: ParsedPage): Element | undefined {
   const { content } = outlinePage(page);
-  // Text that was found inside <noscript> belongs to another tree.
+  // Text that was found in structured data belongs to another tree.
   return content && page.document.elements[content.index] === content ? content : undefined;
 }
 

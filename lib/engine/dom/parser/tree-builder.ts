@@ -35,6 +35,10 @@ export function checkAttributeCount(count: number): void {
     throw tooMany(`a tag with more than ${LIMITS.attributesPerElement} attributes`);
 }
 
+export function checkElementCount(count: number): void {
+  if (count > LIMITS.elements) throw tooMany(`more than ${LIMITS.elements} elements`);
+}
+
 export function checkDepth(depth: number): void {
   if (depth > LIMITS.depth) throw new BadPageError("too-deep", `Elements nest more than ${LIMITS.depth} deep.`);
 }
@@ -83,7 +87,7 @@ export class TreeBuilder implements Partial<TreeAdapter<TreeTypes>> {
   }
 
   private countNode(): void {
-    if (++this.nodeCount > LIMITS.elements) throw tooMany(`more than ${LIMITS.elements} elements`);
+    checkElementCount(++this.nodeCount);
   }
 
   appendChild(parent: Element, node: Node): void {
