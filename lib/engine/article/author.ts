@@ -1,8 +1,8 @@
+import { firstMeta, isArticleType, linkedText, type Metadata } from "../dom/metadata.ts";
 import { attribute, collapseSpace, textOf } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { HINT } from "./hints.ts";
 import type { Layout } from "./layout.ts";
-import { firstMeta, isArticleType, linkedText, type Metadata } from "./metadata.ts";
 import { countWords } from "./words.ts";
 
 const BYLINE_OPENING =

@@ -1,10 +1,10 @@
+import { firstMeta, type Metadata } from "../dom/metadata.ts";
 import { attribute, classesOf, closest, contains } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { best, share, sum } from "./collections.ts";
 import { HINT } from "./hints.ts";
 import { type Layout, proseOf, type Total } from "./layout.ts";
-import { firstMeta, type Metadata } from "./metadata.ts";
 import { groupByName, shapeOf } from "./repetition.ts";
 import type { Roles } from "./roles.ts";
 import { headedSections, isPlainlyNamed, namedSections } from "./sections.ts";

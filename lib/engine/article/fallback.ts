@@ -1,7 +1,7 @@
 import { escapeText } from "entities/escape";
+import { linkedText } from "../dom/metadata.ts";
 import { type ParsedPage, parsePage } from "../dom/page.ts";
 import { LIMITS } from "../limits.ts";
-import { linkedText } from "./metadata.ts";
 import { type Survey, surveyPage } from "./survey.ts";
 
 /** A page with fewer words of prose than this may be a shell that scripts fill. */

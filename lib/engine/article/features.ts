@@ -1,10 +1,10 @@
+import { isArticleType } from "../dom/metadata.ts";
 import { attribute, contains } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { best, share, sum } from "./collections.ts";
 import { CHROME, HINT, HINT_NAMES } from "./hints.ts";
 import { proseOf } from "./layout.ts";
-import { isArticleType } from "./metadata.ts";
 import type { Features } from "./model.ts";
 import { meetingWith } from "./structure.ts";
 import type { Survey } from "./survey.ts";

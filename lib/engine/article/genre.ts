@@ -1,8 +1,8 @@
+import { isArticleType } from "../dom/metadata.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { share, sum } from "./collections.ts";
 import { CHROME, HINT } from "./hints.ts";
 import { proseOf } from "./layout.ts";
-import { isArticleType } from "./metadata.ts";
 import type { Survey } from "./survey.ts";
 
 /**

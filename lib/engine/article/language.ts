@@ -1,7 +1,7 @@
+import { firstMeta, type Metadata } from "../dom/metadata.ts";
 import { attribute } from "../dom/query.ts";
 import type { Document } from "../dom/tree.ts";
 import { best } from "./collections.ts";
-import { firstMeta, type Metadata } from "./metadata.ts";
 
 /** The commonest words of the languages that share the Latin or the Cyrillic script. */
 const COMMON_WORDS: Readonly<Record<string, string>> = {

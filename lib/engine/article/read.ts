@@ -1,5 +1,5 @@
+import type { Outline } from "../dom/outline.ts";
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
-
 import { closest } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { findAuthor } from "./author.ts";
@@ -13,7 +13,6 @@ import { illustrationsOf } from "./illustrations.ts";
 import { findLanguage } from "./language.ts";
 import type { Layout } from "./layout.ts";
 import { type Message, readMessages } from "./messages.ts";
-import type { Outline } from "./outline.ts";
 import { type Passage, renderPassages } from "./render.ts";
 import { selectBlocks } from "./selection.ts";
 import { threadPassages } from "./thread.ts";

@@ -1,8 +1,8 @@
+import { type Metadata, readMetadata } from "../dom/metadata.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import type { Element } from "../dom/tree.ts";
 import { type Discussion, findDiscussion } from "./discussion.ts";
 import { Layout } from "./layout.ts";
-import { type Metadata, readMetadata } from "./metadata.ts";
 import { findRuns, type Run } from "./repetition.ts";
 import { type Roles, readRoles } from "./roles.ts";
 import { readStructure, type Structure } from "./structure.ts";

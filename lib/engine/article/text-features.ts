@@ -1,7 +1,7 @@
+import { firstMeta, linkedText, type Metadata } from "../dom/metadata.ts";
 import type { Element } from "../dom/tree.ts";
 import type { Block } from "./blocks.ts";
 import { share } from "./collections.ts";
-import { firstMeta, linkedText, type Metadata } from "./metadata.ts";
 import type { Features } from "./model.ts";
 import { hasStockPhrase, pointsElsewhere } from "./phrases.ts";
 import type { Survey } from "./survey.ts";

@@ -1,10 +1,10 @@
+import { firstMeta, isArticleType, linkedText, type Metadata } from "../dom/metadata.ts";
 import { attribute, closest, collapseSpace } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { type Block, headingLevel } from "./blocks.ts";
 import { best, share } from "./collections.ts";
 import { HINT } from "./hints.ts";
 import { type Layout, proseOf } from "./layout.ts";
-import { firstMeta, isArticleType, linkedText, type Metadata } from "./metadata.ts";
 import { tokensOf } from "./words.ts";
 
 export interface Title {

@@ -1,5 +1,5 @@
-import type { Outline } from "../article/outline.ts";
 import type { PageDates } from "../dates/types.ts";
+import type { Outline } from "../dom/outline.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { contentSignals } from "./content-signals.ts";
 import type { Signal, Weights } from "./signal.ts";

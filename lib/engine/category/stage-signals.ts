@@ -1,4 +1,4 @@
-import { firstMeta } from "../article/metadata.ts";
+import { firstMeta } from "../dom/metadata.ts";
 import { atLeast, firstMatch, type Signal, signalsOf } from "./signal.ts";
 import type { Survey } from "./survey.ts";
 import { siteNames } from "./word-signals.ts";

@@ -1,6 +1,6 @@
-import { type Metadata, readMetadata } from "../article/metadata.ts";
-import type { Outline } from "../article/outline.ts";
 import type { PageDates } from "../dates/types.ts";
+import { type Metadata, readMetadata } from "../dom/metadata.ts";
+import type { Outline } from "../dom/outline.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { attribute, closest, contains, textOf } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";

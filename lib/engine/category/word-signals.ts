@@ -1,4 +1,4 @@
-import { firstMeta } from "../article/metadata.ts";
+import { firstMeta } from "../dom/metadata.ts";
 import type { Signal } from "./signal.ts";
 import { isBare, type Survey } from "./survey.ts";
 import { CATEGORIES, type CategoryLabel, type CategoryStage, type CategoryWords } from "./types.ts";

@@ -1,5 +1,5 @@
-import { firstMeta, readMetadata } from "../article/metadata.ts";
-import type { Outline } from "../article/outline.ts";
+import { firstMeta, readMetadata } from "../dom/metadata.ts";
+import type { Outline } from "../dom/outline.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { DAY_MS, dayNumber } from "./calendar.ts";
 import { readAnchor } from "./relative.ts";

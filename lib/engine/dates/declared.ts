@@ -1,4 +1,4 @@
-import { isArticleType, type LinkedItem, type Metadata } from "../article/metadata.ts";
+import { isArticleType, type LinkedItem, type Metadata } from "../dom/metadata.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { attribute, ownText } from "../dom/query.ts";
 import { labelOfName } from "./labels.ts";

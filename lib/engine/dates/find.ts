@@ -1,5 +1,5 @@
-import { readMetadata } from "../article/metadata.ts";
-import type { Outline } from "../article/outline.ts";
+import { readMetadata } from "../dom/metadata.ts";
+import type { Outline } from "../dom/outline.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { inOrder, votesOf } from "./ambiguity.ts";
 import { chooseDates } from "./choose.ts";

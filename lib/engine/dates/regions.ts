@@ -1,4 +1,4 @@
-import type { Outline } from "../article/outline.ts";
+import type { Outline } from "../dom/outline.ts";
 import { attribute, closest, contains } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { namesOf } from "./labels.ts";

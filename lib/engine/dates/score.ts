@@ -1,4 +1,4 @@
-import type { Outline } from "../article/outline.ts";
+import type { Outline } from "../dom/outline.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { type Region, regionFinder } from "./regions.ts";
 import { isNamedDay } from "./relative.ts";

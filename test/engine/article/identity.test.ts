@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { analyze } from "../../../lib/engine/article/index.ts";
-import { readMetadata } from "../../../lib/engine/article/metadata.ts";
+import { readMetadata } from "../../../lib/engine/dom/metadata.ts";
 import { parsePage } from "../../../lib/engine/dom/page.ts";
 import { articlePage, PARAGRAPHS, PROSE, repeat, sitePage } from "./pages.ts";
 

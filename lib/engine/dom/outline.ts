@@ -1,4 +1,4 @@
-import type { Element } from "../dom/tree.ts";
+import type { Element } from "./tree.ts";
 
 /** Where the parts of a page stand. Dates and category are judged against it. */
 export interface Outline {

@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode";
-import type { ParsedPage } from "../dom/page.ts";
-import { attribute, collapseSpace, ownText } from "../dom/query.ts";
-import { type Element, HTML_NAMESPACE } from "../dom/tree.ts";
+import type { ParsedPage } from "./page.ts";
+import { attribute, collapseSpace, ownText } from "./query.ts";
+import { type Element, HTML_NAMESPACE } from "./tree.ts";
 
 /** What a page says about itself, outside its visible text. */
 export interface Metadata {
