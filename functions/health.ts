@@ -1,6 +1,6 @@
 import { awsServices } from "../lib/aws/services.ts";
 import { observed } from "../lib/aws/telemetry.ts";
-import { checkHealth } from "../lib/service/sites/health.ts";
+import { checkHealth } from "../lib/service/upkeep.ts";
 
 const services = awsServices();
 

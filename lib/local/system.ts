@@ -6,7 +6,7 @@ import { crawlWorker } from "../service/archive/worker.ts";
 import { ingestWorker } from "../service/ingest/worker.ts";
 import type { Config, Log, Services } from "../service/ports.ts";
 import { extractWorker, verifyWorker } from "../service/runs/workers.ts";
-import { checkHealth } from "../service/sites/health.ts";
+import { checkHealth } from "../service/upkeep.ts";
 import { EXPORT_DAYS, PREFIX } from "../store/keys.ts";
 import { consoleFiles } from "./console-files.ts";
 import { removeOlderThan } from "./files.ts";

@@ -1,5 +1,5 @@
 /** Which wrappers a site uses and whether its pages still fit them. Part of the site's item. */
-export interface Layout {
+export interface SiteLayout {
   /** The highest wrapper version that this state takes account of; 0 before the first. */
   latest: number;
   /** The versions that pages are tried against, the current one first. */
@@ -33,8 +33,8 @@ export interface Drift {
   fitting: string[];
 }
 
-export const NO_LAYOUT: Layout = { latest: 0, active: [], columns: [], changes: 0 };
+export const NO_LAYOUT: SiteLayout = { latest: 0, active: [], columns: [], changes: 0 };
 
-export function isRejected({ rejected = [] }: Layout, version: number | undefined): boolean {
+export function isRejected({ rejected = [] }: SiteLayout, version: number | undefined): boolean {
   return version !== undefined && rejected.includes(version);
 }

@@ -2,7 +2,7 @@ import type { CrawlSettings } from "../crawl/settings.ts";
 import type { CategoryLabel } from "../engine/category/types.ts";
 import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
-import { type Layout, NO_LAYOUT } from "./layout.ts";
+import { NO_LAYOUT, type SiteLayout } from "./layout.ts";
 import { NO_RUNS, type SiteRuns } from "./runs.ts";
 import type { Key, Table } from "./table.ts";
 
@@ -33,7 +33,7 @@ export interface Site {
   name: string;
   createdAt: string;
   settings: SiteSettings;
-  layout: Layout;
+  layout: SiteLayout;
   /** The last good run, whose records the site serves. */
   published?: Published;
   /** Absent since its records last changed, until someone asks for it. */

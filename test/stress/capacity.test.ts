@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { checkHealth } from "../../lib/service/sites/health.ts";
+import { checkHealth } from "../../lib/service/upkeep.ts";
 import { testSystem } from "../support/services.ts";
 import { books, listPage } from "../support/shop.ts";
 

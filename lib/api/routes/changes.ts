@@ -1,10 +1,11 @@
 import { createRoute, z } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { CHANGE_TYPES } from "../../service/changes/diff.ts";
-import { atomFeed, isFeedToken } from "../../service/changes/feed.ts";
+import { atomFeed } from "../../service/changes/feed.ts";
 import { listChanges } from "../../service/changes/read.ts";
 import { NotFoundError } from "../../service/errors.ts";
 import { loadSite } from "../../service/layout/versions.ts";
+import { isFeedToken } from "../../service/sites/feed-token.ts";
 import { stableId } from "../../store/keys.ts";
 import { getSite, type Site } from "../../store/sites.ts";
 import { type ApiEnv, described, jsonAnswer, PROBLEMS, pageQuery, router, SiteParams } from "../router.ts";

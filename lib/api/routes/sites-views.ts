@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
-import { feedPath } from "../../service/changes/feed.ts";
 import type { Services } from "../../service/ports.ts";
 import { servedRecords } from "../../service/records/count.ts";
+import { feedPath } from "../../service/sites/feed-token.ts";
 import { HEALTH_STATES, healthOf } from "../../service/sites/health.ts";
 import { nextRunAfter } from "../../service/sites/schedules.ts";
 import { SettingFields } from "../../service/sites/settings.ts";

@@ -4,7 +4,7 @@ import { InvalidFieldError } from "../../service/errors.ts";
 import { correctRepair, editColumns, relearnSite, replaceWrapper, useVersion } from "../../service/layout/manage.ts";
 import { type LoadedVersion, loadSite, loadVersion, openVersion } from "../../service/layout/versions.ts";
 import type { Services } from "../../service/ports.ts";
-import type { Layout } from "../../store/layout.ts";
+import type { SiteLayout } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import { listWrappers, WRAPPER_ORIGINS } from "../../store/wrappers.ts";
 import { described, jsonAnswer, jsonBody, PROBLEMS, pageQuery, router, SiteParams } from "../router.ts";
@@ -78,9 +78,9 @@ const putRoute = createRoute({
   responses: { 200: jsonAnswer("The versions now in use", InUse.extend({ columns: Names })), ...PROBLEMS },
 });
 
-const inUse = ({ active, proposal }: Layout): z.infer<typeof InUse> => ({ current: active[0], active, proposal });
+const inUse = ({ active, proposal }: SiteLayout): z.infer<typeof InUse> => ({ current: active[0], active, proposal });
 
-function asVersion({ active, proposal }: Layout, loaded: LoadedVersion): z.infer<typeof Version> {
+function asVersion({ active, proposal }: SiteLayout, loaded: LoadedVersion): z.infer<typeof Version> {
   const { version, origin, createdAt, columns, snapshot, basedOn, repair, wrapper } = loaded;
   const unused = version === proposal ? "proposed" : "retired";
   const state = version === active[0] ? "current" : active.includes(version) ? "active" : unused;

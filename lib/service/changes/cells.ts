@@ -8,27 +8,27 @@ export function cellOf(record: Row, column: string): Cell | undefined {
 }
 
 /** Equal cells give equal text; an empty one gives "". */
-export function cellPrint(record: Row, column: string): string {
+export function cellSignature(record: Row, column: string): string {
   const cell = cellOf(record, column) ?? "";
   return typeof cell === "string" ? cell : JSON.stringify(cell);
 }
 
-/** Like `cellPrint`, for several columns at once. */
-export function printOf(record: Row, columns: string[]): string {
-  const cells = columns.map((column) => cellPrint(record, column));
+/** Like `cellSignature`, for several columns at once. */
+export function signatureOf(record: Row, columns: string[]): string {
+  const cells = columns.map((column) => cellSignature(record, column));
   // No text from a page holds a NUL.
   return cells.some(Boolean) ? cells.join("\0") : "";
 }
 
-export function printsOf(records: Row[], columns: string[]): Set<string> {
-  const prints = new Set(records.map((record) => printOf(record, columns)));
-  prints.delete("");
-  return prints;
+export function signaturesOf(records: Row[], columns: string[]): Set<string> {
+  const signatures = new Set(records.map((record) => signatureOf(record, columns)));
+  signatures.delete("");
+  return signatures;
 }
 
 export function countShared(a: Set<string>, b: Set<string>): number {
   let shared = 0;
-  for (const print of a) if (b.has(print)) shared++;
+  for (const signature of a) if (b.has(signature)) shared++;
   return shared;
 }
 

@@ -2,7 +2,7 @@ import type { Row } from "../../engine/schema/types.ts";
 import { baselineKey, type ChangeCounts, changesKey } from "../../store/changes.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Objects } from "../ports.ts";
-import { type Baseline, type Change, diffRecords, type Listing } from "./diff.ts";
+import { type Change, diffRecords, type KnownRecords, type Listing } from "./diff.ts";
 import { readLines, writeLines } from "./lines.ts";
 
 export interface Comparison {
@@ -21,7 +21,7 @@ export async function compareRun(
   complete: boolean,
 ): Promise<Comparison> {
   const { name, settings, published } = site;
-  const known = published && (await readBaseline(objects, baselineKey({ site: name, run: published.run })));
+  const known = published && (await readKnownRecords(objects, baselineKey({ site: name, run: published.run })));
   const wanted = settings.key === undefined ? undefined : [settings.key].flat();
   const { changes, baseline } = diffRecords(known, listing, { complete, key: wanted, ignore: settings.ignore });
   const { records, ...header } = baseline;
@@ -54,11 +54,11 @@ function countChanges(changes: Change[]): ChangeCounts {
 }
 
 /** Its first line is all but the records. */
-async function readBaseline(objects: Objects, key: string): Promise<Baseline | undefined> {
-  let baseline: Baseline | undefined;
+async function readKnownRecords(objects: Objects, key: string): Promise<KnownRecords | undefined> {
+  let baseline: KnownRecords | undefined;
   for await (const { text } of readLines(objects, key)) {
     if (baseline) baseline.records.push(JSON.parse(text) as Row);
-    else baseline = { ...(JSON.parse(text) as Baseline), records: [] };
+    else baseline = { ...(JSON.parse(text) as KnownRecords), records: [] };
   }
   return baseline;
 }

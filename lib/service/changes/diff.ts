@@ -1,5 +1,5 @@
 import type { Row } from "../../engine/schema/types.ts";
-import { cellOf, cellPrint, countShared, pick, printOf, printsOf } from "./cells.ts";
+import { cellOf, cellSignature, countShared, pick, signatureOf, signaturesOf } from "./cells.ts";
 import { findKey, positionColumns } from "./key.ts";
 
 export const CHANGE_TYPES = ["added", "changed", "removed"] as const;
@@ -22,7 +22,7 @@ export interface Listing {
 }
 
 /** What is known to be on a site: the last run's records, then those that runs since have had no chance to see. */
-export interface Baseline extends Listing {
+export interface KnownRecords extends Listing {
   key: string[];
   positions: string[];
 }
@@ -39,10 +39,10 @@ export const MAX_UNSEEN_RECORDS = 100_000;
 
 /** The first listing of a site only sets the baseline. */
 export function diffRecords(
-  known: Baseline | undefined,
+  known: KnownRecords | undefined,
   listing: Listing,
   options: DiffOptions,
-): { changes: Change[]; baseline: Baseline } {
+): { changes: Change[]; baseline: KnownRecords } {
   const before = known && followRenames(known, listing);
   const positions = positionColumns(listing.columns, listing.records);
   const compared = comparableColumns(before, listing).filter((column) => {
@@ -65,23 +65,25 @@ export function diffRecords(
 }
 
 /** A column that a new wrapper gained or lost says nothing about the site. */
-function comparableColumns(before: Baseline | undefined, listing: Listing): string[] {
+function comparableColumns(before: KnownRecords | undefined, listing: Listing): string[] {
   if (!before) return listing.columns;
   const isLost = (column: string, { records }: Listing): boolean =>
-    before.wrapper !== listing.wrapper && records.length > 0 && !records.some((record) => cellPrint(record, column));
+    before.wrapper !== listing.wrapper &&
+    records.length > 0 &&
+    !records.some((record) => cellSignature(record, column));
   return listing.columns.filter(
     (column) => before.columns.includes(column) && !isLost(column, before) && !isLost(column, listing),
   );
 }
 
 /** Gives the baseline the listing's name for each column that holds the same values under a new one. */
-function followRenames(before: Baseline, listing: Listing): Baseline {
+function followRenames(before: KnownRecords, listing: Listing): KnownRecords {
   const fresh = listing.columns.filter((column) => !before.columns.includes(column));
   const names = new Map<string, string>();
   for (const column of before.columns.filter((name) => !listing.columns.includes(name))) {
-    const values = printsOf(before.records, [column]);
+    const values = signaturesOf(before.records, [column]);
     const at = fresh.findIndex((name) => {
-      const others = printsOf(listing.records, [name]);
+      const others = signaturesOf(listing.records, [name]);
       return countShared(values, others) > Math.min(values.size, others.size) / 2;
     });
     if (at >= 0) names.set(column, fresh.splice(at, 1).join());
@@ -102,8 +104,8 @@ function followRenames(before: Baseline, listing: Listing): Baseline {
 /** Among records that share a key, equal ones pair up first and the rest in order. */
 function match(before: Row[], after: Row[], key: string[], compared: string[]): { changes: Change[]; unseen: Row[] } {
   const counted = [...new Set([...key, ...compared])];
-  const contentOf = (record: Row): string => printOf(record, counted);
-  const identityOf = (record: Row): string => printOf(record, key) || `keyless ${contentOf(record)}`;
+  const contentOf = (record: Row): string => signatureOf(record, counted);
+  const identityOf = (record: Row): string => signatureOf(record, key) || `keyless ${contentOf(record)}`;
   // A record listed twice, as when a list moves on while it is being read, counts once.
   const [old, now] = [distinct(before, contentOf), distinct(after, contentOf)];
   const unseen = new Set([...old].filter(([content]) => !now.has(content)).map(([, record]) => record));
@@ -128,7 +130,7 @@ function match(before: Row[], after: Row[], key: string[], compared: string[]): 
 
 /** A record last seen before a column existed has not changed in it. */
 function differs(before: Row, after: Row, column: string): boolean {
-  return cellOf(before, column) !== undefined && cellPrint(before, column) !== cellPrint(after, column);
+  return cellOf(before, column) !== undefined && cellSignature(before, column) !== cellSignature(after, column);
 }
 
 function distinct(records: Row[], contentOf: (record: Row) => string): Map<string, Row> {

@@ -1,8 +1,7 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { Row } from "../../engine/schema/types.ts";
 import { cellText } from "../../format/cell.ts";
 import { type ChangeSet, changeSetsOf } from "../../store/changes.ts";
-import { sha256, stableId } from "../../store/keys.ts";
+import { stableId } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
 import { startUrls } from "../sites/start-urls.ts";
@@ -19,18 +18,6 @@ const LABELS = { added: "Added", changed: "Changed", removed: "Removed" };
 
 const escaped = (text: string): string =>
   text.replace(NOT_XML, "\ufffd").replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
-
-export function newFeedToken(): string {
-  return randomBytes(24).toString("base64url");
-}
-
-export function feedPath({ name, feedToken }: Site): string | undefined {
-  return feedToken && `/feeds/${encodeURIComponent(name)}/${feedToken}/feed.atom`;
-}
-
-export function isFeedToken({ feedToken }: Site, token: string): boolean {
-  return feedToken !== undefined && timingSafeEqual(Buffer.from(sha256(feedToken)), Buffer.from(sha256(token)));
-}
 
 /** RFC 4287, with one entry for each run that changed something. */
 export async function atomFeed({ table, objects }: Services, site: Site, selfUrl: string): Promise<string> {

@@ -1,5 +1,5 @@
 import type { Row } from "../../engine/schema/types.ts";
-import { cellPrint, countShared, printOf, printsOf } from "./cells.ts";
+import { cellSignature, countShared, signatureOf, signaturesOf } from "./cells.ts";
 
 /** How well each kind of column identifies a record. What measures a record (a price, a count, an age) does not. */
 const WEIGHTS = { namedId: 6, link: 5, code: 4, text: 3, image: 2, measure: 0, alwaysDistinct: 2.5 } as const;
@@ -30,13 +30,13 @@ export interface KeyEvidence {
 /** The column, or else the pair of columns, that tells records apart. Empty when only all of a record does. */
 export function findKey({ columns, before, after, previous = [] }: KeyEvidence): string[] {
   const shown = after.length > 0 ? after : before;
-  const records = [...new Map(shown.map((record) => [printOf(record, columns), record])).values()];
+  const records = [...new Map(shown.map((record) => [signatureOf(record, columns), record])).values()];
   const weights = new Map(columns.map((column) => [column, weigh(column, records)]));
   const naming = columns.filter((column) => weights.get(column) !== WEIGHTS.measure);
 
   const rank = (keys: string[][]): string[][] =>
     keys
-      .map((key) => ({ key, share: printsOf(records, key).size / records.length }))
+      .map((key) => ({ key, share: signaturesOf(records, key).size / records.length }))
       .filter(({ share }) => share >= MIN_DISTINCT_SHARE)
       .map(({ key, share }) => {
         const weight = key.reduce((sum, column) => sum + (weights.get(column) ?? 0), 0);
@@ -58,13 +58,14 @@ export function positionColumns(columns: string[], records: Row[]): string[] {
   const isPosition = (text: string, index: number): boolean =>
     /^#?\d+[.)]?$/.test(text) && Number(text.replace(/\D/g, "")) === index + 1;
   return columns.filter(
-    (column) => !ID_NAME.test(column) && records.every((record, index) => isPosition(cellPrint(record, column), index)),
+    (column) =>
+      !ID_NAME.test(column) && records.every((record, index) => isPosition(cellSignature(record, column), index)),
   );
 }
 
 function weigh(column: string, records: Row[]): number {
   if (ID_NAME.test(column)) return WEIGHTS.namedId;
-  const values = records.slice(0, SAMPLE_SIZE).flatMap((record) => cellPrint(record, column) || []);
+  const values = records.slice(0, SAMPLE_SIZE).flatMap((record) => cellSignature(record, column) || []);
   const mostly = (test: (value: string) => boolean): boolean => values.filter(test).length > values.length / 2;
   if (mostly((value) => LINK.test(value))) return mostly((value) => IMAGE.test(value)) ? WEIGHTS.image : WEIGHTS.link;
   const mostlyShort = (pattern: RegExp): boolean =>
@@ -80,5 +81,5 @@ function pairsOf(columns: string[]): string[][] {
 /** When a list has turned over, no key finds much again, and the first stands. */
 function firstSteady(keys: string[][], before: Row[], after: Row[]): string[] | undefined {
   const enough = Math.min(before.length, after.length) * MIN_FOUND_AGAIN;
-  return keys.find((key) => countShared(printsOf(before, key), printsOf(after, key)) >= enough) ?? keys[0];
+  return keys.find((key) => countShared(signaturesOf(before, key), signaturesOf(after, key)) >= enough) ?? keys[0];
 }

@@ -30,7 +30,7 @@ const PREFERENCE: Outcome["state"][] = ["extracted", "blocked", "empty", "held"]
 const ARTICLE: Judgement = { state: "article", reasons: ["The page is an article, not a list of records."] };
 const REASONS = { most: 10, longest: 500 };
 
-/** Verifies a page, founding or repairing the site's wrapper where it must, and raising drift where it cannot. */
+/** Verifies a page, creating or repairing the site's wrapper where it must, and raising drift where it cannot. */
 export async function judgePage(
   services: Services,
   site: Site,
@@ -43,8 +43,8 @@ export async function judgePage(
   if (judgement?.state === "extracted") return judgement;
   const pointedAt = site.settings.want ?? site.settings.within ?? site.settings.collection;
   if (isArticle && (judgement || pointedAt === undefined)) return ARTICLE;
-  if (!judgement) return found(services, site, snapshot, page, again);
-  return judgement.state === "held" ? mend(services, site, snapshot, page, judgement, again) : judgement;
+  if (!judgement) return createFirstWrapper(services, site, snapshot, page, again);
+  return judgement.state === "held" ? repairWrapper(services, site, snapshot, page, judgement, again) : judgement;
 }
 
 /** Changes nothing. Undefined for a site with no wrapper in use. */
@@ -68,7 +68,7 @@ function judge(wrapper: Wrapper, version: number, page: ParsedPage): Judgement {
 
 type Retry = (site: Site) => Promise<Judgement>;
 
-async function found(
+async function createFirstWrapper(
   services: Services,
   site: Site,
   snapshot: Snapshot,
@@ -92,7 +92,7 @@ async function found(
   return added.won ? judgement : again(added.site);
 }
 
-async function mend(
+async function repairWrapper(
   services: Services,
   site: Site,
   snapshot: Snapshot,

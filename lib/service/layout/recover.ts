@@ -1,10 +1,10 @@
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
-import { dismissDrift, markFit, type Sighting } from "./transitions.ts";
+import { dismissDrift, markFit, type Observation } from "./transitions.ts";
 import { transition } from "./versions.ts";
 
 /** Notes an upload, or a whole run, that fitted: a drifted site may thereby recover. */
-export async function noteFit(services: Services, site: Site, fit: Sighting): Promise<void> {
+export async function noteFit(services: Services, site: Site, fit: Observation): Promise<void> {
   if (!site.layout.drift) return;
   const at = services.now().toISOString();
   await transition(services, site.name, (current) => markFit(current, fit, at));

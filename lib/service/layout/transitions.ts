@@ -2,7 +2,7 @@
 // its announcement to the outbox in the same write.
 import type { Announcement } from "../../store/announcements.ts";
 import { stableId } from "../../store/keys.ts";
-import type { Drift, Layout } from "../../store/layout.ts";
+import type { Drift, SiteLayout } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import type { WrapperVersion } from "../../store/wrappers.ts";
 
@@ -15,14 +15,14 @@ const MAX_REJECTED = 50;
 const RELAPSE = { withinMs: 7 * 86_400_000, fitsToRecover: 10 };
 
 /** A page, or a whole run, and when it was fetched. */
-export interface Sighting {
+export interface Observation {
   id: string;
   fetchedAt: string;
 }
 
 type News = Pick<Announcement, "type" | "at" | "summary" | "detail">;
 
-function withLayout(site: Site, changes: Partial<Layout>, news?: News): Site {
+function withLayout(site: Site, changes: Partial<SiteLayout>, news?: News): Site {
   const layout = { ...site.layout, ...changes };
   if (!news) return { ...site, layout };
   layout.changes += 1;
@@ -54,7 +54,7 @@ export function chooseVersion(site: Site, chosen: WrapperVersion, companions: nu
   return withLayout(site, { ...changes, proposal: undefined, drift: undefined }, drift && repairNews(site, chosen, at));
 }
 
-function rejectedAfter({ latest, rejected = [] }: Layout, version: number): number[] {
+function rejectedAfter({ latest, rejected = [] }: SiteLayout, version: number): number[] {
   const later = Array.from({ length: latest - version }, (_, at) => version + at + 1);
   return [...rejected.filter((each) => each < version), ...later].slice(-MAX_REJECTED);
 }
@@ -78,12 +78,12 @@ function repairNews({ name, layout }: Site, { version, snapshot, proposed, repai
   return { type: "repair", at, summary, detail: { version, snapshot, atOnce, ...repair } };
 }
 
-/** Takes every wrapper out of use, so that the next page founds a new one. */
+/** Takes every wrapper out of use, so that the next page creates a new one. */
 export function retireWrappers(site: Site): Site {
   return withLayout(site, { active: [], proposal: undefined });
 }
 
-export function markDrift(site: Site, page: Sighting, reasons: string[], at: string): Site | undefined {
+export function markDrift(site: Site, page: Observation, reasons: string[], at: string): Site | undefined {
   const { drift, proposal } = site.layout;
   if (drift) {
     if (page.fetchedAt <= drift.lastSeenAt) return undefined;
@@ -99,7 +99,7 @@ export function markDrift(site: Site, page: Sighting, reasons: string[], at: str
   );
 }
 
-export function markFit(site: Site, fit: Sighting, at: string): Site | undefined {
+export function markFit(site: Site, fit: Observation, at: string): Site | undefined {
   const { drift, recoveredAt } = site.layout;
   if (!drift || fit.fetchedAt <= drift.lastSeenAt || drift.fitting.includes(fit.id)) return undefined;
   const fitting = [...drift.fitting, fit.id];
@@ -127,6 +127,6 @@ export function dismissDrift(site: Site, at: string): Site | undefined {
   });
 }
 
-function writtenOff({ straysUpTo = "" }: Layout, { lastSeenAt }: Drift): Partial<Layout> {
+function writtenOff({ straysUpTo = "" }: SiteLayout, { lastSeenAt }: Drift): Partial<SiteLayout> {
   return { drift: undefined, proposal: undefined, straysUpTo: lastSeenAt > straysUpTo ? lastSeenAt : straysUpTo };
 }

@@ -92,7 +92,7 @@ export async function addVersion(services: Services, site: Site, draft: Draft): 
   return { site: changed, won };
 }
 
-/** Gives another try to the uploads that could found no wrapper. Most sites have none. */
+/** Gives another try to the uploads that could create no wrapper. Most sites have none. */
 export async function retryRefused({ table, queues }: Services, site: string): Promise<void> {
   const { items, cursor } = await listSiteSnapshots(table, site, "problems", { limit: 1 });
   if (items.length > 0 || cursor) await queues.send("ingest", [{ kind: "release-held", site }]);

@@ -2,7 +2,7 @@ import { changeSite, getSite, type Site } from "../../store/sites.ts";
 import { flushOutbox } from "../announce.ts";
 import { MAX_ATTEMPTS, type ScheduledJob, type Worker } from "../jobs.ts";
 import type { Services } from "../ports.ts";
-import { purgeSite } from "../sites/purge.ts";
+import { purgeSite } from "../purge.ts";
 import { conclude, failure } from "./conclude.ts";
 import { finish } from "./finish.ts";
 import type { RunJob } from "./jobs.ts";

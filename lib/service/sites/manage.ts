@@ -4,10 +4,10 @@ import { parsePage } from "../../engine/dom/page.ts";
 import { select } from "../../engine/dom/select.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { changeSite, getSite, newSite, type Site, type SiteSettings, siteKey } from "../../store/sites.ts";
-import { newFeedToken } from "../changes/feed.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";
 import { relearnSite } from "../layout/manage.ts";
 import type { Services } from "../ports.ts";
+import { newFeedToken } from "./feed-token.ts";
 import { nextDue } from "./schedule-expression.ts";
 import { checkSchedules, scheduleStateFor, schedulesInStep, syncSchedules } from "./schedules.ts";
 

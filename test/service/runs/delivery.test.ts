@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { checkHealth } from "../../../lib/service/sites/health.ts";
+import { checkHealth } from "../../../lib/service/upkeep.ts";
 import { injectFaults, seeded } from "../../support/faults.ts";
 import { titles, told } from "../../support/paged-shop.ts";
 import { books } from "../../support/shop.ts";

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { syncDeclaredSites } from "../../../lib/service/sites/declared.ts";
-import { checkHealth } from "../../../lib/service/sites/health.ts";
+import { checkHealth } from "../../../lib/service/upkeep.ts";
 import { sitePartition } from "../../../lib/store/keys.ts";
 import { testSystem } from "../../support/services.ts";
 import { listPage } from "../../support/shop.ts";
