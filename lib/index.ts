@@ -5,7 +5,7 @@ export { CATEGORIES } from "./engine/category/types.ts";
 export { majorityOrders, reviseDate, tallyVotes } from "./engine/dates/index.ts";
 export type * from "./engine/dates/types.ts";
 export { type Page, type PageInput, type ParsedPage, parsePage } from "./engine/dom/page.ts";
-export { repair, type VerifiedExtraction, verify, verifyAndExtract } from "./engine/drift/index.ts";
+export { growBaseline, repair, type VerifiedExtraction, verify, verifyAndExtract } from "./engine/drift/index.ts";
 export type * from "./engine/drift/types.ts";
 export * from "./engine/errors.ts";
 export * from "./engine/grid/index.ts";

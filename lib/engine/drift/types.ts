@@ -10,7 +10,21 @@ export interface Verdict {
   status: Status;
   /** Sentences that name the column and what changed. None for `unchanged`. */
   reasons: string[];
+  /** What a person should hear of though it holds nothing back: an emptied column, a new field, a reworded header. */
+  notices: string[];
+  /** One entry for each column. None where the page is `empty` or `blocked`. */
+  columns: ColumnHealth[];
   diff: GridDiff;
+}
+
+export interface ColumnHealth {
+  name: string;
+  /** Whether trouble here holds the page. */
+  matters: boolean;
+  /** Trouble makes a column that matters `broken`, and a minor one `emptied`: null in every record. */
+  health: "ok" | "emptied" | "broken";
+  /** What the trouble is, as a sentence. */
+  reason?: string;
 }
 
 export interface Repair {

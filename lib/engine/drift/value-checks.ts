@@ -42,13 +42,6 @@ const TYPE_NAMES: Record<ColumnType, string> = {
   image: "images",
 };
 
-/** Drift that shows in the values: at most one sentence for each column. */
-export function checkValues(inspection: Inspection): string[] {
-  return [...findFaults(inspection)].flatMap(([{ column }, fault]) =>
-    column ? [`Column ${quote(column.name)} ${fault}.`] : [],
-  );
-}
-
 /** What is wrong with each field that has something wrong. */
 export function findFaults(inspection: Inspection): Map<InspectedField, string> {
   const { reading, fingerprint } = inspection;

@@ -6,16 +6,17 @@ import { type Areas, readAreas } from "../schema/baseline/areas.ts";
 import { cutOffReason } from "../schema/baseline/ending.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
 import { isNotice } from "../schema/baseline/messages.ts";
-import { type Fingerprint, takeFingerprint } from "../schema/baseline.ts";
-import type { Extraction, ExtractOptions, LearnedWrapper, Row, TypedRow, Wrapper } from "../schema/types.ts";
+import { type Fingerprint, mergeFingerprints, takeFingerprint } from "../schema/baseline.ts";
+import type { Extraction, ExtractOptions, LearnedWrapper, Reading, Row, TypedRow, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { isEmptyList } from "../sources/embedded/index.ts";
 import { explainAbsence, messageInPlace } from "./absence.ts";
 import { type Candidate, rankCandidates } from "./candidates.ts";
+import { weighColumns } from "./importance.ts";
 import { fillOf, type Inspection, inspect } from "./inspection.ts";
 import { checkCosmetics, checkStructure } from "./structure-checks.ts";
-import type { GridDiff, Verdict } from "./types.ts";
-import { checkValues } from "./value-checks.ts";
+import type { ColumnHealth, GridDiff, Verdict } from "./types.ts";
+import { findFaults } from "./value-checks.ts";
 import { quote } from "./wording.ts";
 
 const NAMED_COLUMNS = 6;
@@ -49,7 +50,7 @@ export function verifyAndExtract(
 ): VerifiedExtraction<TypedRow> {
   const examination = examine(wrapper, page);
   const verdict = verdictOf(examination);
-  const { reading } = examination.inspection;
+  const reading = withoutEmptied(wrapper, examination.inspection.reading, verdict.columns);
   // A "no results" row is not a record.
   return {
     verdict,
@@ -59,6 +60,32 @@ export function verifyAndExtract(
       options,
     ),
   };
+}
+
+/** Adds a page to a wrapper's baseline. A page that is not accepted leaves the wrapper as it is. */
+export function growBaseline(wrapper: Wrapper, page: PageInput): Wrapper {
+  const { status, columns, inspection } = examine(wrapper, page);
+  if (!wrapper.fingerprint || (status !== "unchanged" && status !== "cosmetic")) return wrapper;
+  const fingerprint = mergeFingerprints(
+    inspection.fingerprint,
+    takeFingerprint([inspection.reading]),
+    emptiedFields(wrapper, columns),
+  );
+  return { ...wrapper, fingerprint };
+}
+
+function emptiedFields({ columns }: Wrapper, health: readonly ColumnHealth[]): Set<string> {
+  return new Set(columns.flatMap(({ fields }, n) => (health[n]?.health === "emptied" ? fields : [])));
+}
+
+function withoutEmptied(wrapper: Wrapper, reading: Reading, health: readonly ColumnHealth[]): Reading {
+  const emptied = emptiedFields(wrapper, health);
+  if (emptied.size === 0) return reading;
+  const records = reading.records.map((record) => ({
+    ...record,
+    cells: Object.fromEntries(Object.entries(record.cells).filter(([id]) => !emptied.has(id))),
+  }));
+  return { ...reading, records };
 }
 
 export interface Examination extends Omit<Verdict, "diff"> {
@@ -79,14 +106,18 @@ export function examine(given: Wrapper, input: PageInput): Examination {
     ranked ??= rankCandidates(wrapper, inspection);
     return ranked;
   };
-  return { ...judge(wrapper, inspection, candidates), wrapper, inspection, candidates };
+  const columns = judgeColumns(wrapper, inspection);
+  const { status, reasons } = judge(wrapper, inspection, columns, candidates);
+  const shown = status === "empty" || status === "blocked" ? [] : columns;
+  const notices = [...reading.page.warnings, ...reasonsOf(shown, "emptied")];
+  return { status, reasons, notices, columns: shown, wrapper, inspection, candidates };
 }
 
-function verdictOf({ status, reasons, inspection, candidates }: Examination): Verdict {
+function verdictOf({ inspection, candidates, ...verdict }: Examination): Verdict {
   const { fingerprint, reading, areas } = inspection;
   // Where the wrapper reads nothing, the data area is where the records seem to have gone.
-  const successor = status === "drifted" && reading.records.length === 0 ? candidates()[0]?.reading : undefined;
-  return { status, reasons, diff: diffGrids(fingerprint, successor ? readAreas(successor) : areas) };
+  const successor = verdict.status === "drifted" && reading.records.length === 0 ? candidates()[0]?.reading : undefined;
+  return { ...verdict, diff: diffGrids(fingerprint, successor ? readAreas(successor) : areas) };
 }
 
 function diffGrids({ records, data, elsewhere }: Fingerprint, areas: Areas): GridDiff {
@@ -97,7 +128,30 @@ function diffGrids({ records, data, elsewhere }: Fingerprint, areas: Areas): Gri
   };
 }
 
-function judge(wrapper: Wrapper, inspection: Inspection, candidates: () => Candidate[]): Omit<Verdict, "diff"> {
+function judgeColumns(wrapper: LearnedWrapper, inspection: Inspection): ColumnHealth[] {
+  const faults = [...findFaults(inspection)];
+  const importance = weighColumns(wrapper);
+  return wrapper.columns.map(({ name }, n) => {
+    const matters = importance[n] !== "minor";
+    const fault =
+      inspection.reading.records.length === 0
+        ? "has no values"
+        : faults.find(([{ column }]) => column?.name === name)?.[1];
+    if (!fault) return { name, matters, health: "ok" };
+    return { name, matters, health: matters ? "broken" : "emptied", reason: `Column ${quote(name)} ${fault}.` };
+  });
+}
+
+function reasonsOf(columns: readonly ColumnHealth[], wanted: ColumnHealth["health"]): string[] {
+  return columns.flatMap(({ health, reason }) => (health === wanted && reason ? [reason] : []));
+}
+
+function judge(
+  wrapper: Wrapper,
+  inspection: Inspection,
+  columns: ColumnHealth[],
+  candidates: () => Candidate[],
+): Pick<Verdict, "status" | "reasons"> {
   const { fingerprint, reading } = inspection;
   if (!reading.page.source.includes("<")) {
     return { status: "blocked", reasons: [`The page is not HTML: it says ${quote(reading.page.source.trim())}.`] };
@@ -116,12 +170,12 @@ function judge(wrapper: Wrapper, inspection: Inspection, candidates: () => Candi
   const findings =
     reading.records.length === 0
       ? [`The wrapper finds no records, so ${listColumns(wrapper)} would be empty.`]
-      : [...checkStructure(inspection), ...checkValues(inspection)];
+      : [...checkStructure(inspection), ...reasonsOf(columns, "broken")];
   const isSuspect = findings.length > 0 || isMessage(inspection);
   const absence = messageInPlace(inspection) ?? (isSuspect ? explainAbsence(inspection, candidates) : undefined);
   if (absence) return { status: absence.status, reasons: [absence.reason] };
   if (findings.length > 0) return { status: "drifted", reasons: findings };
-  const reasons = checkCosmetics(inspection);
+  const reasons = [...reasonsOf(columns, "emptied"), ...checkCosmetics(inspection)];
   return { status: reasons.length > 0 ? "cosmetic" : "unchanged", reasons };
 }
 

@@ -8,6 +8,7 @@ import { type Areas, readAreas } from "./baseline/areas.ts";
 import { type Ending, endingOf } from "./baseline/ending.ts";
 import { type AreaGrid, hashText, storeGrid } from "./baseline/grid.ts";
 import { readHeaders } from "./baseline/headers.ts";
+import { mergeProfiles } from "./baseline/merge.ts";
 import { findNotices } from "./baseline/messages.ts";
 import { findLeftovers, findStrays, findUnreadFields } from "./baseline/unread.ts";
 import type { Reading, RecordReading } from "./types.ts";
@@ -89,6 +90,15 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
       .map(({ text }) => hashText(text)),
     ending: endingOf(first.page),
   };
+}
+
+/** The values are those of both, and the structure stays that of the first. `skipped` are fields that were misread. */
+export function mergeFingerprints(known: Fingerprint, page: Fingerprint, skipped: ReadonlySet<string>): Fingerprint {
+  const fields = Object.entries(known.fields).map(([id, print]): [string, FieldPrint] => {
+    const next = page.fields[id];
+    return [id, next && !skipped.has(id) ? { ...print, ...mergeProfiles(print, next) } : print];
+  });
+  return { ...known, fields: Object.fromEntries(fields) };
 }
 
 export function isFingerprint(value: unknown): value is Fingerprint {

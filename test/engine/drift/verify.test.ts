@@ -208,11 +208,16 @@ describe("drifted", () => {
     );
   });
 
-  it("by a column that thins out to other values", () => {
+  it("but not by a minor column that thins out to other values", () => {
     const page = cards(later, (book, n) =>
       n % 2 ? card(book).replace(/<p class="author">.*?<\/p>/, "") : card({ ...book, author: `#${book.id}` }),
     );
-    expect(reasonsFor(listed, page)).toMatch(/"author" is empty in 5 of 10/);
+    const { verdict, extraction } = verifyAndExtract(listed, site(page));
+    expect(verdict).toMatchObject({
+      status: "cosmetic",
+      notices: [expect.stringMatching(/"author" is empty in 5 of 10/)],
+    });
+    expect(extraction.records.map(({ author }) => author)).toEqual(later.map(() => null));
   });
 
   it("by another type of value", () => {
@@ -263,7 +268,7 @@ it("notices a category that is gone from most records, with other words in its p
     verify(
       wrapper,
       shelved(50, (n) => (n % 3 ? "" : name(n))),
-    ).status;
-  expect(statusWith(() => "Reviews")).toBe("drifted");
-  expect(statusWith(usual)).not.toBe("drifted");
+    ).notices.length;
+  expect(statusWith(() => "Reviews")).toBe(1);
+  expect(statusWith(usual)).toBe(0);
 });
