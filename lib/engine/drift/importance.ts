@@ -8,6 +8,8 @@ export type Importance = "essential" | "wanted" | "minor";
 
 /** By column. */
 export function weighColumns({ columns, fields, fingerprint }: LearnedWrapper): Importance[] {
+  if (columns.some(({ required }) => required))
+    return columns.map(({ required }) => (required ? "essential" : "minor"));
   const printOf = (column: Column) => fingerprint.fields[column.fields[0] ?? ""];
   const steady = columns.filter((column) => {
     const print = printOf(column);

@@ -109,7 +109,7 @@ export function examine(given: Wrapper, input: PageInput): Examination {
   const columns = judgeColumns(wrapper, inspection);
   const { status, reasons } = judge(wrapper, inspection, columns, candidates);
   const shown = status === "empty" || status === "blocked" ? [] : columns;
-  const notices = [...reading.page.warnings, ...reasonsOf(shown, "emptied")];
+  const notices = [...(reading.page.warnings ?? []), ...reasonsOf(shown, "emptied")];
   return { status, reasons, notices, columns: shown, wrapper, inspection, candidates };
 }
 
