@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { LIMITS } from "../lib/engine/limits.ts";
 import { FUNCTION_NAMES, FUNCTION_SPECS } from "../lib/infra/function-specs.ts";
-import { QUEUE_NAMES } from "../lib/service/jobs.ts";
+import { QUEUE_NAMES } from "../lib/service/messages.ts";
 import type { Call } from "../test/aws/harness/calls.ts";
 import { type Cloud, startCloud } from "../test/aws/harness/index.ts";
 import { listen } from "../test/aws/harness/moto.ts";

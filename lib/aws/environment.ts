@@ -1,4 +1,4 @@
-import type { QueueName } from "../service/jobs.ts";
+import type { QueueName } from "../service/messages.ts";
 
 /** The environment variables through which the construct tells its functions where things are. */
 export const VARIABLE = {

@@ -4,7 +4,7 @@ import { GetObjectCommand, PutObjectCommand, type S3Client } from "@aws-sdk/clie
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import type { S3EventRecord } from "aws-lambda";
 import { InvalidFieldError } from "../service/errors.ts";
-import type { UploadJob, UploadRef } from "../service/jobs.ts";
+import type { UploadJob, UploadRef } from "../service/messages.ts";
 import type { Inbox, InboxFile, UploadTarget } from "../service/ports.ts";
 import { unless } from "./clients.ts";
 import { PRESIGNED_SECONDS } from "./objects.ts";

@@ -1,6 +1,6 @@
 import { BatchProcessor, EventType, processPartialResponse } from "@aws-lambda-powertools/batch";
 import type { Context, S3EventRecord, SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
-import type { QueueJobs, QueueName, Worker } from "../service/jobs.ts";
+import type { QueueJobs, QueueName, Worker } from "../service/messages.ts";
 import type { LogFields } from "../service/ports.ts";
 import { uploadsOf } from "./inbox.ts";
 import type { AwsServices } from "./services.ts";

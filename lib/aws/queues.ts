@@ -4,7 +4,7 @@ import {
   SendMessageBatchCommand,
   SQSClient,
 } from "@aws-sdk/client-sqs";
-import type { QueueJobs, QueueName } from "../service/jobs.ts";
+import type { QueueJobs, QueueName } from "../service/messages.ts";
 import type { Queues, SendOptions } from "../service/ports.ts";
 import { CLIENT_OPTIONS, lazy } from "./clients.ts";
 import { queueVariable, required } from "./environment.ts";

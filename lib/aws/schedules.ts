@@ -6,7 +6,7 @@ import {
   SchedulerClient,
   UpdateScheduleCommand,
 } from "@aws-sdk/client-scheduler";
-import type { ScheduledJob } from "../service/jobs.ts";
+import type { ScheduledJob } from "../service/messages.ts";
 import type { Schedule, Schedules } from "../service/ports.ts";
 import { nextDue, rateMs } from "../service/sites/schedule-expression.ts";
 import { stableId } from "../store/keys.ts";

@@ -9,7 +9,7 @@ import {
 } from "aws-cdk-lib/aws-cloudwatch";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import type { Construct } from "constructs";
-import { QUEUE_NAMES } from "../service/jobs.ts";
+import { QUEUE_NAMES } from "../service/messages.ts";
 import type { MetricName } from "../service/ports.ts";
 import type { FunctionName } from "./function-specs.ts";
 import type { BundledFunction } from "./functions.ts";

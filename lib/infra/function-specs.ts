@@ -1,4 +1,4 @@
-import type { QueueName } from "../service/jobs.ts";
+import type { QueueName } from "../service/messages.ts";
 import type { Area } from "../store/keys.ts";
 
 export const FUNCTION_NAMES = ["ingest", "verify", "extract", "crawl", "api", "health", "sites"] as const;

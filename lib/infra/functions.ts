@@ -8,7 +8,7 @@ import { SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
 import { queueVariable, VARIABLE } from "../aws/environment.ts";
-import { QUEUE_NAMES, type QueueName } from "../service/jobs.ts";
+import { QUEUE_NAMES, type QueueName } from "../service/messages.ts";
 import { exempt } from "./exceptions.ts";
 import { FUNCTION_SPECS, type FunctionName } from "./function-specs.ts";
 import { statementsFor } from "./permissions.ts";

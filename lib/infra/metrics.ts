@@ -1,7 +1,7 @@
 import { Duration } from "aws-cdk-lib";
 import { type IMetric, MathExpression, Metric } from "aws-cdk-lib/aws-cloudwatch";
 import { METRIC_NAMESPACE } from "../aws/environment.ts";
-import { QUEUE_NAMES } from "../service/jobs.ts";
+import { QUEUE_NAMES } from "../service/messages.ts";
 import type { MetricName } from "../service/ports.ts";
 import { byName } from "./names.ts";
 import type { JobQueue } from "./queues.ts";

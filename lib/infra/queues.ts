@@ -1,7 +1,7 @@
 import { Duration } from "aws-cdk-lib";
 import { Queue, QueueEncryption } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
-import { MAX_ATTEMPTS, type QueueName } from "../service/jobs.ts";
+import { MAX_ATTEMPTS, type QueueName } from "../service/messages.ts";
 import { FUNCTION_SPECS } from "./function-specs.ts";
 
 /** The longest that SQS keeps a message. */

@@ -1,5 +1,5 @@
 import type { Topic } from "aws-cdk-lib/aws-sns";
-import type { QueueName } from "../service/jobs.ts";
+import type { QueueName } from "../service/messages.ts";
 import type { TpgridProps } from "./props.ts";
 import type { JobQueue } from "./queues.ts";
 import type { Scheduling } from "./scheduling.ts";

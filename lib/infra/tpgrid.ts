@@ -9,7 +9,7 @@ import type { Function as Lambda } from "aws-cdk-lib/aws-lambda";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
-import { QUEUE_NAMES } from "../service/jobs.ts";
+import { QUEUE_NAMES } from "../service/messages.ts";
 import { PREFIX } from "../store/keys.ts";
 import { Alarms } from "./alarms.ts";
 import { alertTopic } from "./alerts.ts";

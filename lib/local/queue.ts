@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Delivery, MAX_ATTEMPTS } from "../service/jobs.ts";
+import { type Delivery, MAX_ATTEMPTS } from "../service/messages.ts";
 import type { Log } from "../service/ports.ts";
 import { isDiskFull, writeWhole } from "./files.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/jobs.ts";
+import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/messages.ts";
 import type { Config, Log, Queues, Services } from "../service/ports.ts";
 import { type DataFolder, openDataFolder } from "./data-folder.ts";
 import { openEmbeddedTable } from "./embedded-table.ts";

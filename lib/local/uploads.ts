@@ -1,6 +1,6 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { UploadRef } from "../service/jobs.ts";
+import type { UploadRef } from "../service/messages.ts";
 import type { Inbox, InboxFile, Queues, UploadTarget } from "../service/ports.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { unlessMissing, writeWhole } from "./files.ts";

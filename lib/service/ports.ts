@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import type { Announcement } from "../store/announcements.ts";
 import type { Table } from "../store/table.ts";
-import type { QueueJobs, QueueName, UploadRef } from "./jobs.ts";
+import type { QueueJobs, QueueName, UploadRef } from "./messages.ts";
 
 /** All that a use case may touch. `lib/aws` and `lib/local` each build one. */
 export interface Services {

@@ -2,10 +2,9 @@ import { type Area, PREFIX, sitePartition, sitePrefix } from "../store/keys.ts";
 import { getRun } from "../store/runs.ts";
 import { type Site, siteKey } from "../store/sites.ts";
 import { isCrawling } from "./archive/crawls.ts";
-import type { Delivery } from "./jobs.ts";
+import type { Delivery, PurgeJob } from "./messages.ts";
 import { forgetPages } from "./pages/forget.ts";
 import type { Services } from "./ports.ts";
-import type { PurgeJob } from "./runs/jobs.ts";
 import { schedulesInStep, syncSchedules } from "./sites/schedules.ts";
 
 const SLICE = 500;

@@ -2,7 +2,7 @@ import type { Context, SQSRecord } from "aws-lambda";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { queueHandler } from "../../lib/aws/queue-handler.ts";
 import type { AwsServices } from "../../lib/aws/services.ts";
-import type { IngestJob, Worker } from "../../lib/service/jobs.ts";
+import type { IngestJob, Worker } from "../../lib/service/messages.ts";
 
 const { logged } = vi.hoisted(() => ({ logged: [] as object[] }));
 vi.mock("../../lib/aws/telemetry.ts", () => ({

@@ -6,7 +6,7 @@ import { StringParameter } from "aws-cdk-lib/aws-ssm";
 import { describe, expect, it } from "vitest";
 import { Tpgrid } from "../../lib/infra/index.ts";
 import { OPTION_NAMES } from "../../lib/infra/props.ts";
-import { MAX_ATTEMPTS } from "../../lib/service/jobs.ts";
+import { MAX_ATTEMPTS } from "../../lib/service/messages.ts";
 import { EVERY_OPTION, propertiesOf, synthesize, testApp } from "./synthesize.ts";
 
 const [plain, full] = [synthesize(), synthesize(EVERY_OPTION)];

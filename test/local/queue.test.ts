@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { SILENT_LOG, streamLog } from "../../lib/local/log.ts";
 import { FolderQueue } from "../../lib/local/queue.ts";
-import { MAX_ATTEMPTS } from "../../lib/service/jobs.ts";
+import { MAX_ATTEMPTS } from "../../lib/service/messages.ts";
 
 let folder: string;
 beforeEach(() => {

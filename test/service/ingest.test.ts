@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { analyze } from "../../lib/engine/article/index.ts";
 import { LIMITS } from "../../lib/engine/limits.ts";
 import { isStrayFile, siteOfUpload } from "../../lib/service/ingest/inbox-keys.ts";
-import { MAX_ATTEMPTS } from "../../lib/service/jobs.ts";
+import { MAX_ATTEMPTS } from "../../lib/service/messages.ts";
 import { testSystem } from "../support/services.ts";
 import { articlePage, books, EMPTY_PAGE, listPage, shopPage } from "../support/shop.ts";
 

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { createApi } from "../../lib/api/app.ts";
 import { openEmbeddedTable } from "../../lib/local/embedded-table.ts";
 import { SILENT_LOG } from "../../lib/local/log.ts";
-import { MAX_ATTEMPTS } from "../../lib/service/jobs.ts";
+import { MAX_ATTEMPTS } from "../../lib/service/messages.ts";
 import type { Services } from "../../lib/service/ports.ts";
 
 const WORKERS = {

@@ -17,8 +17,8 @@ import { Frontier } from "../../store/archive-frontier.ts";
 import { putDerived } from "../../store/archive-metadata.ts";
 import { ensureSite, getSite, type Site } from "../../store/sites.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";
-import type { ScheduledJob } from "../jobs.ts";
 import { loadSite } from "../layout/versions.ts";
+import type { ScheduledJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { startUrls } from "../sites/start-urls.ts";
 

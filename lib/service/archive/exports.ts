@@ -16,10 +16,10 @@ import { addedVersion } from "../../store/archive-metadata.ts";
 import { EXPORT_DAYS, sitePrefix, stableId } from "../../store/keys.ts";
 import { expiryAfter } from "../../store/table.ts";
 import { ConflictError } from "../errors.ts";
+import type { ExportFormat, ExportJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { mapFiles, warcName, warcRecords } from "./contents.ts";
 import { loadCrawl } from "./crawls.ts";
-import type { ExportFormat, ExportJob } from "./jobs.ts";
 
 export type Export = { state: "ready"; url: string; size: number } | { state: "preparing" };
 

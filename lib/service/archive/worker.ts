@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { TpgridError } from "../../engine/errors.ts";
 import { type Crawl, type CrawlRef, changeCrawl, isOpen } from "../../store/archive-crawls.ts";
 import { getSite, type Site } from "../../store/sites.ts";
-import { type Delivery, MAX_ATTEMPTS, type Worker } from "../jobs.ts";
+import type { AdvanceJob } from "../messages.ts";
+import { type Delivery, MAX_ATTEMPTS, type Worker } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { Crawler } from "./crawler.ts";
 import { startScheduledCrawl, stopCrawl, wake } from "./crawls.ts";
 import { buildExport } from "./exports.ts";
 import { crawlFetcher } from "./fetcher.ts";
-import type { AdvanceJob } from "./jobs.ts";
 
 /** Short, so that a killed worker holds a crawl up only briefly. A living one renews it. */
 const LEASE_MS = 15_000;

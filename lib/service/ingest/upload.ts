@@ -4,7 +4,7 @@ import { stableId } from "../../store/keys.ts";
 import { ensureSite } from "../../store/sites.ts";
 import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
-import { type Delivery, MAX_ATTEMPTS, type UploadJob } from "../jobs.ts";
+import { type Delivery, MAX_ATTEMPTS, type UploadJob } from "../messages.ts";
 import { keepNewPage, reopenPage, tryParse } from "../pages/keep.ts";
 import type { InboxFile, Services } from "../ports.ts";
 import { followUpPublication } from "../records/publish.ts";

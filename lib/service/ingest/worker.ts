@@ -1,4 +1,4 @@
-import type { Worker } from "../jobs.ts";
+import type { Worker } from "../messages.ts";
 import { reviseDates } from "../pages/revise-dates.ts";
 import { exportRecords } from "../records/download.ts";
 import { reextractPage, spreadReextraction } from "./reextract.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type DateOrders, majorityOrders, reviseDate } from "../../engine/dates/index.ts";
 import { getTally, markApplied } from "../../store/date-tallies.ts";
 import { type AnalysedPage, changePage, listAmbiguousPages } from "../../store/pages.ts";
-import type { Delivery, ReviseDatesJob } from "../jobs.ts";
+import type { Delivery, ReviseDatesJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 
 const PAGES_PER_JOB = 100;

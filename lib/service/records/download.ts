@@ -3,7 +3,7 @@ import { toJson, toJsonLines } from "../../format/jsonl.ts";
 import { sitePartition, sitePrefix, stableId } from "../../store/keys.ts";
 import { type PlacedPart, partsOf } from "../../store/record-parts.ts";
 import { getSite, type Site } from "../../store/sites.ts";
-import type { ExportRecordsJob } from "../jobs.ts";
+import type { ExportRecordsJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import type { StoredRecord } from "./publish.ts";
 import { type RecordSource, recordSet, recordsOf, withColumns } from "./read.ts";

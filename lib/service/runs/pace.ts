@@ -1,6 +1,6 @@
 import type { FetchError } from "../../fetch/errors.ts";
 import type { Run } from "../../store/runs.ts";
-import type { Delivery } from "../jobs.ts";
+import type { Delivery } from "../messages.ts";
 
 export const PACE = {
   /** No step begins with less time than this left: enough for a slow page, or for comparing a large run. */

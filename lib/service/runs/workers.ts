@@ -1,11 +1,11 @@
 import { changeSite, getSite, type Site } from "../../store/sites.ts";
 import { flushOutbox } from "../announce.ts";
-import { MAX_ATTEMPTS, type ScheduledJob, type Worker } from "../jobs.ts";
+import type { RunJob } from "../messages.ts";
+import { MAX_ATTEMPTS, type ScheduledJob, type Worker } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { purgeSite } from "../purge.ts";
 import { conclude, failure } from "./conclude.ts";
 import { finish } from "./finish.ts";
-import type { RunJob } from "./jobs.ts";
 import { Lease, LeaseLostError } from "./lease.ts";
 import { markActive, releaseHeld } from "./line.ts";
 import { Handover, PACE, Pace } from "./pace.ts";

@@ -8,7 +8,7 @@ import type { AnnouncementMessage } from "../../../lib/aws/announcer.ts";
 import { DUE_TIME_PLACEHOLDER, scheduleName } from "../../../lib/aws/schedules.ts";
 import type { FunctionName } from "../../../lib/infra/function-specs.ts";
 import type { TpgridProps } from "../../../lib/infra/index.ts";
-import type { QueueName } from "../../../lib/service/jobs.ts";
+import type { QueueName } from "../../../lib/service/messages.ts";
 import type { MetricName, Schedule } from "../../../lib/service/ports.ts";
 import { buildFunctions } from "../../../scripts/build-functions.ts";
 import type { Call } from "./calls.ts";

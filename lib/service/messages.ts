@@ -1,6 +1,5 @@
-import type { CrawlJob } from "./archive/jobs.ts";
+// What travels through the queues. A message that one release sent must be understood by the next.
 import type { Services } from "./ports.ts";
-import type { ExtractJob, VerifyJob } from "./runs/jobs.ts";
 
 /** One version of one inbox object. */
 export interface UploadRef {
@@ -68,6 +67,50 @@ export interface ScheduledJob {
   dueAt: string;
 }
 
+/** A wrapper was approved, so a run that drift held back can go on. */
+export interface WrapperApprovedJob {
+  kind: "wrapper-approved";
+  site: string;
+}
+
+/** Takes a run further, from wherever the table says that it is. */
+export interface RunJob {
+  kind: "run";
+  site: string;
+  run: string;
+  /** See `JobState.turn`. The first release sent none. */
+  turn?: number;
+}
+
+/** Deletes a removed site's data. */
+export interface PurgeJob {
+  kind: "purge";
+  site: string;
+}
+
+export type VerifyJob = ScheduledJob | WrapperApprovedJob | RunJob;
+export type ExtractJob = RunJob | PurgeJob;
+
+export const EXPORT_FORMATS = ["warc", "cdxj", "wacz", "xtm"] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+/** Carries a crawl on for as long as one delivery lasts, and then hands it to the next turn. */
+export interface AdvanceJob {
+  kind: "advance";
+  site: string;
+  crawl: string;
+  turn: number;
+}
+
+export interface ExportJob {
+  kind: "export";
+  site: string;
+  crawl: string;
+  format: ExportFormat;
+}
+
+export type CrawlJob = ScheduledJob | AdvanceJob | ExportJob;
+
 export interface QueueJobs {
   ingest: IngestJob;
   verify: VerifyJob;
@@ -87,6 +130,8 @@ export interface Delivery {
   attempt: number;
   /** Time left to work; a longer job sends its continuation and returns. */
   remainingMs(): number;
+  /** Awaits something slow that needs no processor, such as a web server. Another job may have the slot meanwhile. */
+  idle?<T>(wait: Promise<T>): Promise<T>;
 }
 
 /** Returning finishes the job; throwing has it delivered again. */
