@@ -1,5 +1,7 @@
 import { remembering } from "../text/remember.ts";
-import { attribute, BLOCK_TAGS, collapseSpace, UNRENDERED_TAGS } from "./query.ts";
+import { parseHtml } from "./parse.ts";
+import { attribute, BLOCK_TAGS, collapseSpace, ownText, UNRENDERED_TAGS } from "./query.ts";
+import { raisedAs, toSuperscript } from "./raised.ts";
 import type { Element, Node } from "./tree.ts";
 
 /** What a reader does not take for the page's words: code, drawings and the insides of form controls. */
@@ -19,6 +21,10 @@ const PLACEHOLDER_IMAGE =
   /(?:blank|spacer|pixel|placeholder|loading|loader|lazy|transparent|spinner|empty|gr[ae]y|dummy|clear|1x1)[^/]{0,30}$/i;
 const BACKGROUND_IMAGE = /background(?:-image)?\s*:[^;(]{0,60}url\(\s*["']?([^"')]+)/i;
 const DEAD_LINK = /^\s*(?:javascript:|#!?\s*$|$)/i;
+const LINK_ATTRIBUTE = /^data-(?:(?:row|detail|target)-)?(?:href|url|link|permalink)$/;
+const ADDRESS = /^(?:https?:\/\/|\.{0,2}\/|\?|[\w-]+(?:\/|\.[a-z]{3,4}\b))\S*$/i;
+const NAVIGATION =
+  /(?:location(?:\.href)?\s*=|\b(?:assign|replace|open|go|nav|redirect|visit)\w{0,20}\()\s*(["'`])([^"'`]+)\1(?!\s*\+)/i;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 const hides = remembering(
@@ -33,8 +39,9 @@ export function isHidden(element: Element): boolean {
   return false;
 }
 
+/** Whether a reader takes it for part of the text: it is not code, not hidden, and not the mark of a footnote. */
 export function isShown(element: Element): boolean {
-  element.isShown ??= !SILENT_TAGS.has(element.tag) && !isHidden(element);
+  element.isShown ??= !SILENT_TAGS.has(element.tag) && !isHidden(element) && raisedAs(element) !== "note";
   return element.isShown;
 }
 
@@ -55,23 +62,21 @@ function appendText(before: string, nodes: readonly Node[]): string {
     if (node.kind === "text") text += node.text;
     else if (node.kind !== "element" || !isShown(node)) continue;
     else if (BLOCK_TAGS.has(node.tag)) text = `${appendText(`${text} `, node.children)} `;
-    else text = appendText(isRaisedCents(node) ? withDecimalMark(text) : text, node.children);
+    else text = appendInline(text, node);
   }
   return text;
 }
 
-/** Shops set "$11.99" as 11 with a raised 99. Run together, that would be a hundred times the price. */
-function isRaisedCents(element: Element): boolean {
-  const only = element.children[0];
-  if (only?.kind !== "text" || only.text.length !== 2 || !/^\d\d$/.test(only.text)) return false;
-  return element.tag === "sup" || /cents|fraction|decimal/i.test(attribute(element, "class") ?? "");
-}
-
-function withDecimalMark(text: string): string {
-  const amount = /\p{Sc}\s?(?:\d[\d.,]*)?\d$|\d$/u.exec(text.slice(-16))?.[0];
-  // A bare "10" may be the base of a power.
-  if (!amount || (amount.length === 1 && /(?:^|\D)10$/.test(text.slice(-3)))) return text;
-  return text + (amount.includes(".") ? "," : ".");
+function appendInline(text: string, element: Element): string {
+  const raised = raisedAs(element);
+  if (!raised) return appendText(text, element.children);
+  const [before, digits] = [text.trimEnd(), shownText(element.children)];
+  if (raised === "power") return before + toSuperscript(digits);
+  // Shops set "$11.99" as 11 with a raised 99, and "11,99 €" as 11€ with a raised 99.
+  const [, amount, sign = ""] = /(\d[\d.,]*)( ?\p{Sc})?$/u.exec(before.slice(-16)) ?? [];
+  if (!amount) return text + digits;
+  const mark = /[.,]$/.test(amount) ? "" : amount.includes(".") || sign ? "," : ".";
+  return before.slice(0, before.length - sign.length) + mark + digits + sign;
 }
 
 /** The first result of `read` among some nodes and their shown descendants. */
@@ -87,18 +92,47 @@ export function findIn<T>(nodes: readonly Node[], read: (element: Element) => T 
 /** Where an element leads, as written. */
 export function linkOf(element: Element): string | undefined {
   const href = element.tag === "a" ? attribute(element, "href") : undefined;
-  return href === undefined || DEAD_LINK.test(href) ? undefined : href;
+  if (href === undefined || DEAD_LINK.test(href)) return undefined;
+  return href.includes("#") && [element, element.parent].some((mark) => mark && raisedAs(mark)) ? undefined : href;
+}
+
+/** Where a script takes a click on an element that is no link, such as a table's row. */
+export function scriptedLinkOf(element: Element): string | undefined {
+  for (const { name, value } of element.tag === "img" ? [] : element.attributes) {
+    if (LINK_ATTRIBUTE.test(name) && ADDRESS.test(value)) return value;
+    const address = name === "onclick" || name === "href" ? NAVIGATION.exec(value.slice(0, 2000))?.[2] : undefined;
+    if (address && ADDRESS.test(address)) return address;
+  }
+  return undefined;
 }
 
 /** The picture that an element shows, as written: `src`, or the lazy-loading address where that is a placeholder. */
 export function imageOf(element: Element): string | undefined {
-  if (element.tag !== "img" && element.tag !== "amp-img") return backgroundOf(element);
+  if (element.tag !== "img" && element.tag !== "amp-img")
+    return backgroundOf(element) ?? (holdsOnlyFallback(element) ? fallbackOf(element) : undefined);
   const source = attribute(element, "src")?.trim() ?? "";
   const lazy = lazySourceOf(element);
-  if (/^data:|^about:|^#?$/.test(source)) return lazy ?? firstOfSourceSet(element);
+  if (/^data:|^about:|^#?$/.test(source)) return lazy ?? firstOfSourceSet(element) ?? fallbackOf(element);
   if (lazy) return PLACEHOLDER_IMAGE.test(source) || looksLikeStandIn(source, lazy) ? lazy : source;
-  const isWaiting = attribute(element, "data-srcset") !== undefined && PLACEHOLDER_IMAGE.test(source);
-  return (isWaiting ? firstOfSourceSet(element) : undefined) ?? source;
+  if (!PLACEHOLDER_IMAGE.test(source)) return source;
+  return (attribute(element, "data-srcset") ? firstOfSourceSet(element) : fallbackOf(element)) ?? source;
+}
+
+/** The picture in a `<noscript>` beside a placeholder, or in an element that has no other. */
+function fallbackOf(element: Element): string | undefined {
+  const near = element.tag === "img" ? (element.parent?.children ?? []) : element.children;
+  const at = Math.max(0, near.indexOf(element));
+  for (const node of [...near.slice(at, at + 3), ...near.slice(Math.max(0, at - 2), at)]) {
+    if (node.kind !== "element" || node.tag !== "noscript" || !ownText(node).includes("<img")) continue;
+    const image = parseHtml(ownText(node).slice(0, 4000)).elements.find(({ tag }) => tag === "img");
+    return image && attribute(image, "src");
+  }
+  return undefined;
+}
+
+function holdsOnlyFallback({ children }: Element): boolean {
+  const isFallback = (node: Node): boolean => node.kind === "element" && node.tag === "noscript";
+  return children.some(isFallback) && !findIn(children, ({ tag }) => tag === "img" || undefined);
 }
 
 function lazySourceOf(element: Element): string | undefined {

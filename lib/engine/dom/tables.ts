@@ -1,14 +1,18 @@
-import { mean, share, tally } from "../model/statistics.ts";
-import { findIn, linkOf, textIn } from "./content.ts";
+import { mean, share, sum, tally } from "../model/statistics.ts";
+import { findIn, isHidden, linkOf, textIn } from "./content.ts";
 import { attribute, childElements } from "./query.ts";
 import type { Element } from "./tree.ts";
 
 /** A row's cells by column. A cell stands in the first column that it spans, and in every row. */
 export type RowCells = (Element | undefined)[];
 
+type Row = [row: Element, cells: RowCells];
+
 export interface Table {
   cells: Map<Element, RowCells>;
   headerRows: Set<Element>;
+  /** Rows that sum up the others. */
+  totalRows: Set<Element>;
   /** By column; empty where the table has no header. */
   headers: string[];
   hasRowSpans: boolean;
@@ -18,6 +22,9 @@ const MOST_COLUMNS = 500;
 const MOST_HEADER_ROWS = 4;
 const LONGEST_HEADER = 80;
 const ROWS_COMPARED = 12;
+
+const TOTAL =
+  /^(?:(?:grand |sub-?)?tota(?:l|ls|le|al|ux)|(?:zwischen|gesamt)?summ[ae]|sum|(?:ins)?gesamt|razem|celkem|итого|всего|合計|合计|总计|합계):?$/i;
 
 const tables = new WeakMap<Element, Table>();
 
@@ -38,21 +45,36 @@ export function headersOf(row: Element | undefined): string {
 }
 
 function layOut(owner: Element): Table {
-  const table: Table = { cells: new Map(), headerRows: new Set(), headers: [], hasRowSpans: false };
-  for (const section of childElements(owner)) {
-    const hanging: { cell: Element; rows: number }[] = [];
-    for (const row of section.tag === "tr" ? [section] : section.children) {
-      if (row.kind === "element" && row.tag === "tr") table.cells.set(row, placeCells(row, hanging));
-    }
-    table.hasRowSpans ||= hanging.length > 0;
-  }
-  const headerRows = findHeaderRows(table);
-  table.headerRows = new Set(headerRows);
-  table.headers = nameColumns(headerRows.map((row) => table.cells.get(row) ?? []));
-  return table;
+  const whole = placeRows(owner, () => true);
+  const widthsOf = ({ cells }: typeof whole): number => new Set([...cells.values()].map(({ length }) => length)).size;
+  // A browser closes the gap that a hidden cell leaves, which matters where only some rows have one.
+  const shown = widthsOf(whole) > 1 ? placeRows(owner, (cell) => !isHidden(cell)) : whole;
+  const { cells, hasRowSpans } = widthsOf(shown) < widthsOf(whole) ? shown : whole;
+  // A row of one cell is a caption.
+  const rows = [...cells].filter(([, placed]) => filledCells(placed).length > 1);
+  const head = findHead(rows.slice(0, ROWS_COMPARED + 1));
+  const repeats = head.map((header) =>
+    rows.filter((row) => row !== header && !head.includes(row) && isRepeat(row[1], header[1])),
+  );
+  const headerRows = new Set([...head, ...repeats.flat()].map(([row]) => row));
+  const totalRows = findTotals(rows.filter(([row]) => !headerRows.has(row)));
+  return { cells, hasRowSpans, headerRows, totalRows, headers: nameColumns(head) };
 }
 
-function placeCells(row: Element, hanging: ({ cell: Element; rows: number } | undefined)[]): RowCells {
+function placeRows(owner: Element, counts: (cell: Element) => boolean): Pick<Table, "cells" | "hasRowSpans"> {
+  const cells = new Map<Element, RowCells>();
+  let hasRowSpans = false;
+  for (const section of childElements(owner)) {
+    const hanging: { cell: Element; rows: number }[] = [];
+    for (const row of section.tag === "tr" ? [section] : childElements(section)) {
+      if (row.tag === "tr") cells.set(row, placeCells(childElements(row).filter(counts), hanging));
+    }
+    hasRowSpans ||= hanging.length > 0;
+  }
+  return { cells, hasRowSpans };
+}
+
+function placeCells(row: Element[], hanging: ({ cell: Element; rows: number } | undefined)[]): RowCells {
   const cells: RowCells = [];
   const place = (cell: Element): void => {
     cells.push(cell);
@@ -61,8 +83,8 @@ function placeCells(row: Element, hanging: ({ cell: Element; rows: number } | un
   const placeHanging = (): void => {
     for (let above = hanging[cells.length]; above && above.rows-- > 0; above = hanging[cells.length]) place(above.cell);
   };
-  for (const cell of row.children) {
-    if (cell.kind !== "element" || (cell.tag !== "td" && cell.tag !== "th")) continue;
+  for (const cell of row) {
+    if (cell.tag !== "td" && cell.tag !== "th") continue;
     if (hanging.length > 0) placeHanging();
     const rows = span(cell, "rowspan") - 1;
     if (rows > 0 && cells.length < MOST_COLUMNS) hanging[cells.length] = { cell, rows };
@@ -83,19 +105,57 @@ export function filledCells(cells: RowCells): Element[] {
   return cells.filter((cell) => cell !== undefined);
 }
 
-function findHeaderRows(table: Table): Element[] {
-  const rows: [Element, RowCells][] = [];
-  for (const entry of table.cells) {
-    // A row of one cell is a caption.
-    if (filledCells(entry[1]).length > 1) rows.push(entry);
-    if (rows.length > ROWS_COMPARED) break;
+function textOf(cell: Element | undefined): string {
+  return cell ? textIn(cell) : "";
+}
+
+function isDeclaredHeader([row]: Row): boolean {
+  return row.parent?.tag === "thead" || isAllHeaderCells(row);
+}
+
+/** Plain cells can be the first row of headers, or divide a header above that spans columns. */
+function findHead(rows: Row[]): Row[] {
+  const head: Row[] = [];
+  for (const row of rows.slice(0, MOST_HEADER_ROWS)) {
+    const [above, cells] = [head.at(-1)?.[1], row[1]];
+    const isOpen = !above || cells.some((cell, column) => cell && column < above.length && !above[column]);
+    const below = rows
+      .slice(head.length + 1)
+      .filter((other) => other[1].length === cells.length && !isDeclaredHeader(other));
+    const body = below.map(([, other]) => other).filter((other) => !isRepeat(other, cells));
+    if (!isDeclaredHeader(row) && !(isOpen && body.length > 0 && readsAsHeader(cells, body))) break;
+    head.push(row);
   }
-  const firstBody = rows.findIndex(([row]) => row.parent?.tag !== "thead" && !isAllHeaderCells(row));
-  const declared = rows.slice(0, firstBody < 0 ? rows.length : firstBody).slice(0, MOST_HEADER_ROWS);
-  if (declared.length > 0) return declared.map(([row]) => row);
-  const [first, ...rest] = rows;
-  const body = rest.map(([, cells]) => cells).filter((cells) => cells.length === first?.[1].length);
-  return first && body.length > 0 && readsAsHeader(first[1], body) ? [first[0]] : [];
+  return head;
+}
+
+/** Long tables say their headers again, at times with the name of a section in one cell. */
+function isRepeat(cells: RowCells, header: RowCells): boolean {
+  let [same, other] = [0, 0];
+  for (const [column, cell] of header.entries()) {
+    if (textOf(cell) !== textOf(cells[column]) && ++other > 1) return false;
+    if (textOf(cell) !== "" && textOf(cell) === textOf(cells[column])) same++;
+  }
+  return same > 1;
+}
+
+/** Rows in `<tfoot>`, and the last rows of a section if they are called totals or add up as such. */
+function findTotals(rows: Row[]): Set<Element> {
+  const totals = new Set<Element>();
+  if (rows.every(([row]) => row.parent?.tag === "tfoot")) return totals;
+  const figureOf = (cell: Element | undefined): number =>
+    Number(textOf(cell).replace(/\P{L}/gu, (sign) => (/\d/.test(sign) ? sign : "")));
+  for (let n = rows.length - 1; n > 0; n--) {
+    const [row, cells] = rows[n] as Row;
+    const next = rows[n + 1]?.[0];
+    const isLast = next?.parent !== row.parent || totals.has(next);
+    const label = textOf(cells.find((cell) => textOf(cell) !== ""));
+    const addsUp = (cell: Element | undefined, column: number): boolean =>
+      figureOf(cell) > n && figureOf(cell) === sum(rows.slice(0, n), ([, above]) => figureOf(above[column]));
+    const isNamed = TOTAL.test(label) && (isLast || /^sub|^zwischen/i.test(label));
+    if (row.parent?.tag === "tfoot" || isNamed || (!next && n > 2 && cells.filter(addsUp).length > 1)) totals.add(row);
+  }
+  return totals;
 }
 
 export function isAllHeaderCells(row: Element): boolean {
@@ -110,7 +170,6 @@ export function isAllHeaderCells(row: Element): boolean {
 
 /** A first row of plain cells is a header if it is short words, over numbers or links, or alone in being bold. */
 function readsAsHeader(first: RowCells, body: RowCells[]): boolean {
-  const textOf = (cell: Element | undefined): string => (cell ? textIn(cell) : "");
   const hasDigits = (cell: Element | undefined): boolean => /\d/.test(textOf(cell));
   const hasLink = (cell: Element | undefined): boolean => findIn(cell?.children ?? [], linkOf) !== undefined;
   const isBold = (cell: Element): boolean =>
@@ -127,10 +186,10 @@ function readsAsHeader(first: RowCells, body: RowCells[]): boolean {
   return contrasts(hasDigits) || (!named.some(hasDigits) && contrasts(hasLink));
 }
 
-/** A column takes its lowest header, and the one above too where the lowest is not its alone. */
-function nameColumns(rows: RowCells[]): string[] {
+/** A column takes its lowest header, and the one above too where the lowest is not its alone or is in a plain cell. */
+function nameColumns(rows: Row[]): string[] {
   const stacks: string[][] = [];
-  for (const cells of rows) {
+  for (const [, cells] of rows) {
     let text = "";
     cells.forEach((cell, column) => {
       if (cell) text = (textIn(cell) || (attribute(cell, "title") ?? "")).slice(0, LONGEST_HEADER);
@@ -139,5 +198,6 @@ function nameColumns(rows: RowCells[]): string[] {
     });
   }
   const uses = tally(stacks.map((stack) => stack.at(-1)));
-  return stacks.map((stack) => stack.slice(uses.get(stack.at(-1)) === 1 ? -1 : -2).join(" "));
+  const isDeclared = rows.every(isDeclaredHeader);
+  return stacks.map((stack) => stack.slice(isDeclared && uses.get(stack.at(-1)) === 1 ? -1 : -2).join(" "));
 }

@@ -2,7 +2,7 @@ import type { ParsedPage } from "../dom/page.ts";
 import type { DataLocator, Field, Reading, RecordReading, Wrapper } from "../schema/types.ts";
 import { readEmbedded } from "../sources/embedded/index.ts";
 import { type FoundRecord, RecordFinder } from "./apply/records.ts";
-import { elementsOf } from "./detect/blocks.ts";
+import { elementsOf } from "./apply/spans.ts";
 
 /** A page's records by field. Every use of a wrapper starts here. */
 export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {

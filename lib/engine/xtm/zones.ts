@@ -2,7 +2,7 @@ import { outlinePage } from "../article/read.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { attribute } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
-import { elementsOf } from "../records/detect/blocks.ts";
+import { elementsOf } from "../records/apply/spans.ts";
 import { CONFIDENT, Judge } from "../records/detect/confidence.ts";
 import { Ranking } from "../records/detect/rank.ts";
 

@@ -1,4 +1,4 @@
-import { findIn, imageOf, isShown, linkOf, shownText } from "../../dom/content.ts";
+import { findIn, imageOf, isShown, linkOf, scriptedLinkOf, shownText } from "../../dom/content.ts";
 import { marksOf, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
 import { type ParsedPage, resolveLink } from "../../dom/page.ts";
 import { attribute, collapseSpace } from "../../dom/query.ts";
@@ -6,11 +6,11 @@ import { type Table, tableOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { flatten, tally } from "../../model/statistics.ts";
 import type { Cell, Slot } from "../../schema/types.ts";
-import type { Span } from "../detect/blocks.ts";
 import { UNMATCHED } from "./align.ts";
 import { assign, type Tolerance } from "./assign.ts";
 import { Item, isInline, itemsOf, withoutLeadingLabel } from "./items.ts";
 import { allPlans, type Level, levelOf, type Plan, planLevel, requiredPlans } from "./plan.ts";
+import type { Span } from "./spans.ts";
 
 export type Cells = Record<string, Cell>;
 
@@ -129,6 +129,7 @@ export class Filler {
   #read({ slot, children }: Plan, item: Item, cells: Cells): void {
     const isLeaf = children.plans.length === 0;
     if (slot.link) this.#readAddress(slot.link, item, isLeaf, linkOf, cells);
+    if (slot.link && !cells[slot.link]) this.#readAddress(slot.link, item, isLeaf, scriptedLinkOf, cells);
     if (slot.image) this.#readAddress(slot.image, item, isLeaf, imageOf, cells);
     if (slot.text) {
       const text = withoutSeparators(this.#textOf(item, slot), item);

@@ -7,7 +7,6 @@ import { filledCells, isAllHeaderCells, tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
 import { best, flatten, groupBy, mean, share, sum } from "../../model/statistics.ts";
 import type { Field, MarkupLocator } from "../../schema/types.ts";
-import { elementsOf, LONGEST_SPAN, type Span, splitAtBreaks } from "../detect/blocks.ts";
 import { AFFINITY, cueAffinity, isSameTag } from "./align.ts";
 import { affinity, resemblance } from "./assign.ts";
 import { type Cells, Filler, repeatsHeaders } from "./fill.ts";
@@ -17,6 +16,7 @@ import { isAdvertisement, isOfMake, ofOneMake } from "./makes.ts";
 import { ancestryOf } from "./parents.ts";
 import { PATH, rankPlaces } from "./places.ts";
 import type { Plan } from "./plan.ts";
+import { elementsOf, LONGEST_SPAN, type Span, splitAtBreaks, withoutHidden } from "./spans.ts";
 
 export interface FoundRecord {
   span: Span;
@@ -202,7 +202,7 @@ export class RecordFinder {
   #recordsIn(parent: Element): FoundRecord[] {
     const { breaks } = this.#locator;
     const records: FoundRecord[] = [];
-    for (const span of breaks ? splitAtBreaks(parent, breaks) : this.#spansIn(parent)) {
+    for (const span of breaks ? splitAtBreaks(parent, breaks) : withoutHidden(this.#spansIn(parent))) {
       const first = span[0];
       if (first?.kind === "element" && this.#isInterloper(first)) continue;
       const cells = this.#filler.fill(span);
@@ -231,12 +231,12 @@ export class RecordFinder {
     return vocabulary.size === marks.length || findIn([first], isKnown) ? FIT.otherClasses : Number.POSITIVE_INFINITY;
   }
 
-  /** A header row, or a heading across a table. */
+  /** A row of headers or totals, or a heading across a table. */
   #isInterloper(element: Element): boolean {
     const first = this.#filler.root.plans[0];
     if (element.tag !== "tr" || !first) return false;
     const table = tableOf(element);
-    if (table.headerRows.has(element) || isAllHeaderCells(element)) return true;
+    if (table.headerRows.has(element) || table.totalRows.has(element) || isAllHeaderCells(element)) return true;
     if (!first.children.tabular) return false;
     const isBanner = first.children.plans.length > 1 && filledCells(table.cells.get(element) ?? []).length === 1;
     return isBanner || repeatsHeaders(element, first.children);

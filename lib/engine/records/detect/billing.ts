@@ -2,7 +2,8 @@ import { landmarksOf, wordsOf } from "../../dom/marks.ts";
 import type { Element } from "../../dom/tree.ts";
 import { OTHER_WIDGET, PAGER_NAME } from "../../pagination/next-link.ts";
 import { remembering } from "../../text/remember.ts";
-import { elementsOf, type RecordBlock } from "./blocks.ts";
+import { elementsOf } from "../apply/spans.ts";
+import type { RecordBlock } from "./blocks.ts";
 import type { Outline } from "./outline.ts";
 
 /** How a page presents a block: with a pager under it, plainly, or as a pick of things listed elsewhere. */

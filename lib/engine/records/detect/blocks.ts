@@ -2,14 +2,12 @@ import { findIn, HEADING_TAG, hasWords, linkOf } from "../../dom/content.ts";
 import { marksOf, sharedMarks } from "../../dom/marks.ts";
 import { BLOCK_TAGS } from "../../dom/query.ts";
 import { filledCells, tableOf } from "../../dom/tables.ts";
-import type { Element, Node } from "../../dom/tree.ts";
+import type { Element } from "../../dom/tree.ts";
 import { collect, groupBy, share } from "../../model/statistics.ts";
+import { LONGEST_SPAN, type Span, splitAtBreaks } from "../apply/spans.ts";
 import { areCards, findGroups } from "./groups.ts";
 import type { Kind, Kinds } from "./kinds.ts";
 import type { Outline } from "./outline.ts";
-
-/** The siblings that make up one record. */
-export type Span = Node[];
 
 /** The paper's block of long rows, cut into records at element boundaries. */
 export interface RecordBlock {
@@ -24,8 +22,6 @@ export interface RecordBlock {
 
 /** A kind belongs to the record before it if it follows at least this share of the records. */
 const FOLLOWER_SHARE = { usual: 0.5, optional: 0.15 } as const;
-/** More siblings than this make a section, not a record. */
-export const LONGEST_SPAN = 60;
 const FEWEST_LINES = 3;
 
 /** Loose text between elements follows the trail like a kind of its own. */
@@ -228,28 +224,6 @@ function countBreaks({ children }: Element): number {
 
 function isBreak({ tag }: Element): boolean {
   return tag === "br" || tag === "hr";
-}
-
-/** A rule or a heading parts records as any number of `<br>`s does. */
-export function splitAtBreaks(parent: Element, breaks: number): Span[] {
-  const spans: Span[] = [];
-  let span: Span = [];
-  let pending = 0;
-  for (const node of parent.children) {
-    if (node.kind === "element" && (isBreak(node) || HEADING_TAG.test(node.tag))) {
-      pending += node.tag === "br" ? 1 : breaks;
-      if (pending >= breaks) span = [];
-    } else if (node.kind === "element" || (node.kind === "text" && node.text.trim() !== "")) {
-      if (span.length === 0) spans.push(span);
-      pending = 0;
-    }
-    if (span.length > 0 || spans.at(-1) === span) span.push(node);
-  }
-  return spans;
-}
-
-export function elementsOf(span: Span): Element[] {
-  return span.filter((node) => node.kind === "element");
 }
 
 export function isHeadedTable({ spans }: RecordBlock): boolean {

@@ -1,10 +1,11 @@
 import { isCentralPlace } from "../../dom/place.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { mean, mode, share, sum, variety } from "../../model/statistics.ts";
+import { elementsOf } from "../apply/spans.ts";
 import { fillOf } from "../induce/candidate.ts";
 import { type Claims, isInTextBody, readClaims } from "./article-signs.ts";
 import { BILLING } from "./billing.ts";
-import { elementsOf, isHeadedTable } from "./blocks.ts";
+import { isHeadedTable } from "./blocks.ts";
 import type { RankedBlock, Ranking } from "./rank.ts";
 
 /** From here up, `learn` takes a collection unasked. */

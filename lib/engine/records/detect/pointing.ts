@@ -4,7 +4,8 @@ import { select } from "../../dom/select.ts";
 import type { Element } from "../../dom/tree.ts";
 import { NoCollectionError } from "../../errors.ts";
 import type { LearnOptions } from "../../schema/types.ts";
-import { elementsOf, type RecordBlock, type Span } from "./blocks.ts";
+import { elementsOf, type Span } from "../apply/spans.ts";
+import type { RecordBlock } from "./blocks.ts";
 import type { Ranking } from "./rank.ts";
 
 /** The blocks that a user's `within` and `want` leave. */

@@ -4,10 +4,11 @@ import { contains } from "../../dom/query.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { best, flatten, groupBy, mean, sum, variety } from "../../model/statistics.ts";
 import { spread } from "../../values/cells.ts";
+import { elementsOf, type Span } from "../apply/spans.ts";
 import { type Candidate, fillOf } from "../induce/candidate.ts";
 import { type Trial, tryAsTable } from "../induce/table.ts";
 import { BILLING, readBillings } from "./billing.ts";
-import { elementsOf, findBlocks, type RecordBlock, type Span } from "./blocks.ts";
+import { findBlocks, type RecordBlock } from "./blocks.ts";
 import { findKinds } from "./kinds.ts";
 import { Outline, textMass } from "./outline.ts";
 import {

@@ -3,8 +3,9 @@ import { closest } from "../../dom/query.ts";
 import { groupBy, mean, mode, share, sum, variety } from "../../model/statistics.ts";
 import type { Cell } from "../../schema/types.ts";
 import { spread } from "../../values/cells.ts";
+import { elementsOf, type Span } from "../apply/spans.ts";
 import { type Candidate, fillOf } from "../induce/candidate.ts";
-import { elementsOf, isHeadedTable, type RecordBlock, type Span } from "./blocks.ts";
+import { isHeadedTable, type RecordBlock } from "./blocks.ts";
 import { textMass } from "./outline.ts";
 
 export const ADDRESS_MASS = { link: 2, image: 4 } as const;

@@ -1,13 +1,12 @@
 import { HEADING_TAG, hasWords, isShown, piecesOf, shownText } from "../../dom/content.ts";
 import { commonMarks, formatPattern, marksOf } from "../../dom/marks.ts";
 import { childElements } from "../../dom/query.ts";
-import { tableOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { best, collect, flatten, groupBy, share, variety } from "../../model/statistics.ts";
 import type { HeadingLocator } from "../../schema/types.ts";
 import { isInline } from "../apply/items.ts";
 import { ancestryOf } from "../apply/parents.ts";
-import type { Span } from "../detect/blocks.ts";
+import type { Span } from "../apply/spans.ts";
 
 export interface HeadingLevel extends Omit<HeadingLocator, "field"> {
   values: string[];
@@ -134,12 +133,7 @@ function sightHeadings(spans: readonly Span[]): Sighting[] {
 
 /** The paths to the elements that hold a sibling's texts, each whole. */
 function textPaths(element: Element): Element[][] {
-  if (
-    !isShown(element) ||
-    element.tag === "button" ||
-    (element.tag === "tr" && tableOf(element).headerRows.has(element))
-  )
-    return [];
+  if (!isShown(element) || element.tag === "button") return [];
   const children = childElements(element);
   const hasOwnText = element.children.some((node) => node.kind === "text" && hasWords(node.text));
   const isOneText = children.every(isInline) && piecesOf(element.children, 2).length === 1;

@@ -4,7 +4,7 @@ import type { Element } from "../../dom/tree.ts";
 import { collect, rounded } from "../../model/statistics.ts";
 import type { Field, HeadingLocator, MarkupLocator, Slot } from "../../schema/types.ts";
 import { inferType, valueContext } from "../../values/index.ts";
-import type { Span } from "../detect/blocks.ts";
+import type { Span } from "../apply/spans.ts";
 import { fillOf, tagOf } from "./candidate.ts";
 import { induceHeadings } from "./headings.ts";
 import { labelOf, nameFields, nameHeading } from "./names.ts";

@@ -3,19 +3,34 @@ import { isCentralPlace } from "../../dom/place.ts";
 import { childElements, descendants } from "../../dom/query.ts";
 import { headersOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
-import { flatten } from "../../model/statistics.ts";
+import { flatten, mean } from "../../model/statistics.ts";
 import type { Wrapper } from "../../schema/types.ts";
 import { ancestryOf } from "../apply/parents.ts";
 import { type FoundRecord, RecordFinder } from "../apply/records.ts";
-import { elementsOf, type Span } from "../detect/blocks.ts";
-import type { RankedBlock, Ranking } from "../detect/rank.ts";
+import { elementsOf, type Span } from "../apply/spans.ts";
 import { type Layout, layOut, parentsOf, withHeadings } from "./layout.ts";
 import { inducePaths } from "./paths.ts";
-import { type Sample, tryAsTable } from "./table.ts";
+import { type Sample, type Trial, tryAsTable } from "./table.ts";
 
 export interface Settled extends Pick<Wrapper, "fields" | "records"> {
   /** The first page's records, where they need not be read again. */
   found?: FoundRecord[];
+}
+
+/** The list that detection chose. */
+interface Block {
+  spans: Span[];
+  breaks?: number;
+  trial: Trial;
+}
+
+/** What detection knows of the page. */
+interface Survey {
+  page: ParsedPage;
+  /** How much like the page's own content an element's surroundings are, from 0 to 1. */
+  placeOf(element: Element): number;
+  /** A few records that between them show every shape. */
+  sample(spans: readonly Span[], page: ParsedPage): readonly Span[];
 }
 
 const MOST_NEIGHBOURS = 30;
@@ -26,8 +41,9 @@ const TELLING_FIELDS = 4;
  * Turns a block into a layout. A first layout is tried on the sample pages, as `extract` will use it, and if it finds
  * other records than the block had, the template is made again from them all.
  */
-export function settle(block: RankedBlock, ranking: Ranking, others: ParsedPage[], isPointed: boolean): Settled {
-  const { page } = ranking;
+export function settle(chosen: Block, survey: Survey, others: ParsedPage[], isPointed: boolean): Settled {
+  const { page } = survey;
+  const block = asRows(chosen, page);
   const draft = layOut(block.trial, [{ page, spans: block.spans }], block.breaks);
   const finder = new RecordFinder(draft.records, draft.fields, page);
   const found = finder.find();
@@ -36,7 +52,7 @@ export function settle(block: RankedBlock, ranking: Ranking, others: ParsedPage[
     draft,
     finder,
     found.map(({ span }) => span),
-    ranking,
+    survey,
     isPointed,
   );
   let layout = draft;
@@ -46,7 +62,7 @@ export function settle(block: RankedBlock, ranking: Ranking, others: ParsedPage[
   const { header } = block.trial;
   const starts = new Set(block.spans.filter((span) => span !== header).map(([first]) => first));
   if (spans.length !== starts.size || samples.some((sample) => sample.spans.some(([first]) => !starts.has(first)))) {
-    const few = samples.map((sample) => ({ ...sample, spans: ranking.sample(sample.spans, sample.page) }));
+    const few = samples.map((sample) => ({ ...sample, spans: survey.sample(sample.spans, sample.page) }));
     if (header && few[0]) few[0].spans = [header, ...few[0].spans];
     layout = layOut(tryAsTable(few), samples, block.breaks);
   }
@@ -61,22 +77,31 @@ export function settle(block: RankedBlock, ranking: Ranking, others: ParsedPage[
   return layout === draft && strangers.length === 0 ? { ...layout, found } : layout;
 }
 
+/** Where each row of a table has a `<tbody>` to itself, the rows are the records: only they stand under the headers. */
+function asRows(block: Block, page: ParsedPage): Block {
+  const rows = block.spans.map(([body, next]) =>
+    !next && body?.kind === "element" && body.tag === "tbody" ? childElements(body) : [],
+  );
+  if (rows.some(({ length }) => length !== 1)) return block;
+  return { spans: rows, trial: tryAsTable([{ page, spans: rows }]) };
+}
+
 /**
  * Look-alikes on the same path or next door, such as pinned topics or a second column, are more of the same records.
  * Those in a lesser place, or outside what the user pointed at, are strangers.
  */
 function gather(
-  block: RankedBlock,
+  block: Block,
   { records, fields }: Layout,
   finder: RecordFinder,
   found: Span[],
-  ranking: Ranking,
+  survey: Survey,
   isPointed: boolean,
 ): { spans: Span[]; strangers: Element[] } {
   const own = new Set(parentsOf(block.spans));
+  const place = mean([...own], (parent) => survey.placeOf(parent));
   const isStranger = (parent: Element): boolean =>
-    !own.has(parent) &&
-    (isPointed || (!isCentralPlace(ranking.placeOf(parent)) && ranking.placeOf(parent) < block.signals.place));
+    !own.has(parent) && (isPointed || (!isCentralPlace(survey.placeOf(parent)) && survey.placeOf(parent) < place));
 
   const strangers = new Set(parentsOf(found).filter(isStranger));
   const spans = found.filter(([first]) => !first?.parent || !strangers.has(first.parent));
@@ -85,7 +110,7 @@ function gather(
   const isTelling = /[.[]/.test(records.template[0]?.match ?? "") || fields.length >= TELLING_FIELDS;
   const neighbours = isTelling && !block.breaks ? neighboursOf(spans) : [];
   const others = new Set(
-    [...neighbours, ...tablesLike(spans, ranking.page), ...branchesLike(spans, ranking.page)].filter(
+    [...neighbours, ...tablesLike(spans, survey.page), ...branchesLike(spans, survey.page)].filter(
       (parent) => !isStranger(parent),
     ),
   );

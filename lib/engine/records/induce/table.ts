@@ -2,11 +2,12 @@ import { findIn, linkOf } from "../../dom/content.ts";
 import { marksOf } from "../../dom/marks.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { attribute } from "../../dom/query.ts";
+import { tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
 import { flatten } from "../../model/statistics.ts";
 import type { Slot } from "../../schema/types.ts";
 import { type Cells, Filler } from "../apply/fill.ts";
-import type { Span } from "../detect/blocks.ts";
+import type { Span } from "../apply/spans.ts";
 import type { Candidate } from "./candidate.ts";
 import { chooseFields } from "./fields.ts";
 import { induceTemplate, type Probe } from "./template.ts";
@@ -25,7 +26,11 @@ export interface Trial {
   header: Span | undefined;
 }
 
-export function tryAsTable(samples: readonly Sample[]): Trial {
+export function tryAsTable(given: readonly Sample[]): Trial {
+  const samples = given.map(({ page, spans }) => ({
+    page,
+    spans: spans.every(isRemark) ? spans : spans.filter((span) => !isRemark(span)),
+  }));
   const { slots, probes } = induceTemplate(flatten(samples.map(({ spans }) => spans)));
   const lists = new Set(probes.filter(({ list }) => list).map(({ id }) => id));
   const records = samples.flatMap(({ page, spans }) => {
@@ -38,6 +43,12 @@ export function tryAsTable(samples: readonly Sample[]): Trial {
     fields: chooseFields(probes, hasHeader ? records.slice(1) : records),
     header: hasHeader ? samples[0]?.spans[0] : undefined,
   };
+}
+
+/** A table's headers and totals would lend the template slots that no record has. */
+function isRemark([row, next]: Span): boolean {
+  if (next || row?.kind !== "element" || row.tag !== "tr") return false;
+  return tableOf(row).headerRows.has(row) || tableOf(row).totalRows.has(row);
 }
 
 /** In a table built of `<div>`s the header row looks like a record. If the first is one, it names the slots. */

@@ -1,4 +1,14 @@
-import { findIn, HEADING_TAG, imageOf, isHidden, isShown, linkOf, piecesOf, showsWords } from "../../dom/content.ts";
+import {
+  findIn,
+  HEADING_TAG,
+  imageOf,
+  isHidden,
+  isShown,
+  linkOf,
+  piecesOf,
+  scriptedLinkOf,
+  showsWords,
+} from "../../dom/content.ts";
 import { commonMarks, formatPattern, parsePattern, TEXT_TAG } from "../../dom/marks.ts";
 import { attribute, BLOCK_TAGS } from "../../dom/query.ts";
 import { tableOf } from "../../dom/tables.ts";
@@ -8,7 +18,7 @@ import type { FieldSource, Slot } from "../../schema/types.ts";
 import { spread } from "../../values/cells.ts";
 import { isCell, isSameTag } from "../apply/align.ts";
 import { Item, isInline, itemsOf, labelKey, leadingLabel } from "../apply/items.ts";
-import type { Span } from "../detect/blocks.ts";
+import type { Span } from "../apply/spans.ts";
 import { alignSamples, areAlike, type Draft, draftOf } from "./drafts.ts";
 import { chooseFlow } from "./flow.ts";
 
@@ -108,7 +118,7 @@ function fillSlot(slot: Slot, items: Item[], above: Slot[], probes: Probe[]): Sl
       share(items, (item) => findIn(item.scope, read)) > (isLong || elements.length === 0 ? 0.5 : 0);
     if (holds(imageOf)) probe("image");
     if (items.some(({ text, tag }) => text !== "" || tag === "img")) probe("text");
-    if (holds(linkOf)) probe("link");
+    if (holds(targetOf)) probe("link");
     const prefix = commonPrefix(items);
     if (prefix) slot.prefix = prefix;
     const hidden = mode(elements.map((element) => hiddenChild(element)?.tag));
@@ -116,7 +126,7 @@ function fillSlot(slot: Slot, items: Item[], above: Slot[], probes: Probe[]): Sl
     return slot;
   }
   if (elements.some((element) => imageOf(element))) probe("image");
-  if (elements.some((element) => linkOf(element))) probe("link");
+  if (elements.some(targetOf)) probe("link");
   const start = probes.length;
   slot.children = columns
     ? columns.map(({ slot: cell, cells }) => fillSlot(cell, cells, trail, probes))
@@ -206,6 +216,10 @@ function hasContent({ element, tag, nodes }: Item): boolean {
   return !element || isCell(tag) || showsWords(nodes) || findIn([element], addressOf) !== undefined;
 }
 
+function targetOf(element: Element): string | undefined {
+  return linkOf(element) ?? scriptedLinkOf(element);
+}
+
 function addressOf(element: Element): string | undefined {
   return imageOf(element) ?? linkOf(element);
 }
@@ -232,7 +246,7 @@ function columnDrafts(rows: Element[]): { slot: Slot; cells: Item[] }[] | undefi
   return Array.from({ length: Math.max(...placed.map(({ length }) => length)) }).flatMap((_, column) => {
     const cells = collect(placed, (row) => row[column]).map((cell) => new Item(cell));
     const header = isHeaded && headers[column];
-    if (cells.length === 0) return [];
+    if (cells.every(({ element }) => element && isHidden(element))) return [];
     const slot: Slot = { match: cells[0]?.tag ?? "td", column, ...(header && { header }) };
     if (cells.some(({ element }) => element && Number(attribute(element, "rowspan")) > 1)) slot.spanned = true;
     return { slot, cells };
