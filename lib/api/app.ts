@@ -2,32 +2,13 @@ import { Hono } from "hono";
 import type { Log, Services } from "../service/ports.ts";
 import { problem, problemFor } from "./problems.ts";
 import { normalized } from "./requests.ts";
-import { type Router, router } from "./router.ts";
-import { archiveRoutes } from "./routes/archive.ts";
-import { changeRoutes } from "./routes/changes.ts";
-import { driftRoutes } from "./routes/drift.ts";
-import { engineRoutes } from "./routes/engine.ts";
-import { inspectRoutes } from "./routes/inspect.ts";
-import { pageRoutes } from "./routes/pages.ts";
-import { recordRoutes } from "./routes/records.ts";
-import { runRoutes } from "./routes/runs.ts";
-import { siteRoutes } from "./routes/sites.ts";
-import { uploadRoutes } from "./routes/uploads.ts";
-import { wrapperRoutes } from "./routes/wrappers.ts";
+import { router } from "./router.ts";
+import { ARCHIVE_ROUTES } from "./routes/archive.ts";
+import { PAGE_ROUTES } from "./routes/pages.ts";
+import { SITE_ROUTES } from "./routes/sites.ts";
+import { WRAPPER_ROUTES } from "./routes/wrappers.ts";
 
-const ROUTES: Router[] = [
-  engineRoutes,
-  inspectRoutes,
-  siteRoutes,
-  runRoutes,
-  changeRoutes,
-  uploadRoutes,
-  recordRoutes,
-  wrapperRoutes,
-  driftRoutes,
-  pageRoutes,
-  archiveRoutes,
-];
+const ROUTES = [...PAGE_ROUTES, ...SITE_ROUTES, ...WRAPPER_ROUTES, ...ARCHIVE_ROUTES];
 
 const DESCRIPTION = {
   openapi: "3.1.0",
@@ -48,7 +29,7 @@ export function createApi(services: Services): Hono {
     // Answers hold text from pages, so a browser must never guess that one is HTML.
     c.header("x-content-type-options", "nosniff");
   });
-  for (const routes of ROUTES) api.route("/", routes);
+  for (const addTo of ROUTES) addTo(api);
   api.doc31("/openapi.json", DESCRIPTION);
   api.notFound((c) =>
     problem(404, "not-found", `No route answers ${c.req.method} here. /openapi.json lists them all.`),

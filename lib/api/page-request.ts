@@ -1,49 +1,41 @@
-import { z } from "@hono/zod-openapi";
-import type { HonoRequest } from "hono";
-import type { Page } from "../engine/dom/page.ts";
+import * as z from "zod";
+import { decode } from "../engine/dom/index.ts";
 import { LIMITS } from "../engine/limits.ts";
 import { InvalidFieldError } from "../service/errors.ts";
+import { checked, type Operation } from "../service/operations/operation.ts";
 import { readBody } from "./bodies.ts";
-import { InvalidRequestError } from "./problems.ts";
-import { HttpUrl, Instant } from "./router.ts";
+import type { ApiContext, Translation } from "./router.ts";
 
-/** What may be said about a page in the query, or beside `html` in a JSON body. */
-export const PageFacts = z.object({ url: HttpUrl.optional(), fetchedAt: Instant.optional() });
+/** Fields that a query cannot hold. */
+const ONLY_IN_JSON = ["html", "headers", "wrapper", "categoryWords"];
 
-export const JsonPage = PageFacts.extend({ html: z.string(), headers: z.record(z.string(), z.string()).optional() });
-
-/** Describes a body that is the page itself, or JSON around it. `readPageRequest` does the checking. */
-export function pageBody(json: z.ZodType) {
-  const schema = z.toJSONSchema(json, { target: "openapi-3.0", io: "input", unrepresentable: "any" }) as object;
+/**
+ * For an operation on a page: the body is the page itself, or JSON with the page in `html` and any other fields.
+ * @param lenient Lets the body be absent, and passes over JSON fields that are not known.
+ */
+export function pageRequest<Input extends z.ZodObject>(
+  { input }: Operation<Input>,
+  { lenient = false } = {},
+): Translation<z.output<Input>, unknown> {
+  const json = (lenient ? z.object : z.strictObject)({ ...input.shape, html: z.string() });
+  const page = { schema: { type: "string", format: "binary" } } as const;
   return {
-    required: true,
-    content: { "text/html": { schema: { type: "string" as const, format: "binary" } }, "application/json": { schema } },
+    hidden: ONLY_IN_JSON,
+    rawBody: { required: !lenient, content: { "text/html": page, "application/json": { schema: json } } },
+    read: async (c) => (lenient && !c.req.raw.body ? {} : await readPage(c, json)) as Partial<z.output<Input>>,
   };
 }
 
-/** The page, and the JSON body's other fields if it came as JSON. */
-export async function readPageRequest<Body extends z.infer<typeof JsonPage>>(
-  request: HonoRequest,
-  facts: z.infer<typeof PageFacts>,
-  schema: z.ZodType<Body>,
-): Promise<{ page: Page; options: Partial<Body> }> {
-  const bytes = await readBody(request.raw, LIMITS.pageBytes);
-  const { url, fetchedAt } = facts;
-  const contentType = request.header("content-type") ?? "";
-  if (!/^application\/json/i.test(contentType)) {
-    const headers: Record<string, string> = /html|multipart/i.test(contentType) ? { "content-type": contentType } : {};
-    return { page: { html: bytes, url, fetchedAt, headers }, options: {} };
-  }
-  const checked = schema.safeParse(parseJson(bytes));
-  if (!checked.success) throw new InvalidRequestError(checked.error, "json");
-  const body = checked.data;
-  const page = { html: body.html, url: body.url ?? url, fetchedAt: body.fetchedAt ?? fetchedAt, headers: body.headers };
-  return { page, options: body };
+async function readPage({ req }: ApiContext, json: z.ZodObject): Promise<object> {
+  const bytes = await readBody(req.raw, LIMITS.pageBytes);
+  const contentType = req.header("content-type") ?? "";
+  if (/^application\/json/i.test(contentType)) return checked(json, parseJson(bytes));
+  return { html: bytes, headers: /html|multipart/i.test(contentType) ? { "content-type": contentType } : {} };
 }
 
 function parseJson(bytes: Uint8Array): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return JSON.parse(decode(bytes).text);
   } catch {
     throw new InvalidFieldError("body", "is not JSON. Send a page as text/html");
   }

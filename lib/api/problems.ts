@@ -1,8 +1,8 @@
 import { STATUS_CODES } from "node:http";
-import { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
+import * as z from "zod";
 import { TpgridError } from "../engine/errors.ts";
-import { InvalidFieldError } from "../service/errors.ts";
+import { InvalidFieldError, InvalidRequestError } from "../service/errors.ts";
 import { BadCursorError } from "../store/cursor.ts";
 
 const FieldError = z.object({ field: z.string(), message: z.string() });
@@ -17,22 +17,7 @@ export const Problem = z
     code: z.string().describe("Stable, for programs"),
     errors: z.array(FieldError).optional(),
   })
-  .openapi("Problem");
-
-export class InvalidRequestError extends TpgridError {
-  readonly errors: FieldError[];
-
-  constructor(error: z.ZodError, part: string) {
-    const whole = part === "json" ? "body" : part;
-    const errors = error.issues.slice(0, 20).flatMap((issue) => {
-      if (issue.code !== "unrecognized_keys") return [{ field: issue.path.join(".") || whole, message: issue.message }];
-      return issue.keys.map((key) => ({ field: [...issue.path, key].join("."), message: "is not a known field" }));
-    });
-    super("invalid-request", errors.map(({ field, message }) => `${field}: ${message}`).join("; "));
-    this.name = "InvalidRequestError";
-    this.errors = errors;
-  }
-}
+  .meta({ id: "Problem" });
 
 /** Any other TpgridError means a well-formed request whose content cannot be used: 422. */
 const STATUS_OF_CODE: Record<string, number> = {

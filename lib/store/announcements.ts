@@ -12,7 +12,7 @@ export interface Announcement {
   at: string;
   /** One sentence for a person, naming the site. */
   summary: string;
-  detail: Record<string, unknown>;
+  detail: Record<string, string | number | boolean | string[] | undefined>;
 }
 
 const PREFIX = "announcement#";

@@ -1,109 +1,90 @@
-import { createRoute, z } from "@hono/zod-openapi";
-import { listedSite, removeSite, saveSite } from "../../service/sites/manage.ts";
-import {
-  mergePatch,
-  SettingFields,
-  SITE_FACTS,
-  SiteSettingsSchema,
-  withoutFacts,
-} from "../../service/sites/settings.ts";
-import { listSites, type SiteSettings } from "../../store/sites.ts";
-import { InvalidRequestError } from "../problems.ts";
-import { Flag, jsonAnswer, jsonBody, PROBLEMS, pageQuery, router, SiteParams } from "../router.ts";
-import { SiteView, siteView } from "./sites-views.ts";
+import * as z from "zod";
+import { attachment } from "../../format/attachment.ts";
+import * as ops from "../../service/operations/index.ts";
+import { operation } from "../../service/operations/operation.ts";
+import { Preparing } from "../../service/operations/schemas/common.ts";
+import { stableId } from "../../store/keys.ts";
+import { fileAnswer, jsonAnswer, type Route, route, type Translation } from "../router.ts";
 
-const Ignored = z.unknown().optional().openapi({ readOnly: true });
-const IGNORED = Object.fromEntries(SITE_FACTS.map((fact) => [fact, Ignored]));
-const NestedPatch = z.record(z.string(), z.unknown()).nullish().describe("Merged in turn");
+const SITE = "/v1/sites/{site}";
 
-const Settings = z.strictObject({ ...SettingFields.shape, ...IGNORED });
-
-const SettingsPatch = z.strictObject({
-  ...Object.fromEntries(Object.entries(SettingFields.shape).map(([field, schema]) => [field, schema.nullable()])),
-  headers: NestedPatch,
-  crawl: NestedPatch,
-  categoryWords: NestedPatch,
-  ...IGNORED,
-});
-
-const path = "/v1/sites/{site}";
-
-const listRoute = createRoute({
-  method: "get",
-  path: "/v1/sites",
-  summary: "The sites, by name",
-  request: { query: pageQuery() },
+const AS_FEED: Translation<{ address: string }, string> = {
+  hidden: ["address"],
+  read: (c) => ({ address: c.req.url }),
   responses: {
-    200: jsonAnswer("A page of sites", z.object({ sites: z.array(SiteView), cursor: z.string().optional() })),
-    ...PROBLEMS,
+    200: fileAnswer("The feed", "application/atom+xml"),
+    304: { description: "Nothing new since the given ETag" },
   },
-});
-
-const getRoute = createRoute({
-  method: "get",
-  path,
-  summary: "A site's settings and status",
-  request: { params: SiteParams },
-  responses: { 200: jsonAnswer("The site", SiteView), ...PROBLEMS },
-});
-
-const putRoute = createRoute({
-  method: "put",
-  path,
-  summary: "Add a site, or replace its settings",
-  request: { params: SiteParams, body: { ...jsonBody(Settings), required: false } },
-  responses: { 200: jsonAnswer("The site", SiteView), 201: jsonAnswer("The new site", SiteView), ...PROBLEMS },
-});
-
-const patchRoute = createRoute({
-  method: "patch",
-  path,
-  summary: "Change some of a site's settings; null takes one away",
-  request: { params: SiteParams, body: jsonBody(SettingsPatch) },
-  responses: { 200: jsonAnswer("The site", SiteView), ...PROBLEMS },
-});
-
-const deleteRoute = createRoute({
-  method: "delete",
-  path,
-  summary: "Remove a site and its schedules",
-  request: {
-    params: SiteParams,
-    query: z.strictObject({ purge: Flag.optional().describe("Also deletes its pages, records, wrappers and history") }),
+  answer(feed, c) {
+    const headers = {
+      etag: `"${stableId(feed)}"`,
+      "cache-control": "private, no-cache",
+      "referrer-policy": "no-referrer",
+    };
+    if (c.req.header("if-none-match")?.includes(headers.etag)) return c.body(null, 304, headers);
+    return c.body(feed, 200, { ...headers, "content-type": "application/atom+xml; charset=utf-8" });
   },
-  responses: { 204: { description: "It is removed; a purge goes on in the background" }, ...PROBLEMS },
+};
+
+/** One address serves two operations, and `format` chooses. */
+const listOrExportRecords = operation({
+  ...ops.listRecords,
+  input: {
+    ...ops.listRecords.input.shape,
+    format: ops.exportRecords.input.shape.format.optional().describe("Downloads all records as one file"),
+  },
+  output: z.union([ops.listRecords.output, ops.exportRecords.output]),
+  run: (services, { format, ...query }) =>
+    format ? ops.exportRecords.run(services, { ...query, format }) : ops.listRecords.run(services, query),
 });
 
-function checked(settings: unknown): SiteSettings {
-  const result = SiteSettingsSchema.safeParse(settings);
-  if (!result.success) throw new InvalidRequestError(result.error, "json");
-  return result.data;
-}
+export const SITE_ROUTES: Route[] = [
+  route("GET /v1/sites", ops.listSites),
+  route(`GET ${SITE}`, ops.getSite),
+  route(`PUT ${SITE}`, ops.putSite, {
+    body: "settings",
+    bodyIsOptional: true,
+    responses: { 200: jsonAnswer("The site", ops.getSite.output), 201: jsonAnswer("The new site", ops.getSite.output) },
+    answer: ({ site, created }, c) => c.json(site as object, created ? 201 : 200),
+  }),
+  route(`PATCH ${SITE}`, ops.patchSite, { body: "patch" }),
+  route(`DELETE ${SITE}`, ops.removeSite, { strictQuery: true }),
 
-export const siteRoutes = router()
-  .openapi(listRoute, async (c) => {
-    const { services } = c.var;
-    const { items, cursor } = await listSites(services.table, c.req.valid("query"));
-    return c.json({ sites: await Promise.all(items.map((site) => siteView(services, site))), cursor }, 200);
-  })
-  .openapi(getRoute, async (c) => {
-    const { services } = c.var;
-    return c.json(await siteView(services, await listedSite(services, c.req.valid("param").site)), 200);
-  })
-  .openapi(putRoute, async (c) => {
-    const { services } = c.var;
-    const settings = checked(withoutFacts(c.req.valid("json")));
-    const { site, created } = await saveSite(services, c.req.valid("param").site, () => settings);
-    return c.json(await siteView(services, site), created ? 201 : 200);
-  })
-  .openapi(patchRoute, async (c) => {
-    const { services } = c.var;
-    const patched = (present: SiteSettings): SiteSettings =>
-      checked(mergePatch(present, withoutFacts(c.req.valid("json"))));
-    const { site } = await saveSite(services, c.req.valid("param").site, patched, { mustExist: true });
-    return c.json(await siteView(services, site), 200);
-  })
-  .openapi(deleteRoute, async (c) => {
-    await removeSite(c.var.services, c.req.valid("param").site, c.req.valid("query"));
-    return c.body(null, 204);
-  });
+  route(`POST ${SITE}/runs`, ops.startRun, {
+    status: 202,
+    answer: (run, c) => c.json(run, 202, { location: `/v1/sites/${encodeURIComponent(run.site)}/runs/${run.id}` }),
+  }),
+  route(`GET ${SITE}/runs`, ops.listRuns),
+  route(`GET ${SITE}/runs/{id}`, ops.getRun),
+  route(`GET ${SITE}/runs/{id}/pages`, ops.listRunPages),
+
+  route(`GET ${SITE}/changes`, ops.listChanges),
+  route(`GET ${SITE}/feed.atom`, ops.getFeed, AS_FEED),
+  route("GET /feeds/{site}/{token}/feed.atom", ops.getSecretFeed, AS_FEED),
+
+  route(`POST ${SITE}/uploads`, ops.createUpload, { body: true, bodyIsOptional: true, status: 201 }),
+  route(`GET ${SITE}/uploads`, ops.listUploads),
+
+  route(`GET ${SITE}/records`, listOrExportRecords, {
+    responses: {
+      200: {
+        description: "A page of records, or with `format` the file",
+        content: {
+          "application/json": { schema: ops.listRecords.output },
+          "application/x-ndjson": { schema: z.string() },
+          "text/csv": { schema: z.string() },
+        },
+      },
+      202: jsonAnswer("A very large file is being written: ask again", Preparing),
+      303: { description: "A large file's short-lived address" },
+    },
+    answer(output, c) {
+      if (!("state" in output)) return c.json(output as object, 200);
+      if (output.state === "ready") return c.redirect(output.url, 303);
+      if (output.state === "preparing") return c.json(output, 202, { "retry-after": "5" });
+      const { body, mediaType, filename = "" } = output;
+      return c.body(body as string, 200, { "content-type": mediaType, "content-disposition": attachment(filename) });
+    },
+  }),
+  route(`POST ${SITE}/extractions`, ops.reextractRecords, { body: true, bodyIsOptional: true, status: 202 }),
+];

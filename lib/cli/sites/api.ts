@@ -1,5 +1,4 @@
-import type { RunView } from "../../api/routes/runs-views.ts";
-import type { SiteView } from "../../api/routes/sites-views.ts";
+import type { Run, Site } from "../../api/types.ts";
 import { ApiClient } from "../../client/index.ts";
 import { siteNameProblem } from "../../store/sites.ts";
 import { UsageError } from "../errors.ts";
@@ -21,21 +20,21 @@ export class SitesApi {
     return this.#client.url;
   }
 
-  async list(): Promise<SiteView[]> {
-    const sites: SiteView[] = [];
-    for await (const site of this.#client.all<SiteView>("/v1/sites?limit=500", "sites")) sites.push(site);
+  async list(): Promise<Site[]> {
+    const sites: Site[] = [];
+    for await (const site of this.#client.all<Site>("/v1/sites?limit=500", "sites")) sites.push(site);
     return sites;
   }
 
-  get(name: string): Promise<SiteView> {
+  get(name: string): Promise<Site> {
     return this.#client.json("GET", pathOf(name));
   }
 
-  put(name: string, settings: object): Promise<SiteView> {
+  put(name: string, settings: object): Promise<Site> {
     return this.#client.json("PUT", pathOf(name), settings);
   }
 
-  patch(name: string, settings: object): Promise<SiteView> {
+  patch(name: string, settings: object): Promise<Site> {
     return this.#client.json("PATCH", pathOf(name), settings);
   }
 
@@ -43,16 +42,16 @@ export class SitesApi {
     return this.#client.json("DELETE", `${pathOf(name)}?purge=${purge}`);
   }
 
-  startRun(name: string): Promise<RunView> {
+  startRun(name: string): Promise<Run> {
     return this.#client.json("POST", `${pathOf(name)}/runs`);
   }
 
-  run({ site, id }: RunView): Promise<RunView> {
+  run({ site, id }: Run): Promise<Run> {
     return this.#client.json("GET", `${pathOf(site)}/runs/${id}`);
   }
 
-  async latestRuns(name: string, limit: number): Promise<RunView[]> {
-    return (await this.#client.json<{ runs: RunView[] }>("GET", `${pathOf(name)}/runs?limit=${limit}`)).runs;
+  async latestRuns(name: string, limit: number): Promise<Run[]> {
+    return (await this.#client.json<{ runs: Run[] }>("GET", `${pathOf(name)}/runs?limit=${limit}`)).runs;
   }
 
   firstRecords(name: string, limit: number): Promise<RecordsView> {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { SiteView } from "../../api/routes/sites-views.ts";
+import type { Site } from "../../api/types.ts";
 import { ApiError } from "../../client/index.ts";
 import { withoutFacts } from "../../service/sites/settings.ts";
 import type { SiteSettings } from "../../store/sites.ts";
@@ -23,7 +23,7 @@ interface Step {
 const AT_ONCE = 4;
 
 /** Settings by site name: what `apply` reads, and what the construct's `sites` prop takes. */
-export function sitesFile(sites: SiteView[]): Record<string, object> {
+export function sitesFile(sites: Site[]): Record<string, object> {
   return Object.fromEntries(sites.map((site) => [site.name, withoutFacts(site)]));
 }
 
@@ -52,7 +52,7 @@ export async function applySites(api: SitesApi, file: string, options: ApplyOpti
   io.note(`${options.dryRun ? "Dry run: " : ""}${summary.join(", ") || "No sites"}.`);
 }
 
-function plan(wanted: Map<string, SiteSettings>, existing: SiteView[], { prune }: ApplyOptions): Step[] {
+function plan(wanted: Map<string, SiteSettings>, existing: Site[], { prune }: ApplyOptions): Step[] {
   const present = new Map(existing.map((site) => [site.name, withoutFacts(site)]));
   const saves = [...wanted]
     .filter(([name, settings]) => !isDeepStrictEqual(present.get(name), settings))

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunView } from "../../api/routes/runs-views.ts";
+import type { Run } from "../../api/types.ts";
 import { EXIT, type Io } from "../io.ts";
 import type { SitesApi } from "./api.ts";
 import { runLine } from "./views.ts";
@@ -7,7 +7,7 @@ import { runLine } from "./views.ts";
 const POLL = { firstMs: 100, slowestMs: 2000 };
 
 /** Waits for a run's end, showing its progress, and sets the exit code by how it went. */
-export async function followRun(api: SitesApi, started: RunView, io: Io): Promise<RunView> {
+export async function followRun(api: SitesApi, started: Run, io: Io): Promise<Run> {
   let run = started;
   for (let poll = 0; run.state === "queued" || run.state === "running"; poll++) {
     await sleep(Math.min(POLL.firstMs * 1.5 ** poll, POLL.slowestMs));

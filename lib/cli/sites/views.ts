@@ -1,5 +1,4 @@
-import type { RunView } from "../../api/routes/runs-views.ts";
-import type { SiteView } from "../../api/routes/sites-views.ts";
+import type { Run, Site } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
 import { toTable } from "../../format/table.ts";
 import { describeCounts } from "../../service/changes/compare.ts";
@@ -8,14 +7,14 @@ import { counted, safeLines } from "../views/words.ts";
 
 const minute = (time: string | undefined): string | undefined => time && `${time.slice(0, 16).replace("T", " ")}Z`;
 
-const recordCount = ({ records, moreRecords }: SiteView["status"]): number | string | undefined =>
+const recordCount = ({ records, moreRecords }: Site["status"]): number | string | undefined =>
   moreRecords ? `${records}+` : records;
 
 function tableOf(rows: Record<string, unknown>[], width: number | undefined): string {
   return toTable(Object.keys(rows[0] ?? {}), rows, width);
 }
 
-export function sitesTable(sites: SiteView[], width: number | undefined): string {
+export function sitesTable(sites: Site[], width: number | undefined): string {
   const rows = sites.map(({ name, schedule, url, status }) => ({
     site: name,
     health: status.health,
@@ -28,7 +27,7 @@ export function sitesTable(sites: SiteView[], width: number | undefined): string
   return tableOf(rows, width);
 }
 
-export function siteReport(site: SiteView, runs: RunView[], api: string, width: number | undefined): string {
+export function siteReport(site: Site, runs: Run[], api: string, width: number | undefined): string {
   const { health, columns, key, nextRunAt, lastRun, drift, proposal, feedPath } = site.status;
   const facts = Object.entries({
     site: site.declared ? `${site.name} (declared in the stack, read-only)` : site.name,
@@ -51,7 +50,7 @@ export function siteReport(site: SiteView, runs: RunView[], api: string, width: 
 }
 
 /** One line on where a run is, or how it ended. */
-export function runLine({ site, state, verdict, pages, records, changes, error, waitsUntil }: RunView): string {
+export function runLine({ site, state, verdict, pages, records, changes, error, waitsUntil }: Run): string {
   const amounts = `${counted(records, "record")} from ${counted(pages, "page")}`;
   if (state === "queued") return `${site}: waiting to start.`;
   if (state === "running")

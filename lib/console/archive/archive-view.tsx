@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import type { Crawl, Site } from "../../api/types.ts";
 import { go, link } from "../address.ts";
 import { call, sitePath } from "../api/client.ts";
 import { useList } from "../api/hooks.ts";
-import type { Crawl, Site } from "../api/types.ts";
 import { Choice, Field, type Fields, Form } from "../ui/forms.tsx";
 import { Badge, Heading, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import type { Capture, Crawl, Skip } from "../../api/types.ts";
 import { type Address, link } from "../address.ts";
 import { call, get, sitePath, whenReady } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
-import type { Capture, Crawl, Skip } from "../api/types.ts";
 import { ActionButton, Badge, Facts, Heading, Rows, Tabs } from "../ui/parts.tsx";
 import { Empty, Listed, Loaded } from "../ui/states.tsx";
 import { size } from "../ui/words.ts";

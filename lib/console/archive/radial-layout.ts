@@ -1,4 +1,4 @@
-import type { GraphPage } from "../api/types.ts";
+import type { GraphPage } from "../../api/types.ts";
 
 export interface Placed extends GraphPage {
   x: number;

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import type { GraphPage } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { useList } from "../api/hooks.ts";
-import type { GraphPage } from "../api/types.ts";
 import { Badge } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { counted } from "../ui/words.ts";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import type { Snapshot } from "../../api/types.ts";
 import { type Address, go, link } from "../address.ts";
 import { get } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
-import type { Snapshot } from "../api/types.ts";
 import { Field, Form } from "../ui/forms.tsx";
 import { Badge, Heading } from "../ui/parts.tsx";
 import { Empty, Listed, Loaded } from "../ui/states.tsx";

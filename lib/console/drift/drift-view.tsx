@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { RepairPreview, Site } from "../../api/types.ts";
 import { go, link } from "../address.ts";
 import { call, get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
-import type { RepairPreview, Site } from "../api/types.ts";
 import { ActionButton, Heading } from "../ui/parts.tsx";
 import { RecordTable } from "../ui/record-table.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";

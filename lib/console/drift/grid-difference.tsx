@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { AreaDiff, GridDiff } from "../../engine/drift/types.ts";
+import type { GridDiff } from "../../api/types.ts";
 import { counted } from "../ui/words.ts";
 
 export function GridDifference({ diff }: { diff: GridDiff }): VNode {
@@ -11,7 +11,7 @@ export function GridDifference({ diff }: { diff: GridDiff }): VNode {
   );
 }
 
-function Area({ title, area: { shared, removed, added } }: { title: string; area: AreaDiff }): VNode {
+function Area({ title, area: { shared, removed, added } }: { title: string; area: GridDiff["data"] }): VNode {
   const rows = [...removed.map((row) => ({ ...row, sign: "−" })), ...added.map((row) => ({ ...row, sign: "+" }))];
   return (
     <section class="card pane">

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Inspection, Snapshot } from "../../api/types.ts";
 import { withQuery } from "../address.ts";
 import { call, get } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
-import type { Inspection, Snapshot } from "../api/types.ts";
 import { PageFrame } from "../ui/page-frame.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { counted } from "../ui/words.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { ColumnMapping, Repair } from "../../engine/drift/types.ts";
+import type { Repair } from "../../api/types.ts";
 import { Badge, Rows } from "../ui/parts.tsx";
 
 /** From an old column to a new field's id, or to null for "it is gone". */
@@ -19,7 +19,7 @@ export function MappingTable({ repair, corrections, correct }: Props): VNode {
     const others = Object.entries(corrections).filter(([, taken]) => !field || taken !== field);
     correct({ ...Object.fromEntries(others), [column]: field || null });
   };
-  const fieldChoice = ({ column, field }: ColumnMapping): VNode => (
+  const fieldChoice = ({ column, field }: Repair["mapping"][number]): VNode => (
     <select
       aria-label={`Field for ${column}`}
       value={(column in corrections ? corrections[column] : field?.id) ?? ""}

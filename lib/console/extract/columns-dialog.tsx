@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Row } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
-import type { Row } from "../api/types.ts";
 import { Dialog, Form } from "../ui/forms.tsx";
 import { type ColumnEdit, columnsProblem } from "./edits.ts";
 

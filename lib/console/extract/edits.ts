@@ -1,6 +1,6 @@
+import type { Row, Wrapper } from "../../api/types.ts";
 import { toCsv } from "../../format/csv.ts";
 import { saveFile } from "../api/client.ts";
-import type { Row, Wrapper } from "../api/types.ts";
 import type { TableColumn } from "../ui/record-table.tsx";
 
 export interface ColumnEdit extends TableColumn {

@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Block, GridExplanation, TagSet } from "../../engine/grid/types.ts";
+import type { Grid } from "../../api/types.ts";
 import { counted, percent } from "../ui/words.ts";
 import { TrailPicture } from "./trail-picture.tsx";
 
 interface Props {
-  grid: GridExplanation;
+  grid: Grid;
   /** The pair under the pointer in the page. */
   marked?: number;
   onPoint(pair: number | undefined): void;
@@ -77,7 +77,7 @@ function BlockPicture({
   current,
   onPoint,
 }: {
-  block: Block;
+  block: NonNullable<Grid["block"]>;
   current?: number;
   onPoint: Props["onPoint"];
 }): VNode {
@@ -116,7 +116,7 @@ function BlockPicture({
   );
 }
 
-function tagSetText(tagSet: TagSet): string {
+function tagSetText(tagSet: Record<string, number>): string {
   return Object.entries(tagSet)
     .map(([tag, count]) => `<${tag}>${count > 1 ? `×${count}` : ""}`)
     .join("");

@@ -1,5 +1,5 @@
 // Which cell, record, collection or pair an element of the page belongs to.
-import type { Inspection } from "../api/types.ts";
+import type { Inspection } from "../../api/types.ts";
 import type { CellAt } from "../ui/record-table.tsx";
 
 export interface Pointing {

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
+import type { Wrapper } from "../../api/types.ts";
 import { go } from "../address.ts";
 import { ApiProblem, call, get, sitePath, uploadPage } from "../api/client.ts";
-import type { Wrapper } from "../api/types.ts";
 import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
 import { hostOf } from "../ui/words.ts";
 import type { Source } from "./source.ts";

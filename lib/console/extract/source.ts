@@ -1,6 +1,6 @@
+import type { Inspection } from "../../api/types.ts";
 import { type Address, go, type Query, withQuery } from "../address.ts";
 import { call, request } from "../api/client.ts";
-import type { Inspection } from "../api/types.ts";
 import { hostOf } from "../ui/words.ts";
 
 export const EXAMPLES = [

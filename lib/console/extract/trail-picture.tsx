@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { GridExplanation } from "../../engine/grid/types.ts";
+import type { Grid } from "../../api/types.ts";
 
 interface Props {
-  grid: GridExplanation;
+  grid: Grid;
   /** The pairs to draw. */
   start: number;
   end: number;

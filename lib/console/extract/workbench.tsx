@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Inspection } from "../../api/types.ts";
 import { type Address, go, link } from "../address.ts";
-import type { Inspection } from "../api/types.ts";
 import { PageFrame } from "../ui/page-frame.tsx";
 import { Heading, Tabs } from "../ui/parts.tsx";
 import { RecordTable } from "../ui/record-table.tsx";

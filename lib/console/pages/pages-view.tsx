@@ -1,13 +1,21 @@
 import type { VNode } from "preact";
-import { CATEGORIES } from "../../engine/category/types.ts";
+import type { AnalysedPage } from "../../api/types.ts";
 import { type Address, go, link } from "../address.ts";
 import { useList } from "../api/hooks.ts";
-import type { AnalysedPage } from "../api/types.ts";
 import { Choice, Field, Form } from "../ui/forms.tsx";
 import { Badge, Heading, Rows } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
 
-const CATEGORY_OPTIONS = { "": "Any", ...Object.fromEntries(CATEGORIES.map((label) => [label, label])) };
+const CATEGORY_OPTIONS: Record<AnalysedPage["category"] | "", string> = {
+  "": "Any",
+  news: "news",
+  blog: "blog",
+  forum: "forum",
+  product: "product",
+  listing: "listing",
+  documentation: "documentation",
+  other: "other",
+};
 
 export function PagesView({ query }: { query: Address["query"] }): VNode {
   const { q, category, site, from, to } = query;

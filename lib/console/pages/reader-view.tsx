@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import type { AnalysedPage, Analysis } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { get } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
-import type { AnalysedPage, Analysis } from "../api/types.ts";
 import { Badge, Heading, Outside } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { counted, percent } from "../ui/words.ts";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Site } from "../api/types.ts";
+import type { Site } from "../../api/types.ts";
 
 const BAR = { step: 5, width: 3.5, height: 20 };
 

@@ -1,11 +1,11 @@
 // The tabs that list what has happened to a site.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Announcement, Change, Run, Upload, WrapperVersion } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
 import { link } from "../address.ts";
 import { call, saveFile, sitePath } from "../api/client.ts";
 import { useList } from "../api/hooks.ts";
-import type { Announcement, Change, Run, Upload, WrapperVersion } from "../api/types.ts";
 import { ActionButton, Badge, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
 import type { TabProps } from "./site-view.tsx";

@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Row, Upload } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { call, get, saveFile, sitePath, whenReady } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
-import type { Row, Upload } from "../api/types.ts";
 import { ColumnsDialog } from "../extract/columns-dialog.tsx";
 import type { ColumnEdit } from "../extract/edits.ts";
 import { ActionButton } from "../ui/parts.tsx";

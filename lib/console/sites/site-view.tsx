@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import type { Site } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { call, get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
-import type { Site } from "../api/types.ts";
 import { ActionButton, Badge, Facts, Heading, Outside, Tabs, When } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Counts } from "./counts.tsx";

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import type { Site } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { call, sitePath } from "../api/client.ts";
 import { useList } from "../api/hooks.ts";
-import type { Site } from "../api/types.ts";
 import { Examples } from "../extract/start.tsx";
 import { ActionButton, Badge, Heading, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Row } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
-import type { Row } from "../api/types.ts";
 
 export interface TableColumn {
   /** The key in each record. */

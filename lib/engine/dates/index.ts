@@ -2,3 +2,4 @@ export { majorityOrders, reviseDate, tallyVotes } from "./ambiguity.ts";
 export { findDates } from "./find.ts";
 export { readDate } from "./read.ts";
 export type * from "./types.ts";
+export { DATE_SOURCES } from "./types.ts";

@@ -26,7 +26,7 @@ const MAX_PAGE_BYTES = 2 * 1024 * 1024;
 const MAX_SETS_A_PAGE = 100;
 
 /** The newest run's first; within a run, in the list's order, with removals last. */
-export async function listChanges(
+export async function readChanges(
   { table, objects }: Services,
   site: string,
   query: ChangeQuery,

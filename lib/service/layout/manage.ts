@@ -8,7 +8,7 @@ import { ConflictError } from "../errors.ts";
 import { openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { repairReport } from "./judge.ts";
-import { previewRepair, type RepairRequest } from "./review.ts";
+import { type RepairRequest, reviewRepair } from "./review.ts";
 import { chooseVersion, retireWrappers } from "./transitions.ts";
 import {
   activeVersions,
@@ -86,7 +86,7 @@ function limitedTo(columns: string[], { rename = {}, drop = [], order = [] }: Wr
 /** Approves a repair with a person's corrections to its column mapping. */
 export async function correctRepair(services: Services, name: string, request: RepairRequest): Promise<Site> {
   const site = await loadSite(services, name);
-  const { repair, verdict, before, after, corrects } = await previewRepair(services, site, request);
+  const { repair, verdict, before, after, corrects } = await reviewRepair(services, site, request);
   if (!repair.wrapper) throw new ConflictError("The drifted page has no collection to map the columns onto.");
   return add(services, site, {
     wrapper: repair.wrapper,

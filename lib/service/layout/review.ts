@@ -27,7 +27,7 @@ export interface RepairPreview {
 const SAMPLE_RECORDS = 20;
 
 /** Works a repair out again from its evidence, with any corrections. Stores nothing. */
-export async function previewRepair(services: Services, site: Site, request: RepairRequest): Promise<RepairPreview> {
+export async function reviewRepair(services: Services, site: Site, request: RepairRequest): Promise<RepairPreview> {
   const corrects = request.version ?? site.layout.proposal;
   const { basedOn, snapshot } =
     corrects === undefined

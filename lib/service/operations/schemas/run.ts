@@ -1,8 +1,7 @@
-import { z } from "@hono/zod-openapi";
-import { RUN_STATES, RUN_VERDICTS, type Run, type RunPage } from "../../store/runs.ts";
-import { OUTCOME_STATES } from "../../store/snapshots.ts";
-
-export const RunId = z.string().regex(/^[\w-]{1,64}$/, "must be a run's id");
+import * as z from "zod";
+import { RUN_STATES, RUN_VERDICTS, type Run, type RunPage } from "../../../store/runs.ts";
+import { OUTCOME_STATES } from "../../../store/snapshots.ts";
+import { Texts } from "./common.ts";
 
 export const RunView = z
   .object({
@@ -16,7 +15,7 @@ export const RunView = z
     durationMs: z.number().optional(),
     waitsUntil: z.string().optional().describe("When the host lets it go on"),
     verdict: z.enum(RUN_VERDICTS).optional().describe("Its first page's, unless a later one drifted or was blocked"),
-    reasons: z.array(z.string()),
+    reasons: Texts,
     error: z.object({ code: z.string(), message: z.string() }).optional().describe("The cause of a failure"),
     pages: z.number(),
     records: z.number(),
@@ -25,7 +24,7 @@ export const RunView = z
     held: z.boolean().optional().describe("Whether drift held it back"),
     changes: z.object({ added: z.number(), changed: z.number(), removed: z.number() }).optional(),
   })
-  .openapi("Run");
+  .meta({ id: "Run" });
 export type RunView = z.infer<typeof RunView>;
 
 export const RunPageView = z.object({

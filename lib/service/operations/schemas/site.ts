@@ -1,12 +1,13 @@
-import { z } from "@hono/zod-openapi";
-import type { Services } from "../../service/ports.ts";
-import { servedRecords } from "../../service/records/count.ts";
-import { feedPath } from "../../service/sites/feed-token.ts";
-import { HEALTH_STATES, healthOf } from "../../service/sites/health.ts";
-import { nextRunAfter } from "../../service/sites/schedules.ts";
-import { SettingFields } from "../../service/sites/settings.ts";
-import type { Site } from "../../store/sites.ts";
-import { RunView } from "./runs-views.ts";
+import * as z from "zod";
+import type { Site } from "../../../store/sites.ts";
+import type { Services } from "../../ports.ts";
+import { servedRecords } from "../../records/count.ts";
+import { feedPath } from "../../sites/feed-token.ts";
+import { HEALTH_STATES, healthOf } from "../../sites/health.ts";
+import { nextRunAfter } from "../../sites/schedules.ts";
+import { SettingFields } from "../../sites/settings.ts";
+import { Texts } from "./common.ts";
+import { RunView } from "./run.ts";
 
 const Status = z.object({
   health: z.enum(HEALTH_STATES),
@@ -26,11 +27,11 @@ const Status = z.object({
   records: z.number().optional().describe("Of the last good run, else of each uploaded key's latest"),
   moreRecords: z.boolean().optional().describe("The site has too many pages to count, and records is a lower bound"),
   recordCounts: z.array(z.number()).describe("Of the latest good runs, oldest first"),
-  columns: z.array(z.string()),
-  key: z.array(z.string()).optional().describe("The columns that changes are found by"),
+  columns: Texts,
+  key: Texts.optional().describe("The columns that changes are found by"),
   wrapper: z.number().optional().describe("The version in use"),
   proposal: z.number().optional().describe("A version that waits for approval"),
-  drift: z.object({ since: z.string(), snapshot: z.string(), reasons: z.array(z.string()) }).optional(),
+  drift: z.object({ since: z.string(), snapshot: z.string(), reasons: Texts }).optional(),
   feedPath: z.string().optional().describe("The feed's secret address, after the API's own"),
 });
 
@@ -41,7 +42,7 @@ const FACTS = {
   status: Status,
 };
 
-export const SiteView = z.object({ ...FACTS, ...SettingFields.shape }).openapi("Site");
+export const SiteView = z.object({ ...FACTS, ...SettingFields.shape }).meta({ id: "Site" });
 export type SiteView = z.infer<typeof SiteView>;
 
 export async function siteView(services: Services, site: Site): Promise<SiteView> {

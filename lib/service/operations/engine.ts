@@ -1,0 +1,95 @@
+// A page in, a result out. Nothing is stored.
+import * as z from "zod";
+import { analyze } from "../../engine/article/index.ts";
+import { parsePage } from "../../engine/dom/index.ts";
+import { verifyAndExtract } from "../../engine/drift/index.ts";
+import { extract, learn } from "../../engine/records/index.ts";
+import { InvalidFieldError } from "../errors.ts";
+import { fetchStyledPage } from "../inspect/fetch-page.ts";
+import { inspect } from "../inspect/inspect.ts";
+import { loadSite, loadVersion } from "../layout/versions.ts";
+import { loadSnapshot, openPage } from "../pages/keep.ts";
+import { operation } from "./operation.ts";
+import { Analysis, Category } from "./schemas/analysis.ts";
+import { Bytes, HttpUrl, Id, Instant, Ordinal, Texts } from "./schemas/common.ts";
+import { Verdict } from "./schemas/drift.ts";
+import { Inspection } from "./schemas/inspection.ts";
+import { GivenWrapper, TypedRow, Wrapper } from "./schemas/records.ts";
+
+const PAGE = {
+  html: z.union([z.string(), Bytes]),
+  url: HttpUrl.optional(),
+  fetchedAt: Instant.optional(),
+  headers: z.record(z.string(), z.string()).optional(),
+  encoding: z.string().max(50).optional().describe("What the page's bytes are written in, whatever it declares"),
+};
+
+const HINTS = {
+  collection: Ordinal.optional().describe("Which of the page's collections to learn"),
+  want: z.string().min(1).optional().describe("A text that one of the wanted records holds"),
+  within: z.string().min(1).optional().describe("A CSS selector for the part of the page that holds the list"),
+};
+
+export const extractRecords = operation({
+  id: "extractRecords",
+  summary: "A page's records. Nothing is stored",
+  input: {
+    ...PAGE,
+    ...HINTS,
+    typed: z.boolean().optional().describe("Gives numbers, money and dates parsed"),
+    tree: z.boolean().optional().describe("Nests records under their headings"),
+    wrapper: GivenWrapper.optional(),
+  },
+  output: z.object({
+    columns: Texts,
+    records: z.array(TypedRow),
+    next: z.string().optional(),
+    wrapper: Wrapper.optional().describe("The one that was learned, when none was given"),
+    verdict: Verdict.optional().describe("How the page fits the wrapper that was given"),
+  }),
+  async run(_services, { wrapper: given, typed, tree, collection, want, within, ...source }) {
+    const page = parsePage(source);
+    if (given) {
+      const { extraction, verdict } = verifyAndExtract(given, page, { typed, tree });
+      return { ...extraction, verdict };
+    }
+    const wrapper = learn(page, { collection, want, within });
+    return { ...extract(wrapper, page, { typed, tree }), wrapper };
+  },
+});
+
+export const analyzePage = operation({
+  id: "analyzePage",
+  summary: "A page's title, text, comments, dates and category. Nothing is stored",
+  input: { ...PAGE, categoryWords: z.partialRecord(Category, Texts).optional() },
+  output: Analysis,
+  run: async (_services, { categoryWords, ...page }) => analyze(page, { categoryWords }),
+});
+
+export const inspectPage = operation({
+  id: "inspectPage",
+  summary: "A page's records and where they are on it. With no page, `url` is fetched. Nothing is stored",
+  input: {
+    ...PAGE,
+    ...HINTS,
+    html: PAGE.html.optional(),
+    snapshot: Id.optional().describe("A kept page, in place of a given one"),
+    version: Ordinal.optional().describe("Applies this wrapper version of the snapshot's site"),
+    grid: z.boolean().optional().describe("Adds the tpGrid, with its trail, block and holes"),
+  },
+  output: Inspection,
+  async run(services, { snapshot: id, version, collection, want, within, grid, html, ...facts }) {
+    const options = { collection, want, within, grid };
+    if (id) {
+      const snapshot = await loadSnapshot(services, id);
+      const stored = version && (await loadVersion(services, await loadSite(services, snapshot.site), version));
+      return inspect(
+        { page: await openPage(services, snapshot) },
+        { ...options, wrapper: stored ? stored.wrapper : undefined },
+      );
+    }
+    if (version) throw new InvalidFieldError("version", "needs a snapshot");
+    if (html === undefined && facts.url) return inspect(await fetchStyledPage(services, facts.url), options);
+    return inspect({ page: parsePage({ html: html ?? "", ...facts }) }, options);
+  },
+});

@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { RUN_VERDICTS } from "../../../store/runs.ts";
+import { Texts } from "./common.ts";
+import { ColumnType, Wrapper } from "./records.ts";
+
+const DiffRow = z.object({ tagSet: z.string(), count: z.number(), sample: z.string() });
+const AreaDiff = z.object({ shared: z.number(), removed: z.array(DiffRow), added: z.array(DiffRow) });
+
+export const Verdict = z
+  .object({
+    status: z.enum(RUN_VERDICTS),
+    reasons: Texts,
+    diff: z.object({
+      records: z.object({ before: z.number(), after: z.number() }),
+      data: AreaDiff,
+      elsewhere: AreaDiff,
+    }),
+  })
+  .meta({ id: "Verdict", description: "How a page fits a wrapper" });
+
+export const ManualMappings = z
+  .record(z.string(), z.string().nullable())
+  .describe("From an old column to a new field's id, or null");
+
+const RepairField = z.object({ id: z.string(), type: ColumnType, samples: Texts, column: z.string().nullable() });
+
+export const RepairReport = z.object({
+  reasons: Texts,
+  confident: z.boolean(),
+  kept: Texts,
+  added: Texts,
+  lost: Texts,
+});
+
+export const Repair = RepairReport.extend({
+  wrapper: Wrapper.optional(),
+  mapping: z.array(
+    z.object({
+      column: z.string(),
+      type: ColumnType,
+      samples: Texts,
+      field: RepairField.nullable(),
+      sure: z.boolean(),
+      evidence: Texts,
+    }),
+  ),
+  fields: z.array(RepairField),
+}).meta({ id: "Repair" });

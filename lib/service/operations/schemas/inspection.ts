@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { Texts } from "./common.ts";
+import { Table, Wrapper } from "./records.ts";
+
+const Indexes = z.array(z.number());
+const Ranked = z.object({ rank: z.number(), path: z.string(), confidence: z.number(), confident: z.boolean() });
+const Scored = Ranked.extend({ signals: z.record(z.string(), z.number()) });
+const GridRow = z.object({ name: z.string(), items: Indexes });
+
+const Block = Scored.extend({
+  records: z.array(z.object({ first: z.number(), last: z.number() })),
+  fields: z.array(z.object({ column: z.string(), tagSets: Texts, items: z.array(z.number().nullable()) })),
+  holes: z.array(z.object({ record: z.number(), column: z.string() })),
+});
+
+const Grid = z
+  .object({
+    pairs: z.array(z.object({ tagSet: z.record(z.string(), z.number()), text: z.string() })),
+    rows: z.array(GridRow),
+    elements: Indexes,
+    trail: Texts,
+    rearranged: z.array(GridRow),
+    block: Block.optional(),
+    runnersUp: z.array(Scored.extend({ count: z.number(), columns: Texts })),
+  })
+  .meta({ id: "Grid", description: "The tpGrid, with its trail, block and holes" });
+
+export const Inspection = Table.extend({
+  next: z.string().optional(),
+  url: z.string().optional(),
+  html: z.string().describe("An inert copy, whose elements carry their index in `data-tpgrid`"),
+  locations: z
+    .array(z.object({ elements: Indexes, cells: z.record(z.string(), Indexes) }))
+    .describe("Where each record and cell is, by those indexes"),
+  wrapper: Wrapper.optional(),
+  chosen: z.number().optional().describe("The rank of the collection shown"),
+  collections: z.array(Ranked.extend({ count: z.number(), columns: Texts, elements: Indexes })),
+  notice: z.string().optional().describe("Why no collection was chosen"),
+  grid: Grid.optional(),
+}).meta({ id: "Inspection" });

@@ -1,0 +1,133 @@
+import * as z from "zod";
+import { addressKey } from "../../engine/xtm/address.ts";
+import type { Paged } from "../../store/cursor.ts";
+import {
+  listSiteSnapshots,
+  listUrlSnapshots,
+  OUTCOME_STATES,
+  type Snapshot,
+  type SnapshotRange,
+} from "../../store/snapshots.ts";
+import { HTML_TYPE, replayPath, restoredPage } from "../archive/replay.ts";
+import { readObject, readXtm } from "../archive/xtm.ts";
+import { InvalidFieldError } from "../errors.ts";
+import { loadSite } from "../layout/versions.ts";
+import { loadSnapshot } from "../pages/keep.ts";
+import type { Services } from "../ports.ts";
+import { operation } from "./operation.ts";
+import { Content, Cursor, Day, HttpUrl, Id, Inline, paging, Ready, SiteName, XTM_TYPE } from "./schemas/common.ts";
+
+/** A map that is larger than this when gzipped is downloaded from the bucket, as it is. */
+const MAX_INLINE_MAP_BYTES = 1024 * 1024;
+
+const SnapshotView = z
+  .object({
+    id: z.string(),
+    site: z.string(),
+    url: z.string().optional(),
+    title: z.string().optional(),
+    fetchedAt: z.string(),
+    origin: z.enum(["upload", "run", "crawl"]),
+    upload: z.string().optional().describe("The key in the inbox"),
+    run: z.string().optional(),
+    crawl: z.string().optional(),
+    size: z.number().optional(),
+    sha256: z.string().optional(),
+    forms: z.array(z.enum(["original", "xtm", "restored"])).describe("What /v1/snapshots/{id}/... can give"),
+    state: z.enum(OUTCOME_STATES).optional().describe("What became of its records"),
+    replay: z.string().optional(),
+  })
+  .meta({ id: "Snapshot" });
+
+function view(snapshot: Snapshot): z.infer<typeof SnapshotView> {
+  const { id, site, url, title, fetchedAt, origin, original, xtm, outcome } = snapshot;
+  return {
+    ...{ id, site, url, title, fetchedAt, origin: origin.kind, size: original?.size, sha256: original?.sha256 },
+    ...(origin.kind === "upload" && { upload: origin.key }),
+    ...(origin.kind === "run" && { run: origin.run }),
+    ...(origin.kind === "crawl" && {
+      crawl: origin.crawl,
+      replay: url && replayPath({ site, id: origin.crawl }, addressKey(url)),
+    }),
+    forms: [...(original ? (["original"] as const) : []), ...(xtm ? (["xtm", "restored"] as const) : [])],
+    state: outcome?.state,
+  };
+}
+
+export const listSnapshots = operation({
+  id: "listSnapshots",
+  summary: "The snapshots of a URL or of a site, newest first",
+  input: {
+    ...paging(50, 200),
+    url: HttpUrl.optional(),
+    site: SiteName.optional(),
+    from: Day.optional().describe("The first day of fetching"),
+    to: Day.optional().describe("The last day of fetching"),
+  },
+  output: z.object({ snapshots: z.array(SnapshotView), cursor: Cursor }),
+  async run(services, query) {
+    const { items, cursor } = await search(services, query);
+    return { snapshots: items.map(view), cursor };
+  },
+});
+
+export const getSnapshot = operation({
+  id: "getSnapshot",
+  summary: "What is known of one archived page",
+  input: { id: Id },
+  output: SnapshotView,
+  run: async (services, { id }) => view(await loadSnapshot(services, id)),
+});
+
+export const getSnapshotOriginal = operation({
+  id: "getSnapshotOriginal",
+  summary: "The page's bytes as they were received",
+  input: { id: Id },
+  output: Content,
+  async run(services, { id }) {
+    const { original, headers } = await loadSnapshot(services, id);
+    const declared = /^[\w.+-]+\/[\w.+-]+(?:; ?charset=[\w-]+)?/i.exec(headers["content-type"] ?? "")?.[0];
+    const body = await readObject(services, original?.key, "The page");
+    return { body, mediaType: declared ?? "text/html", filename: `${id}.html` };
+  },
+});
+
+export const getSnapshotMap = operation({
+  id: "getSnapshotMap",
+  summary: "The page as a topic map",
+  input: { id: Id },
+  output: z.discriminatedUnion("state", [Inline, Ready]),
+  async run(services, { id }) {
+    const { xtm } = await loadSnapshot(services, id);
+    if (!xtm || ((await services.objects.size(xtm)) ?? 0) <= MAX_INLINE_MAP_BYTES) {
+      return { state: "inline" as const, body: await readXtm(services, xtm), mediaType: XTM_TYPE };
+    }
+    const file = { filename: `${id}.xtm`, contentType: XTM_TYPE, contentEncoding: "gzip" };
+    return { state: "ready" as const, url: await services.objects.downloadUrl(xtm, file) };
+  },
+});
+
+export const restoreSnapshot = operation({
+  id: "restoreSnapshot",
+  summary: "The page rebuilt from its topic map, sandboxed",
+  input: { id: Id },
+  output: Content,
+  async run(services, { id }) {
+    return { body: await restoredPage(services, await loadSnapshot(services, id)), mediaType: HTML_TYPE };
+  },
+});
+
+async function search(
+  services: Services,
+  { url, site, ...range }: SnapshotRange & { url?: string; site?: string },
+): Promise<Paged<Snapshot>> {
+  if (url) {
+    // An upload is filed under its URL as it was given, and a fetched page under the normal form.
+    const asGiven = await listUrlSnapshots(services.table, url, { limit: 1 });
+    const filed = asGiven.items.length > 0 ? url : new URL(url).href.replace(/#.*/s, "");
+    const found = await listUrlSnapshots(services.table, filed, range);
+    return { ...found, items: found.items.filter((snapshot) => !site || snapshot.site === site) };
+  }
+  if (!site) throw new InvalidFieldError("url", "is needed, or else site");
+  return listSiteSnapshots(services.table, (await loadSite(services, site)).name, "all", range);
+}
