@@ -113,7 +113,7 @@ export function examine(given: Wrapper, input: PageInput): Examination {
   return { status, reasons, notices, columns: shown, wrapper, inspection, candidates };
 }
 
-function verdictOf({ inspection, candidates, ...verdict }: Examination): Verdict {
+function verdictOf({ wrapper, inspection, candidates, ...verdict }: Examination): Verdict {
   const { fingerprint, reading, areas } = inspection;
   // Where the wrapper reads nothing, the data area is where the records seem to have gone.
   const successor = verdict.status === "drifted" && reading.records.length === 0 ? candidates()[0]?.reading : undefined;

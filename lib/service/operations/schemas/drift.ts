@@ -6,10 +6,19 @@ import { ColumnType, Wrapper } from "./records.ts";
 const DiffRow = z.object({ tagSet: z.string(), count: z.number(), sample: z.string() });
 const AreaDiff = z.object({ shared: z.number(), removed: z.array(DiffRow), added: z.array(DiffRow) });
 
+const ColumnHealth = z.object({
+  name: z.string(),
+  matters: z.boolean().describe("Whether trouble here holds the page"),
+  health: z.enum(["ok", "emptied", "broken"]),
+  reason: z.string().optional(),
+});
+
 export const Verdict = z
   .object({
     status: z.enum(RUN_VERDICTS),
     reasons: Texts,
+    notices: Texts.describe("What holds nothing back, such as a new field"),
+    columns: z.array(ColumnHealth),
     diff: z.object({
       records: z.object({ before: z.number(), after: z.number() }),
       data: AreaDiff,
