@@ -1,6 +1,8 @@
 import { attribute, BLOCK_TAGS, closest, collapseSpace, contains, UNRENDERED_TAGS } from "../dom/query.ts";
-import type { Document, Element, Text } from "../dom/tree.ts";
+import type { Document, Element } from "../dom/tree.ts";
 import { HINT } from "./hints.ts";
+import { isLineNumbering } from "./line-numbers.ts";
+import { Notation, type Phrase } from "./notation.ts";
 import { countWords } from "./words.ts";
 
 /** A run of inline content: what a browser lays out as one paragraph. */
@@ -19,11 +21,11 @@ export interface Block {
   readonly linkWords: number;
 }
 
-export type Leaf = Text | Element;
+export type Leaf = Phrase | Element;
 
 const WITHOUT_PROSE = new Set("svg select textarea video audio canvas object map rt rp annotation".split(" "));
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
-const PERMALINK_SIGN = /^\s*[#¶§🔗\u200b]\s*$/u;
+const PERMALINK_SIGN = /^\s*(?:[#¶§🔗\u200b]|↩\p{M}?)\s*$/u;
 
 /** A hidden element with this share of the page's elements is the page itself, waiting for a script to show it. */
 const VEILED_PAGE_SHARE = 0.3;
@@ -31,6 +33,7 @@ const VEILED_PAGE_SHARE = 0.3;
 /** Cuts the visible content of a page into blocks. */
 export function readBlocks(document: Document, hints: Int32Array): Block[] {
   const blocks: Block[] = [];
+  const notation = new Notation(document);
   let leaves: Leaf[] = [];
   let linkWords = 0;
   let afterBreak = false;
@@ -44,13 +47,19 @@ export function readBlocks(document: Document, hints: Int32Array): Block[] {
     afterBreak = false;
   };
 
-  const addText = (text: Text, inLink: boolean, box: Element): void => {
+  const addText = (text: Phrase, inLink: boolean, box: Element): void => {
     const blank = !/\S/.test(text.text);
     if (blank && leaves.length === 0 && box.tag !== "pre") return;
     if (inLink && PERMALINK_SIGN.test(text.text)) return;
     leaves.push(text);
     afterBreak &&= blank;
     if (inLink) linkWords += countWords(text.text);
+  };
+
+  const addPhrases = (phrases: Phrase[], inLink: boolean, box: Element, isApart = false): void => {
+    if (isApart) close(box);
+    for (const phrase of phrases) addText(phrase, inLink, box);
+    if (isApart) close(box);
   };
 
   const addBreak = (element: Element, box: Element): void => {
@@ -63,8 +72,11 @@ export function readBlocks(document: Document, hints: Int32Array): Block[] {
 
   const visit = (element: Element, box: Element, inLink: boolean): void => {
     const { tag } = element;
-    if (UNRENDERED_TAGS.has(tag) || WITHOUT_PROSE.has(tag) || isHidden(element, document, hints)) return;
-    if (tag === "br") addBreak(element, box);
+    if (WITHOUT_PROSE.has(tag) || isHidden(element, document, hints)) return;
+    const phrases = notation.ofElement(element);
+    if (phrases) addPhrases(phrases, inLink, box, BLOCK_TAGS.has(tag));
+    else if (UNRENDERED_TAGS.has(tag) || isLineNumbering(element, box.tag === "pre")) return;
+    else if (tag === "br") addBreak(element, box);
     else if (tag === "img") leaves.push(element);
     else if (!BLOCK_TAGS.has(tag)) visitChildren(element, box, inLink || (tag === "a" && isLink(element)));
     else if (box.tag === "pre") {
@@ -79,7 +91,7 @@ export function readBlocks(document: Document, hints: Int32Array): Block[] {
 
   const visitChildren = (element: Element, box: Element, inLink: boolean): void => {
     for (const child of element.children) {
-      if (child.kind === "text") addText(child, inLink, box);
+      if (child.kind === "text") addPhrases(box.tag === "pre" ? [child] : notation.ofText(child), inLink, box);
       else if (child.kind === "element") visit(child, box, inLink);
     }
   };

@@ -84,7 +84,9 @@ function continues(mark: Element | undefined, next: Element | undefined): boolea
 
 function renderLeaves(spans: readonly Span[], page: ParsedPage): string {
   return spans
-    .map(({ leaf }) => (leaf.kind === "text" ? escapeText(leaf.text) : leaf.tag === "img" ? image(leaf, page) : BREAK))
+    .map(({ leaf }) =>
+      leaf.kind === "text" ? (leaf.markdown ?? escapeText(leaf.text)) : leaf.tag === "img" ? image(leaf, page) : BREAK,
+    )
     .join("");
 }
 

@@ -111,7 +111,8 @@ function statedTitles(metadata: Metadata): string[] {
   return titles.flatMap((title) => title?.slice(0, LONGEST_TITLE) ?? []);
 }
 
-function siteNameTest({ page }: Layout, metadata: Metadata): (text: string) => boolean {
+function siteNameTest(layout: Layout, metadata: Metadata): (text: string) => boolean {
+  const { page } = layout;
   const squeeze = (text: string): string => tokensOf(text).join("").replace(/^the/, "");
   const host = page.url && URL.canParse(page.url) ? new URL(page.url).hostname.replace(/^www\./, "") : "";
   const sites = metadata.linkedData.filter(
@@ -123,8 +124,16 @@ function siteNameTest({ page }: Layout, metadata: Metadata): (text: string) => b
     host,
     ...host.split(".").slice(0, -1),
   ];
-  const known = new Set(names.map((name) => squeeze(name ?? "")).filter(Boolean));
+  const known = new Set([...names, ...mastheads(layout)].map((name) => squeeze(name ?? "")).filter(Boolean));
   return (text) => known.has(squeeze(text));
+}
+
+/** A heading that is all one link to the home page gives the site's name. */
+function mastheads({ blocks }: Layout): string[] {
+  return blocks.flatMap(({ box, element, text }) => {
+    const link = headingLevel(box) > 0 && closest(element, ({ tag }) => tag === "a");
+    return link && leadsHome(link) ? text : [];
+  });
 }
 
 function withoutSiteName(title: string, isSiteName: (text: string) => boolean): string {

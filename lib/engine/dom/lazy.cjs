@@ -4,3 +4,4 @@ exports.loadLinkedom = () => require("linkedom");
 exports.loadChardet = () => require("chardet");
 exports.loadAcorn = () => require("acorn");
 exports.loadUrlEncoder = () => require("@exodus/bytes/whatwg.js");
+exports.loadMathml = () => require("mathml-to-latex");

@@ -2,3 +2,4 @@ export function loadLinkedom(): typeof import("linkedom");
 export function loadChardet(): typeof import("chardet");
 export function loadUrlEncoder(): typeof import("@exodus/bytes/whatwg.js");
 export function loadAcorn(): typeof import("acorn");
+export function loadMathml(): typeof import("mathml-to-latex");
