@@ -1,9 +1,11 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { S3Client } from "@aws-sdk/client-s3";
+import { inlineEngine } from "../service/engine.ts";
 import type { Config, Services } from "../service/ports.ts";
 import { Table } from "../store/table.ts";
 import { AwsAnnouncer } from "./announcer.ts";
 import { CLIENT_OPTIONS } from "./clients.ts";
+import { DynamoItems } from "./dynamo-items.ts";
 import { required, VARIABLE } from "./environment.ts";
 import { S3Inbox } from "./inbox.ts";
 import { S3Objects } from "./objects.ts";
@@ -25,7 +27,8 @@ export function awsServices(): AwsServices {
     responseChecksumValidation: "WHEN_REQUIRED",
   });
   return {
-    table: new Table(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table)),
+    table: new Table(new DynamoItems(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table))),
+    engine: inlineEngine(),
     objects: new S3Objects(s3, required(VARIABLE.dataBucket)),
     inbox: new S3Inbox(s3, required(VARIABLE.inboxBucket)),
     queues: new SqsQueues(),

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
+import { type FileHandle, mkdir, open, readdir, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
 const MOVE_TRIES = 10;
@@ -9,8 +9,11 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 }
 
 export function isDiskFull(error: unknown): boolean {
-  // LevelDB has the cause only in its message.
-  return hasCode(error, "ENOSPC", "EDQUOT") || (error instanceof Error && /no space left/i.test(error.message));
+  // LevelDB, which format 1 used, has the cause only in its message.
+  return (
+    hasCode(error, "ENOSPC", "EDQUOT", "SQLITE_FULL") ||
+    (error instanceof Error && /no space left/i.test(error.message))
+  );
 }
 
 /** Undefined in place of the error for a path that does not exist. */
@@ -31,7 +34,7 @@ export async function writeWhole(
 ): Promise<void> {
   const temporary = join(scratch, randomUUID());
   try {
-    await writeFile(temporary, body);
+    await writeFile(temporary, body, { flush: true });
     await moveIntoPlace(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true });
@@ -44,9 +47,23 @@ async function moveIntoPlace(file: string, path: string, triesLeft = MOVE_TRIES)
   try {
     await mkdir(dirname(path), { recursive: true });
     await rename(file, path);
+    await flushFolder(dirname(path));
   } catch (error) {
     if (!hasCode(error, "ENOENT") || triesLeft <= 1) throw error;
     await moveIntoPlace(file, path, triesLeft - 1);
+  }
+}
+
+/** A new name outlasts a power cut only once its folder is on the disk too. */
+async function flushFolder(path: string): Promise<void> {
+  let folder: FileHandle | undefined;
+  try {
+    folder = await open(path);
+    await folder.sync();
+  } catch {
+    // Windows and some network file systems cannot flush a folder.
+  } finally {
+    await folder?.close();
   }
 }
 

@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { inlineEngine } from "../service/engine.ts";
 import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/messages.ts";
 import type { Config, Log, Queues, Services } from "../service/ports.ts";
+import { Table } from "../store/table.ts";
 import { type DataFolder, openDataFolder } from "./data-folder.ts";
-import { openEmbeddedTable } from "./embedded-table.ts";
 import { SILENT_LOG } from "./log.ts";
 import { FolderObjects } from "./objects.ts";
 import { FolderQueue } from "./queue.ts";
@@ -36,7 +37,6 @@ export interface LocalServices {
 export async function openLocalServices(path: string, options: LocalOptions = {}): Promise<LocalServices> {
   const { log = SILENT_LOG, origin = () => "" } = options;
   const folder = await openDataFolder(path);
-  const embedded = await openEmbeddedTable(folder.table);
   const queues = await openQueues(folder, log);
   const sender: Queues = {
     async send(name, jobs, { delaySeconds } = {}) {
@@ -46,7 +46,8 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   const schedules = new LocalSchedules(folder.schedules, sender, log);
   const uploads = new StagedUploads(folder, sender, origin);
   const services: Services = {
-    table: embedded.table,
+    table: new Table(folder.items),
+    engine: inlineEngine(),
     objects: new FolderObjects(folder.objects, folder.scratch, origin),
     inbox: uploads,
     queues: sender,
@@ -62,8 +63,7 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   const close = async (): Promise<void> => {
     await schedules.stop();
     await Promise.all(Object.values(queues).map((queue) => queue.stop()));
-    await embedded.close();
-    await folder.release();
+    folder.release();
   };
   return { services, folder, queues, schedules, uploads, close };
 }

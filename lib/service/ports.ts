@@ -1,11 +1,12 @@
 import type { Readable } from "node:stream";
 import type { Announcement } from "../store/announcements.ts";
 import type { Table } from "../store/table.ts";
+import type { Engine } from "./engine.ts";
 import type { QueueJobs, QueueName, UploadRef } from "./messages.ts";
-
 /** All that a use case may touch. `lib/aws` and `lib/local` each build one. */
 export interface Services {
   table: Table;
+  engine: Engine;
   objects: Objects;
   inbox: Inbox;
   queues: Queues;

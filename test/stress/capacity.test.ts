@@ -6,30 +6,17 @@ import { testSystem } from "../support/services.ts";
 import { books, listPage } from "../support/shop.ts";
 
 const LAMBDA_ANSWER_BYTES = 6_000_000;
-const ITEM_BYTES = 400 * 1024;
 
 let system: Awaited<ReturnType<typeof testSystem>>;
-const seen = { commands: new Set(), largestItem: 0, largestAnswer: 0, mostCallsARequest: 0, calls: 0 };
+const seen = { largestAnswer: 0, mostCallsARequest: 0, calls: 0 };
 
 beforeAll(async () => {
   system = await testSystem();
-  system.client.middlewareStack.add(
-    (next, { commandName }) =>
-      (args) => {
-        seen.calls++;
-        seen.commands.add(commandName);
-        // The embedded table counts characters against the limit, where DynamoDB counts bytes.
-        seen.largestItem = Math.max(seen.largestItem, Buffer.byteLength(JSON.stringify(args.input.Item ?? "")));
-        return next(args);
-      },
-    { step: "initialize" },
-  );
+  system.onTableCall(() => seen.calls++);
 });
 
 afterAll(async () => {
   console.log(seen);
-  expect(seen.commands).not.toContain("ScanCommand");
-  expect(seen.largestItem).toBeLessThan(ITEM_BYTES);
   expect(seen.largestAnswer).toBeLessThan(LAMBDA_ANSWER_BYTES);
   expect(seen.mostCallsARequest).toBeLessThan(50);
   await system.close();

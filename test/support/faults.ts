@@ -1,4 +1,4 @@
-import { testSystem } from "./services.ts";
+import { TABLE_CALLS, testSystem } from "./services.ts";
 import { books, listPage, tablePage } from "./shop.ts";
 
 export function seeded(seed: number): () => number {
@@ -10,7 +10,7 @@ export function seeded(seed: number): () => number {
 }
 
 /** Makes a share of storage calls fail: half before they take effect, and half after, as a lost answer does. */
-export function injectFaults({ services, client }, rate: number, random: () => number) {
+export function injectFaults({ services, items }, rate: number, random: () => number) {
   const faults = { injected: 0, on: true };
   async function flaky(call) {
     const roll = faults.on ? random() : 1;
@@ -19,10 +19,16 @@ export function injectFaults({ services, client }, rate: number, random: () => n
     const throttled = roll < rate / 2;
     if (!throttled) await call();
     const name = throttled ? "ThrottlingException" : "TimeoutError";
-    throw Object.assign(new Error(`injected ${name}`), { name, $metadata: {} });
+    throw Object.assign(new Error(`injected ${name}`), { name });
   }
-  // Below the SDK's own retries, where the table's real faults arise. The other ports get no retry at all.
-  client.middlewareStack.add((next) => (args) => flaky(() => next(args)), { step: "deserialize", priority: "high" });
+  // The SDK tries a table call three times, so a write may meet its own effect. The other ports get no retry at all.
+  for (const name of TABLE_CALLS) {
+    const sound = items[name].bind(items);
+    items[name] = (...args) => {
+      const attempt = () => flaky(() => sound(...args));
+      return attempt().catch(attempt).catch(attempt);
+    };
+  }
   const methods = {
     objects: ["put", "putStream", "get", "delete"],
     inbox: ["read"],

@@ -1,9 +1,11 @@
 import { Readable } from "node:stream";
 import { createApi } from "../../lib/api/app.ts";
-import { openEmbeddedTable } from "../../lib/local/embedded-table.ts";
 import { SILENT_LOG } from "../../lib/local/log.ts";
+import { SqliteItems } from "../../lib/local/sqlite-items.ts";
+import { inlineEngine } from "../../lib/service/engine.ts";
 import { MAX_ATTEMPTS } from "../../lib/service/messages.ts";
 import type { Services } from "../../lib/service/ports.ts";
+import { Table } from "../../lib/store/table.ts";
 
 const WORKERS = {
   ingest: async () => (await import("../../lib/service/ingest/worker.ts")).ingestWorker,
@@ -11,6 +13,8 @@ const WORKERS = {
   extract: async () => (await import("../../lib/service/runs/workers.ts")).extractWorker,
   crawl: async () => (await import("../../lib/service/archive/worker.ts")).crawlWorker,
 };
+
+export const TABLE_CALLS = ["read", "readMany", "write", "writeMany", "delete", "deleteMany", "query"];
 
 function memoryObjects(stored: Map<string, Buffer>): Services["objects"] {
   return {
@@ -41,7 +45,7 @@ function memoryObjects(stored: Map<string, Buffer>): Services["objects"] {
  * clock is the real one plus whatever `advance` and delayed jobs have added.
  */
 export async function testSystem(config = {}) {
-  const embedded = await openEmbeddedTable();
+  const items = new SqliteItems(":memory:");
   const objects = new Map<string, Buffer>();
   const [inbox, schedules, secrets] = [new Map(), new Map(), new Map()];
   const [jobs, announcements, deadLetters] = [[], [], []];
@@ -50,7 +54,8 @@ export async function testSystem(config = {}) {
   const now = () => new Date(Date.now() + offsetMs);
 
   const services: Services = {
-    table: embedded.table,
+    table: new Table(items),
+    engine: inlineEngine(),
     objects: memoryObjects(objects),
     inbox: {
       async read({ version }, maxBytes) {
@@ -124,7 +129,17 @@ export async function testSystem(config = {}) {
   return {
     ...{ services, api, objects, inbox, jobs, deadLetters, announcements, schedules, secrets, metrics },
     ...{ deliver, drain, drop, call },
-    client: embedded.client,
+    items,
+    /** Calls `listener(method, ...arguments)` at each call of the table's store. */
+    onTableCall(listener) {
+      for (const method of TABLE_CALLS) {
+        const original = items[method].bind(items);
+        items[method] = (...given) => {
+          listener(method, ...given);
+          return original(...given);
+        };
+      }
+    },
     get: async (path: string) => (await call("GET", path)).body,
     async ingest(key: string, content: string | Uint8Array, metadata = {}) {
       drop(key, content, metadata);
@@ -133,6 +148,6 @@ export async function testSystem(config = {}) {
     advance(ms: number) {
       offsetMs += ms;
     },
-    close: embedded.close,
+    close: async () => items.close(),
   };
 }

@@ -1,9 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { diskFullError } from "../../local/data-folder.ts";
-import { isDiskFull } from "../../local/files.ts";
 import { streamLog } from "../../local/log.ts";
 import { startSystem } from "../../local/system.ts";
-import { EXIT, type Io } from "../io.ts";
+import type { Io } from "../io.ts";
 import { interrupted, portNumber } from "../listening.ts";
 
 interface Options {
@@ -36,11 +34,6 @@ export function register(program: Command, io: Io): void {
 }
 
 async function serve(options: Options, io: Io): Promise<void> {
-  // The embedded table throws its disk errors outside any request, and must be opened afresh after one.
-  process.once("uncaughtException", (error) => {
-    io.note(`tpgrid: ${isDiskFull(error) ? diskFullError(options.data).message : error.stack}`);
-    process.exit(EXIT.failed);
-  });
   const system = await startSystem({ ...options, secrets: options.secret, log: streamLog(io.streams.stderr) });
   const stopping = interrupted();
   io.note(`tpgrid is at ${system.url}`);

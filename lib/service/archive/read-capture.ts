@@ -1,9 +1,8 @@
 import { type Capture, type CapturedPage, describeCapture, headerOf, isCss, isHtml } from "../../archive/capture.ts";
 import { decodeCss } from "../../crawl/css.ts";
-import { type Link, pageLinks, styleLinks } from "../../crawl/links.ts";
+import { type Link, styleLinks } from "../../crawl/links.ts";
 import { sitemapLinks } from "../../crawl/sitemap.ts";
 import { isLegacyEncoding } from "../../engine/dom/address.ts";
-import type { ParsedPage } from "../../engine/dom/page.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { addressKey } from "../../engine/xtm/address.ts";
 import { bytesKey } from "../../store/archive-crawls.ts";
@@ -11,6 +10,7 @@ import { Frontier } from "../../store/archive-frontier.ts";
 import { putDerived } from "../../store/archive-metadata.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
+import type { OpenPage } from "../engine.ts";
 import { keepPage, tryParse } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { describePage } from "./xtm.ts";
@@ -31,14 +31,14 @@ export async function readCapture(services: Services, reading: Reading): Promise
   const contentType = headerOf(capture, "content-type");
   const headers = Object.fromEntries(capture.headers);
   const isDocument = isHtml(capture) && (role === "page" || role === "frame");
-  const parsed = isDocument ? tryParse({ html: body, url, headers, fetchedAt }) : undefined;
+  const parsed = isDocument ? await tryParse(services, { html: body, url, headers, fetchedAt }) : undefined;
   const page = parsed && !reading.linksOnly ? await keep(services, reading, parsed) : undefined;
   const derived = describeCapture({ ...capture, page });
   await putDerived(services.table, { site: site.name, key, url, level: page ? "page" : "resource", derived });
   if (role === "sitemap") return sitemapLinks(body, url);
   if (isCss(capture)) return inheriting(styleLinks(decodeCss(body, contentType, pageEncoding), url), pageEncoding);
   if (!parsed || parsed instanceof BadPageError) return [];
-  const links = pageLinks(parsed);
+  const links = await services.engine.run("pageLinks", parsed);
   const linked = new Set(links.filter((link) => link.role !== "requisite").map((link) => addressKey(link.url)));
   linked.delete(key);
   await new Frontier(services.table, { site: site.name, id: crawl }).putPage({ ...capture, page }, [...linked]);
@@ -52,7 +52,7 @@ function inheriting(links: Link[], pageEncoding: string | undefined): Link[] {
 async function keep(
   services: Services,
   { site, crawl, capture, body }: Reading,
-  parsed: ParsedPage | BadPageError,
+  parsed: OpenPage | BadPageError,
 ): Promise<CapturedPage | undefined> {
   const { snapshot, analysis } = await keepPage(services, {
     id: stableId(site.name, crawl, capture.key),

@@ -1,31 +1,25 @@
-import { pipeline, Readable } from "node:stream";
-import { createGzip, gunzipSync } from "node:zlib";
+import { gunzipSync } from "node:zlib";
 import type { Analysis } from "../../engine/article/index.ts";
-import type { ParsedPage } from "../../engine/dom/page.ts";
 import { checksumIdentifier, type DublinCore } from "../../engine/xtm/dublin-core.ts";
-import { xtmChunks } from "../../engine/xtm/write.ts";
 import { sitePrefix, stableId } from "../../store/keys.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
+import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 
 const MAX_VALUE_LENGTH = 500;
-/** Markup this repetitive gains little from a slower level. */
-const GZIP_LEVEL = 4;
 
 /** Stores a page's gzipped topic map and gives its object key. */
 export async function storeXtm(
-  { objects }: Services,
+  { objects, engine }: Services,
   snapshot: Snapshot,
-  page: ParsedPage,
+  page: OpenPage,
   analysis: Analysis,
 ): Promise<string> {
   const key = mapKey(snapshot);
   if (snapshot.origin.kind === "crawl" && (await objects.size(key)) !== undefined) return key;
-  const chunks = Readable.from(xtmChunks(page, { metadata: describePage(snapshot, analysis) }), { highWaterMark: 1 });
-  // An error reaches the reader of the last stream, so the callback has nothing to do.
-  const gzipped = pipeline(chunks, createGzip({ level: GZIP_LEVEL }), () => undefined);
-  await objects.putStream(key, gzipped, { contentType: "application/gzip" });
+  const gzipped = await engine.run("gzippedXtm", page, describePage(snapshot, analysis));
+  await objects.put(key, gzipped, { contentType: "application/gzip" });
   return key;
 }
 

@@ -23,7 +23,14 @@ export async function settleUpload(services: Services, site: Site, kept: KeptPag
   const quiet = isBygone(site, snapshot) ? await tryWrappers(services, site, page) : undefined;
   if (snapshot.outcome && quiet && quiet.state !== "extracted") return snapshot.outcome;
   const { extraction, verdict, ...outcome } =
-    quiet ?? (await judgePage(services, site, snapshot, page, analysis !== undefined && isArticle(page, analysis)));
+    quiet ??
+    (await judgePage(
+      services,
+      site,
+      snapshot,
+      page,
+      analysis !== undefined && (await isArticle(services.engine, page, analysis)),
+    ));
   if (extraction) {
     if (outcome.state === "extracted" && verdict?.status !== "drifted") await noteFit(services, site, snapshot);
     await publishRecords(services, snapshot, { ...extraction, ...outcome });

@@ -68,7 +68,7 @@ async function take(services: Services, job: UploadJob, known: Snapshot | undefi
   const fetchedAt = statedTime(file.metadata["fetched-at"]);
   const headers: Record<string, string> = file.contentType ? { "content-type": file.contentType } : {};
   // Only a file with no folder must be read to learn its site.
-  const parsed = hasFolder(job.key) ? undefined : tryParse({ html: bytes, url, headers, fetchedAt });
+  const parsed = hasFolder(job.key) ? undefined : await tryParse(services, { html: bytes, url, headers, fetchedAt });
   const name = siteOfUpload(job.key, parsed instanceof BadPageError ? url : parsed?.url);
   const site = await ensureSite(services.table, name, services.now());
   const identity = {

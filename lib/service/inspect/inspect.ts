@@ -1,4 +1,4 @@
-import type { ParsedPage } from "../../engine/dom/page.ts";
+import { attribute, type ParsedPage, resolveLink } from "../../engine/dom/index.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
 import type { GridExplanation } from "../../engine/grid/types.ts";
 import {
@@ -13,7 +13,6 @@ import {
   type RecordLocation,
   type Wrapper,
 } from "../../engine/records/index.ts";
-import type { StyledPage } from "./fetch-page.ts";
 import { inertCopy } from "./inert-copy.ts";
 
 export interface CollectionSummary
@@ -41,12 +40,14 @@ export interface InspectOptions extends LearnOptions {
   /** Applies this one, in place of learning. */
   wrapper?: Wrapper;
   grid?: boolean;
+  /** The text of linked style sheets, by the index of their `<link>`. */
+  styles?: Map<number, string>;
 }
 
 const LISTED_COLLECTIONS = 8;
 const PAIR_TEXT_LENGTH = 80;
 
-export function inspect({ page, styles }: StyledPage, { wrapper: given, grid, ...choice }: InspectOptions): Inspection {
+export function inspect(page: ParsedPage, { wrapper: given, grid, styles, ...choice }: InspectOptions): Inspection {
   const { wrapper, notice } = given ? { wrapper: given, notice: undefined } : tryToLearn(page, choice);
   const collections = given ? [] : findCollections(page, choice).slice(0, LISTED_COLLECTIONS);
   return {
@@ -60,6 +61,12 @@ export function inspect({ page, styles }: StyledPage, { wrapper: given, grid, ..
     notice,
     grid: grid ? shortened(explainGrid(page, choice)) : undefined,
   };
+}
+
+export function styleSheetLinks(page: ParsedPage): { index: number; url: string }[] {
+  return page.document.elements
+    .filter((element) => element.tag === "link" && attribute(element, "rel")?.trim().toLowerCase() === "stylesheet")
+    .map((link) => ({ index: link.index, url: resolveLink(page, attribute(link, "href") ?? "") }));
 }
 
 function tryToLearn(page: ParsedPage, choice: LearnOptions): { wrapper?: Wrapper; notice?: string } {

@@ -1,10 +1,10 @@
-import type { ParsedPage } from "../../engine/dom/page.ts";
-import { type Repair, repair, type Status, type Verdict, verifyAndExtract } from "../../engine/drift/index.ts";
+import type { Repair, Status, Verdict } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { type Extraction, learn, type Wrapper } from "../../engine/records/index.ts";
+import type { Extraction, Wrapper } from "../../engine/records/index.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Outcome, Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";
+import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
 import { markDrift } from "./transitions.ts";
 import { activeVersions, addVersion, checkWidth, type Draft, isTooWide, loadVersion, transition } from "./versions.ts";
@@ -35,7 +35,7 @@ export async function judgePage(
   services: Services,
   site: Site,
   snapshot: Snapshot,
-  page: ParsedPage,
+  page: OpenPage,
   isArticle: boolean,
 ): Promise<Judgement> {
   const again = (changed: Site) => judgePage(services, changed, snapshot, page, isArticle);
@@ -48,18 +48,18 @@ export async function judgePage(
 }
 
 /** Changes nothing. Undefined for a site with no wrapper in use. */
-export async function tryWrappers(services: Services, site: Site, page: ParsedPage): Promise<Judgement | undefined> {
+export async function tryWrappers(services: Services, site: Site, page: OpenPage): Promise<Judgement | undefined> {
   const judgements: Judgement[] = [];
   for (const { wrapper, version } of await activeVersions(services, site)) {
-    const judgement = judge(wrapper, version, page);
+    const judgement = await judge(services, wrapper, version, page);
     if (judgement.state === "extracted") return judgement;
     judgements.push(judgement);
   }
   return judgements.toSorted((a, b) => PREFERENCE.indexOf(a.state) - PREFERENCE.indexOf(b.state))[0];
 }
 
-function judge(wrapper: Wrapper, version: number, page: ParsedPage): Judgement {
-  const { verdict, extraction } = verifyAndExtract(wrapper, page);
+async function judge({ engine }: Services, wrapper: Wrapper, version: number, page: OpenPage): Promise<Judgement> {
+  const { verdict, extraction } = await engine.run("verifyAndExtract", wrapper, page);
   const state = STATE_OF[verdict.status];
   const judgement = { state, verdict, reasons: brief(verdict.reasons), wrapper: version };
   if (state === "empty") return { ...judgement, extraction: { columns: extraction.columns, records: [] } };
@@ -72,19 +72,19 @@ async function createFirstWrapper(
   services: Services,
   site: Site,
   snapshot: Snapshot,
-  page: ParsedPage,
+  page: OpenPage,
   again: Retry,
 ): Promise<Judgement> {
   const { collection, want, within } = site.settings;
   let wrapper: Wrapper;
   try {
-    wrapper = learn(page, { collection, want, within });
+    wrapper = await services.engine.run("learn", page, { collection, want, within });
     checkWidth(wrapper);
   } catch (error) {
     if (!(error instanceof TpgridError)) throw error;
     return { state: "failed", code: error.code, reasons: [error.message] };
   }
-  const judgement = judge(wrapper, site.layout.latest + 1, page);
+  const judgement = await judge(services, wrapper, site.layout.latest + 1, page);
   // A download that was cut off can still show a list.
   if (judgement.state === "blocked") return { ...judgement, wrapper: undefined };
   if (judgement.state !== "extracted") return { state: "failed", code: "no-collection", reasons: judgement.reasons };
@@ -96,15 +96,15 @@ async function repairWrapper(
   services: Services,
   site: Site,
   snapshot: Snapshot,
-  page: ParsedPage,
+  page: OpenPage,
   drifted: Judgement,
   again: Retry,
 ): Promise<Judgement> {
   services.metrics.count("Drift");
   const current = await loadVersion(services, site, drifted.wrapper ?? 0);
-  const attempt = repair(current.wrapper, page);
+  const attempt = await services.engine.run("repair", current.wrapper, page);
   if (attempt.wrapper && !isTooWide(attempt.wrapper)) {
-    const repaired = judge(attempt.wrapper, site.layout.latest + 1, page);
+    const repaired = await judge(services, attempt.wrapper, site.layout.latest + 1, page);
     const unattended = site.settings.repair !== "review" && !site.layout.reviewRepairs;
     const proposed = !(unattended && attempt.confident && repaired.state === "extracted");
     if (!proposed || (await needsProposal(services, site, attempt))) {

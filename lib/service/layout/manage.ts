@@ -1,6 +1,6 @@
 // What a person does to a site's wrappers.
 import { TpgridError } from "../../engine/errors.ts";
-import { editWrapper, learn, type Wrapper, type WrapperEdits } from "../../engine/records/index.ts";
+import { editWrapper, type Wrapper, type WrapperEdits } from "../../engine/records/index.ts";
 import { ensureSite, type Site } from "../../store/sites.ts";
 import { listSiteSnapshots } from "../../store/snapshots.ts";
 import type { WrapperVersion } from "../../store/wrappers.ts";
@@ -117,7 +117,7 @@ async function learnFromLatest(
   if (!latest) return undefined;
   const { collection, want, within } = site.settings;
   try {
-    const wrapper = learn(await openPage(services, latest), { collection, want, within });
+    const wrapper = await services.engine.run("learn", await openPage(services, latest), { collection, want, within });
     checkWidth(wrapper);
     return { wrapper, snapshot: latest.id };
   } catch (error) {

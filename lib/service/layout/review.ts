@@ -1,5 +1,5 @@
-import { type Repair, type RepairOptions, repair, type Verdict, verify } from "../../engine/drift/index.ts";
-import { type Extraction, extract } from "../../engine/records/index.ts";
+import type { Repair, RepairOptions, Verdict } from "../../engine/drift/index.ts";
+import type { Extraction } from "../../engine/records/index.ts";
 import type { Site } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
@@ -40,13 +40,13 @@ export async function reviewRepair(services: Services, site: Site, request: Repa
   }
   const before = await loadVersion(services, site, basedOn);
   const page = await openPage(services, await loadSnapshot(services, snapshot));
-  const repaired = repair(before.wrapper, page, { mapping: request.mapping });
-  const table = repaired.wrapper && extract(repaired.wrapper, page);
+  const repaired = await services.engine.run("repair", before.wrapper, page, { mapping: request.mapping });
+  const table = repaired.wrapper && (await services.engine.run("extract", repaired.wrapper, page));
   return {
     before: { version: basedOn, snapshot: before.snapshot },
     after: { snapshot },
     corrects,
-    verdict: verify(before.wrapper, page),
+    verdict: await services.engine.run("verify", before.wrapper, page),
     repair: repaired,
     sample: table && { columns: table.columns, records: table.records.slice(0, SAMPLE_RECORDS) },
   };

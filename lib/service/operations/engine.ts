@@ -1,12 +1,7 @@
 // A page in, a result out. Nothing is stored.
 import * as z from "zod";
-import { analyze } from "../../engine/article/index.ts";
-import { parsePage } from "../../engine/dom/index.ts";
-import { verifyAndExtract } from "../../engine/drift/index.ts";
-import { extract, learn } from "../../engine/records/index.ts";
 import { InvalidFieldError } from "../errors.ts";
 import { fetchStyledPage } from "../inspect/fetch-page.ts";
-import { inspect } from "../inspect/inspect.ts";
 import { loadSite, loadVersion } from "../layout/versions.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import { operation } from "./operation.ts";
@@ -47,14 +42,14 @@ export const extractRecords = operation({
     wrapper: Wrapper.optional().describe("The one that was learned, when none was given"),
     verdict: Verdict.optional().describe("How the page fits the wrapper that was given"),
   }),
-  async run(_services, { wrapper: given, typed, tree, collection, want, within, ...source }) {
-    const page = parsePage(source);
+  async run({ engine }, { wrapper: given, typed, tree, collection, want, within, ...source }) {
+    const page = await engine.open(source);
     if (given) {
-      const { extraction, verdict } = verifyAndExtract(given, page, { typed, tree });
+      const { extraction, verdict } = await engine.run("verifyAndExtractWithOptions", given, page, { typed, tree });
       return { ...extraction, verdict };
     }
-    const wrapper = learn(page, { collection, want, within });
-    return { ...extract(wrapper, page, { typed, tree }), wrapper };
+    const wrapper = await engine.run("learn", page, { collection, want, within });
+    return { ...(await engine.run("extractWithOptions", wrapper, page, { typed, tree })), wrapper };
   },
 });
 
@@ -63,7 +58,8 @@ export const analyzePage = operation({
   summary: "A page's title, text, comments, dates and category. Nothing is stored",
   input: { ...PAGE, categoryWords: z.partialRecord(Category, Texts).optional() },
   output: Analysis,
-  run: async (_services, { categoryWords, ...page }) => analyze(page, { categoryWords }),
+  run: async ({ engine }, { categoryWords, ...page }) =>
+    engine.run("analyze", await engine.open(page), { categoryWords }),
 });
 
 export const inspectPage = operation({
@@ -83,13 +79,14 @@ export const inspectPage = operation({
     if (id) {
       const snapshot = await loadSnapshot(services, id);
       const stored = version && (await loadVersion(services, await loadSite(services, snapshot.site), version));
-      return inspect(
-        { page: await openPage(services, snapshot) },
-        { ...options, wrapper: stored ? stored.wrapper : undefined },
-      );
+      const page = await openPage(services, snapshot);
+      return services.engine.run("inspect", page, { ...options, wrapper: stored ? stored.wrapper : undefined });
     }
     if (version) throw new InvalidFieldError("version", "needs a snapshot");
-    if (html === undefined && facts.url) return inspect(await fetchStyledPage(services, facts.url), options);
-    return inspect({ page: parsePage({ html: html ?? "", ...facts }) }, options);
+    if (html === undefined && facts.url) {
+      const { page, styles } = await fetchStyledPage(services, facts.url);
+      return services.engine.run("inspect", page, { ...options, styles });
+    }
+    return services.engine.run("inspect", await services.engine.open({ html: html ?? "", ...facts }), options);
   },
 });

@@ -1,11 +1,12 @@
-import { type Analysis, analyze } from "../../engine/article/index.ts";
+import type { Analysis } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/types.ts";
-import { type Page, type ParsedPage, parsePage } from "../../engine/dom/page.ts";
+import type { Page } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { sha256, sitePrefix } from "../../store/keys.ts";
 import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
 import { storeXtm } from "../archive/xtm.ts";
+import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 import { clip, indexPage } from "./index-page.ts";
@@ -24,14 +25,14 @@ export interface IncomingPage {
   /** Where the caller has stored the bytes already. */
   originalKey?: string;
   /** The result of `tryParse`, where the caller needed it first. */
-  parsed?: ParsedPage | BadPageError;
+  parsed?: OpenPage | BadPageError;
   categoryWords?: CategoryWords;
 }
 
 export interface KeptPage {
   snapshot: Snapshot;
   /** Absent when there is a refusal. */
-  page?: ParsedPage;
+  page?: OpenPage;
   analysis?: Analysis;
   refusal?: BadPageError;
 }
@@ -49,7 +50,8 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
   const { id, site, origin, bytes, url } = incoming;
   const original = await storeOriginal(services, incoming);
   const headers = keptHeaders(incoming.headers);
-  const parsed = incoming.parsed ?? tryParse({ html: bytes, url, headers, fetchedAt: incoming.fetchedAt });
+  const parsed =
+    incoming.parsed ?? (await tryParse(services, { html: bytes, url, headers, fetchedAt: incoming.fetchedAt }));
   const stated = parsed instanceof BadPageError ? incoming : parsed;
   const fetchedAt = new Date(stated.fetchedAt ?? incoming.receivedAt ?? services.now()).toISOString();
   const expiresAt = origin.kind === "crawl" ? undefined : expiryAfter(services.now(), services.config.pageDays);
@@ -62,7 +64,7 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
     return { snapshot, refusal: parsed };
   }
   const page = { ...parsed, fetchedAt };
-  const analysis = analyze(page, { categoryWords: incoming.categoryWords });
+  const analysis = await services.engine.run("analyze", page, { categoryWords: incoming.categoryWords });
   snapshot.title = clip(analysis.title);
   await indexPage(services, snapshot, analysis);
   snapshot.xtm = await storeXtm(services, snapshot, page, analysis);
@@ -72,12 +74,13 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
 
 /** What `keepPage` gave for a page that is kept already. */
 export async function reopenPage(services: Services, snapshot: Snapshot): Promise<KeptPage> {
-  const page = tryParse(await storedPage(services, snapshot));
-  return page instanceof BadPageError ? { snapshot, refusal: page } : { snapshot, page, analysis: analyze(page) };
+  const page = await tryParse(services, await storedPage(services, snapshot));
+  if (page instanceof BadPageError) return { snapshot, refusal: page };
+  return { snapshot, page, analysis: await services.engine.run("analyze", page) };
 }
 
-export async function openPage(services: Services, snapshot: Snapshot): Promise<ParsedPage> {
-  return parsePage(await storedPage(services, snapshot));
+export async function openPage(services: Services, snapshot: Snapshot): Promise<OpenPage> {
+  return services.engine.open(await storedPage(services, snapshot));
 }
 
 export async function loadSnapshot({ table }: Services, id: string): Promise<Snapshot> {
@@ -93,9 +96,9 @@ export async function recordOutcome({ table }: Services, snapshot: Snapshot, out
   return judged;
 }
 
-export function tryParse(page: Page): ParsedPage | BadPageError {
+export async function tryParse({ engine }: Services, page: Page): Promise<OpenPage | BadPageError> {
   try {
-    return parsePage(page);
+    return await engine.open(page);
   } catch (error) {
     if (error instanceof BadPageError) return error;
     throw error;

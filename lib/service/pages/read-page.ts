@@ -1,4 +1,4 @@
-import { type Analysis, analyze } from "../../engine/article/index.ts";
+import type { Analysis } from "../../engine/article/index.ts";
 import { majorityOrders } from "../../engine/dates/index.ts";
 import { getTally } from "../../store/date-tallies.ts";
 import { type AnalysedPage, getPage } from "../../store/pages.ts";
@@ -17,5 +17,5 @@ export async function readPage(services: Services, id: string): Promise<{ page: 
     getSite(services.table, page.site),
   ]);
   const options = { dateOrders: majorityOrders(tally.counts), categoryWords: site?.settings.categoryWords };
-  return { page, analysis: analyze(await openPage(services, snapshot), options) };
+  return { page, analysis: await services.engine.run("analyze", await openPage(services, snapshot), options) };
 }

@@ -1,6 +1,3 @@
-import type { ParsedPage } from "../../engine/dom/page.ts";
-import { readPairs } from "../../engine/grid/pairs.ts";
-import { findCollections } from "../../engine/records/index.ts";
 import type { RunPage } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import { type Judgement, tryWrappers } from "../layout/judge.ts";
@@ -11,8 +8,6 @@ import type { Services } from "../ports.ts";
 export const PAST_THE_END = "past-the-end";
 
 const END: Judgement = { state: "empty", code: PAST_THE_END, reasons: ["The page lies past the end of the list."] };
-const NOT_FOUND = /\b404\b|not (?:be )?found|nicht gefunden|introuvable|no encontrada|non trovata|не найдена/i;
-const LONGEST_NOTICE = 120;
 
 /**
  * Judges a template's page that nothing linked to. Past a list's end, sites answer 200 with whatever they like:
@@ -27,18 +22,14 @@ export async function judgeGuessedPage(
 ): Promise<Judgement | undefined> {
   if (!page) return refusal?.code === "empty-page" ? END : undefined;
   const judgement = await tryWrappers(services, site, page);
-  if (judgement?.state === "blocked") return saysNotFound(page) ? END : judgement;
+  if (judgement?.state === "blocked") return (await services.engine.run("saysNotFound", page)) ? END : judgement;
   if (judgement?.state !== "held") return judgement;
   if (judgement.verdict?.diff.records.after) return undefined;
-  return finalUrl !== url || !findCollections(page).some(({ confident }) => confident) ? END : undefined;
+  return finalUrl !== url || !(await services.engine.run("hasList", page)) ? END : undefined;
 }
 
 /** Judges a page that only an earlier run had a link to: either a wrapper reads it, or the list has ended. */
 export async function judgeUnlinkedPage(services: Services, site: Site, { page }: KeptPage): Promise<Judgement> {
   const judgement = page && (await tryWrappers(services, site, page));
   return judgement?.state === "extracted" ? judgement : END;
-}
-
-function saysNotFound({ document }: ParsedPage): boolean {
-  return readPairs(document).some(({ text }) => text.length <= LONGEST_NOTICE && NOT_FOUND.test(text));
 }

@@ -1,4 +1,3 @@
-import { findNextLink } from "../../engine/pagination/index.ts";
 import { FetchError } from "../../fetch/errors.ts";
 import { fetchableUrl } from "../../fetch/urls.ts";
 import { sha256 } from "../../store/keys.ts";
@@ -36,7 +35,7 @@ export async function readPage(services: Services, subject: Subject, order: Page
   const json = JSON.stringify({ columns, records });
   if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
-  const next = extraction ? extraction.next : kept.page && findNextLink(kept.page);
+  const next = extraction ? extraction.next : kept.page && (await services.engine.run("findNextLink", kept.page));
   return {
     pass: run.pass,
     state,
