@@ -31,6 +31,7 @@ const FORUM_PATH =
   /\/(?:for[ou]ms?|threads?|questions|discussions?|r\/\w+\/comments)\/|viewtopic|showthread|showtopic|\/(?:topic|t(?:\/[^/]+)?)\/\d|\/item\?id=/i;
 const FORUM_SOFTWARE = /discourse|vbulletin|phpbb|xenforo|mybb|invision|flarum|nodebb|vanilla|discuz|bbpress/i;
 const FORUM_TYPES = new Set(["DiscussionForumPosting", "QAPage"]);
+const DAY_AND_HOUR = /(?:19|20)\d\d\D{1,8}\d\d?[:.h]\d\d/;
 const ASIDE = HINT.sidebar | HINT.related | HINT.navigation;
 
 /** Prose between the headline and the first message from which the messages are comments on it. */
@@ -53,7 +54,7 @@ export function findDiscussion(scene: Scene): Discussion {
   const inComments = layout.within([...named, ...headed.flat()]);
 
   const forum = isForum(scene);
-  const messages = bestMessages(stamped, scene, forum ? FEWEST.posts : FEWEST.unannounced) ?? [];
+  const messages = bestMessages(stamped, scene, forum || hasTextarea(layout) ? FEWEST.posts : FEWEST.unannounced) ?? [];
   const [first] = messages;
   const standing = first && !forum && !inComments(first) ? standingOf(messages, scene) : undefined;
   if (first && (forum || standing === "thread")) return { kind: "thread", items: messages, inComments: () => false };
@@ -67,7 +68,7 @@ export function findDiscussion(scene: Scene): Discussion {
   // A heading alone proves nothing: documentation has sections on "Comments" and "Responses".
   const starts = new Set(items.map((item) => layout.start(item)));
   const held = layout.total(({ index }) => Number(starts.has(index)));
-  const proven = headed.filter((section) => sum(section, held) > 0).flat();
+  const proven = headed.filter((section) => sum(section, held) > 0 || sum(section, roles.dates) > 1).flat();
   return { kind: "comments", items, inComments: layout.within([...named, ...proven, ...items]) };
 }
 
@@ -76,6 +77,10 @@ function isAside(element: Element, layout: Layout): boolean {
   const hints = layout.hints(element);
   const isOwnComments = hints & HINT.comment && !(hints & (HINT.related | HINT.more | HINT.widget));
   return (hints & ASIDE) !== 0 && !isOwnComments && layout.prose(element) < layout.prose(layout.body) / 3;
+}
+
+function hasTextarea({ page }: Layout): boolean {
+  return page.document.elements.some(({ tag }) => tag === "textarea");
 }
 
 function isForum({ layout, metadata }: Scene): boolean {
@@ -90,9 +95,19 @@ function isForum({ layout, metadata }: Scene): boolean {
 }
 
 /** What messages are that nothing announces: comments where they end an article, a thread where they are the page. */
-function standingOf(messages: readonly Element[], { layout, roles, headline }: Scene): Discussion["kind"] | undefined {
-  const headings = layout.total(({ box, words }) => Number(headingLevel(box) > 0 && words > 3));
-  const signed = messages.filter((item) => roles.dates(item) > 0 && roles.authors(item) > 0 && headings(item) === 0);
+function standingOf(
+  messages: readonly Element[],
+  { layout, metadata, roles, headline }: Scene,
+): Discussion["kind"] | undefined {
+  const headings = layout.total((block) =>
+    Number(headingLevel(block.box) > 0 && block.words > 3 && !roles.isStamp(block)),
+  );
+  // Where readers can write, a day with its hour marks a message though nothing marks the writer's name.
+  const isOpen = hasTextarea(layout) && !metadata.linkedData.some(({ types }) => types.includes("LiveBlogPosting"));
+  const timed = layout.total((block) => Number(isOpen && roles.isDate(block) && DAY_AND_HOUR.test(block.text)));
+  const signed = messages.filter(
+    (item) => roles.dates(item) > 0 && roles.authors(item) + timed(item) > 0 && headings(item) === 0,
+  );
   const [first, last] = [messages[0], messages.at(-1)];
   if (!first || !last || signed.length < 0.8 * messages.length) return undefined;
   // Embedded posts and testimonials are quoted, and an article goes on between them.
@@ -101,7 +116,8 @@ function standingOf(messages: readonly Element[], { layout, roles, headline }: S
   if (first.tag === "blockquote" || between > prose / 4) return undefined;
   const before = layout.blocks.slice(headline ? layout.end(headline) : 0, layout.start(first));
   if (sum(before, proseOf) >= ARTICLE_WORDS) return "comments";
-  return share(prose, layout.prose(layout.body)) >= THREAD_SHARE ? "thread" : undefined;
+  const isThread = messages.length >= FEWEST.unannounced && share(prose, layout.prose(layout.body)) >= THREAD_SHARE;
+  return isThread ? "thread" : undefined;
 }
 
 /**
@@ -128,7 +144,7 @@ function bestMessages(candidates: Element[], { layout, roles }: Scene, fewest: n
   return scored.findLast(({ score }) => score > 0 && score === top)?.items;
 }
 
-/** One message has no repetition to show its bounds. It has one date or two, and no smaller dated message within. */
+/** One message has no repetition to show its bounds. It has at most two dates, and no smaller message within. */
 function loneMessageTest(candidates: readonly Element[], layout: Layout, roles: Roles): (element: Element) => boolean {
   const isSentence = ({ words, text, box }: Block): boolean =>
     !headingLevel(box) && (words > 3 || /[.!?)。！？]$/.test(text));
@@ -139,7 +155,11 @@ function loneMessageTest(candidates: readonly Element[], layout: Layout, roles: 
     const words = least.get(element) ?? said(element);
     least.set(element, words).set(element.parent, Math.min(words, least.get(element.parent) ?? words));
   }
-  return (element) => least.get(element) === said(element) && roles.dates(element) <= 2;
+  const openings = layout.total((block) => {
+    const before = layout.blocks[block.index - 1];
+    return Number(before !== undefined && roles.isDate(before) && roles.isSpeech(block));
+  });
+  return (element) => least.get(element) === said(element) && roles.dates(element) <= 2 && openings(element) <= 1;
 }
 
 /** Where no element holds a whole comment, as in a `<dl>`, the bodies stand for the comments. */
@@ -161,7 +181,9 @@ function bestBodies(candidates: Element[], { layout, roles }: Scene): Element[] 
     );
   };
   const isNamed = (element: Element): boolean => element.tag === "dd" || (layout.hints(element) & HINT.comment) !== 0;
-  const groups = [...groupByName(candidates.filter(isBody)).values()].filter((group) => group.some(isNamed));
+  const groups = [...groupByName(candidates.filter(isBody)).values()].filter(
+    (group) => group.length > 1 || group.some(isNamed),
+  );
   return best(groups, (group) => sum(ownTotals(group, roles.speech), Math.sqrt));
 }
 

@@ -21,7 +21,8 @@ const VOCABULARY = {
   consent: "cookie* consent* gdpr onetrust cybot* didomi",
   overlay:
     "modal* popup* dialog alertdialog overlay lightbox drawer tooltip tip dropdown flyout offcanvas minicart chat",
-  comment: "comment comments commentlist commentbody usercomments kommentar*  commentaire* comentario* disqus cmt",
+  comment:
+    "comment comments commentlist commentbody commentbox commenttext commentsection usercomments kommentar* komentar* commentaire* comentar* commento commenti reactie* yorum* talkback* disqus wpdiscuz cmt",
   reply: "respond reply replies",
   author: "author* byline* bio username user nickname poster creator fn autor* auteur writer",
   date: "time date* timestamp published pubdate posted datum",

@@ -70,15 +70,15 @@ function plausibleFor({ fetchedAt }: ParsedPage): (sighting: Sighting) => boolea
   };
 }
 
-/** A stamp in UTC can fall on the day before or after the writer's. The day that the page shows is then the one. */
+/** A stamp in UTC can fall a day from the writer's. The day that is shown, or stated in local time, is then the one. */
 function onLocalDay(chosen: Sighting | undefined, scored: readonly Scored[]): Sighting | undefined {
   if (chosen?.value.zone !== "Z" || chosen.value.time === undefined) return chosen;
   const hour = Number(chosen.value.time.slice(0, 2));
   const shift = hour < ZONE_RANGE.behind ? -1 : Number(hour >= 24 - ZONE_RANGE.ahead);
-  const local = best(
-    scored.filter(({ sighting }) => (sighting.place || sighting.source === "url") && sighting.value.zone !== "Z"),
-    CONVINCING,
-  );
+  const unzoned = scored.filter(({ sighting }) => sighting.value.zone !== "Z");
+  const shown = unzoned.filter(({ sighting }) => sighting.place || sighting.source === "url");
+  const stated = unzoned.filter(({ sighting }) => sighting.label === "published");
+  const local = best(shown, CONVINCING) ?? best(stated, THRESHOLDS.writing);
   return local && shift !== 0 && dayNumber(local.value.date) === dayNumber(chosen.value.date) + shift ? local : chosen;
 }
 

@@ -30,11 +30,12 @@ export function declaredDates(page: ParsedPage, metadata: Metadata, options: Rea
   const absolute = { ...options, fetchedAt: undefined };
   const title = metadata.title ?? "";
   const header = readDate(page.headers["last-modified"] ?? "", absolute);
+  const linked = metadata.linkedData.flatMap((item) => linkedDates(item, absolute));
   return [
     ...scanDates(title, absolute).map(({ value }): Sighting => ({ value, source: "title", context: title })),
     ...metaDates(metadata, absolute),
-    ...metadata.linkedData.flatMap((item) => linkedDates(item, absolute)),
-    ...scriptDates(page, absolute),
+    ...linked,
+    ...scriptDates(page, linked.length === 0, absolute),
     ...(header
       ? [{ value: header, source: "last-modified", context: "Last-Modified", label: "modified" } as const]
       : []),
@@ -73,11 +74,14 @@ function describesPage({ types, owner }: LinkedItem): boolean {
   return types.some((type) => isArticleType(type) || PAGE_TYPE.test(type) || /article|video/i.test(type));
 }
 
-/** The first publication and change dates in the state that scripts carry. Later ones belong to other pages. */
-function scriptDates(page: ParsedPage, options: ReadDateOptions): Sighting[] {
+/**
+ * The first publication and change dates in the state that scripts carry. Later ones belong to other pages.
+ * JSON-LD that gave no date may be too broken to parse, and is then read as any script.
+ */
+function scriptDates(page: ParsedPage, withLinkedData: boolean, options: ReadDateOptions): Sighting[] {
   const found = new Map<Label, Sighting>();
   for (const element of page.document.elements) {
-    if (element.tag !== "script" || /ld\+json/i.test(attribute(element, "type") ?? "")) continue;
+    if (element.tag !== "script" || (!withLinkedData && /ld\+json/i.test(attribute(element, "type") ?? ""))) continue;
     const source = ownText(element);
     for (const match of source.matchAll(SCRIPT_DATE)) {
       const key = SCRIPT_KEY.exec(source.slice(Math.max(0, match.index - 41), match.index))?.[1] ?? "";

@@ -7,7 +7,7 @@ import { namesOf } from "./labels.ts";
 export type Region = "opening-post" | "reply" | "teaser" | "margin" | "link" | "quote";
 
 const MARGIN_NAME =
-  /comment(?!s?[-_]?(?:count|link|open|ary))|kommentar|sidebar|related|recent|popular|latest|teaser|recommend|widget|(?:site|page)[-_]?(?:footer|header)|^footer|masthead|topbar|ticker/i;
+  /comment(?!s?[-_]?(?:count|link|open|ary))|kommentar|sidebar|related|recent|popular|latest|teaser|recommend|widget|(?:site|page)[-_]?(?:footer|header)|^footer|masthead|topbar|ticker/gi;
 const MARGIN_TAGS: ReadonlySet<string> = new Set(["aside", "nav"]);
 const QUOTE_TAGS: ReadonlySet<string> = new Set(["blockquote", "figcaption", "pre", "code", "cite"]);
 
@@ -19,12 +19,14 @@ export function regionFinder(outline: Outline, url: string | undefined): (elemen
   for (const reply of [...outline.comments, ...outline.posts]) given.set(reply, "reply");
   if (outline.posts[0]) given.set(outline.posts[0], "opening-post");
 
+  const common = namesAround(outline.headline);
+
   const find = (element: Element | null): Region | undefined => {
     if (!element || element.tag === "body") return undefined;
     if (known.has(element)) return known.get(element);
     const holdsHeadline = outline.headline !== undefined && contains(element, outline.headline);
     const outer = holdsHeadline ? undefined : find(element.parent);
-    const own = holdsHeadline ? undefined : ownRegion(element, outline, url);
+    const own = holdsHeadline ? undefined : ownRegion(element, outline, url, common);
     const region =
       given.get(element) === "opening-post"
         ? "opening-post"
@@ -35,13 +37,29 @@ export function regionFinder(outline: Outline, url: string | undefined): (elemen
   return find;
 }
 
-function ownRegion(element: Element, { content }: Outline, url: string | undefined): Region | undefined {
+/** Page builders call every part a widget. A name that the headline's boxes bear too marks no margin. */
+function namesAround(headline: Element | undefined): Set<string> {
+  const names = new Set<string>();
+  for (let box = headline?.parent; box && box.tag !== "body"; box = box.parent) {
+    for (const [name] of namesOf(box).matchAll(MARGIN_NAME)) names.add(name);
+  }
+  return names;
+}
+
+function ownRegion(
+  element: Element,
+  { content }: Outline,
+  url: string | undefined,
+  common: ReadonlySet<string>,
+): Region | undefined {
   if (content && contains(element, content)) return undefined;
   if (element.tag === "a") return leadsAway(attribute(element, "href") ?? "", url) ? "link" : undefined;
   if (QUOTE_TAGS.has(element.tag)) return "quote";
   if (isPageFrame(element)) return "margin";
-  const names = namesOf(element);
-  return MARGIN_TAGS.has(element.tag) || MARGIN_NAME.test(names) ? "margin" : undefined;
+  const isNamed = namesOf(element)
+    .match(MARGIN_NAME)
+    ?.some((name) => !common.has(name));
+  return MARGIN_TAGS.has(element.tag) || isNamed ? "margin" : undefined;
 }
 
 /** The site's header or footer, rather than an article's. */

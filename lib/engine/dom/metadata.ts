@@ -79,12 +79,14 @@ function addMeta(element: Element, meta: Map<string, string[]>): void {
   }
 }
 
-/** Forgives what templates commonly get wrong: comment wrappers, raw line breaks in strings, trailing commas. */
+/** Forgives what templates commonly get wrong: comment wrappers, HTML escaping, raw line breaks, trailing commas. */
 function parseJson(source: string): unknown {
   try {
     return JSON.parse(source);
   } catch {
-    const body = source.replace(/<!\[CDATA\[|\]\]>/g, "").replace(/\s+/g, " ");
+    const body = (source.includes('"') ? source : decodeHTML(source))
+      .replace(/<!\[CDATA\[|\]\]>/g, "")
+      .replace(/\s+/g, " ");
     const end = Math.max(body.lastIndexOf("}"), body.lastIndexOf("]")) + 1;
     try {
       return JSON.parse(body.slice(body.search(/[[{]/), end).replace(/, ?(?=[}\]])/g, ""));

@@ -109,6 +109,25 @@ describe("the choice", () => {
     );
   });
 
+  it("keeps the writer's day where only a tag states it in local time", () => {
+    const head = `${linked({ "@type": "NewsArticle", datePublished: "2026-03-26T02:00:00Z" })}<meta name="date" content="2026-03-25 21:00">`;
+    expect(analyze({ html: page({ head }) }).published?.date).toBe("2026-03-25");
+  });
+
+  it.each([
+    ["escaped as HTML", "{&quot;@type&quot;:&quot;Article&quot;,&quot;datePublished&quot;:&quot;2026-03-25&quot;}"],
+    ["broken by a quotation mark", '{"@type":"Article","headline":"A "wall"","datePublished":"2026-03-25"}'],
+  ])("reads JSON-LD that is %s", (_, json) => {
+    const head = `<script type="application/ld+json">${json}</script>`;
+    expect(analyze({ html: page({ head }) }).published?.date).toBe("2026-03-25");
+  });
+
+  it("takes no box for a margin where the headline stands in the like", () => {
+    const widget = (content) => `<div class="builder-widget">${content}</div>`;
+    const html = `${widget("<h1>Sea wall row</h1>")}${widget(STORY)}${widget("<span>25 March 2026</span>")}`;
+    expect(analyze({ html }).published?.date).toBe("2026-03-25");
+  });
+
   it("takes the time and zone from whichever source has them", () => {
     const html = page({ head: '<meta name="date" content="2026-03-25T23:30:00-08:00">' });
     expect(analyze({ html, url: "https://example.com/2026/03/25/wall" }).published).toMatchObject({
