@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   scale: () => import("./scale.ts"),
   command: () => import("./command.ts"),
   memory: () => import("./memory.ts"),
+  serve: () => import("./serve.ts"),
   drift: () => import("./drift.ts"),
   xtm: () => import("./xtm.ts"),
   faults: () => import("./faults.ts"),

@@ -7,6 +7,7 @@ import { FOR_NODE, REQUIRE_BANNER } from "./bundling.ts";
 const QUICK_COMMANDS = ["extract", "learn", "verify"];
 
 const MAIN = "lib/cli/main.ts";
+const THREADS = { worker: "lib/cli/worker.ts", "engine-thread": "lib/local/engine-thread.ts" };
 
 /** Node starts a script sooner than a module, and Node 20 can keep the bytecode only of a script. */
 const COMMON_JS: BuildOptions = {
@@ -21,7 +22,7 @@ export async function buildCommand(outdir: string): Promise<void> {
   const shared = { ...FOR_NODE, outdir };
   await Promise.all([
     build({ ...shared, ...COMMON_JS, entryPoints: ["bin/cli.ts"], plugins: [leaveOut(/\/main\.ts$/, "./main.js")] }),
-    build({ ...shared, entryPoints: [MAIN, "lib/cli/worker.ts"], splitting: true, banner: REQUIRE_BANNER }),
+    build({ ...shared, entryPoints: { main: MAIN, ...THREADS }, splitting: true, banner: REQUIRE_BANNER }),
     ...QUICK_COMMANDS.map(async (command) => {
       await build({ ...shared, ...scriptOf(command) });
       await makeAscii(join(outdir, `${command}.cjs`));

@@ -56,7 +56,7 @@ export class InboxWatcher {
     await this.#watching;
   }
 
-  /** Whether a scan begun after `time` left nothing to take. */
+  /** Whether a scan begun after `time`, by `performance.now()`, left nothing to take. */
   isCalmSince(time: number): boolean {
     return this.#calmSince > time;
   }
@@ -64,11 +64,12 @@ export class InboxWatcher {
   async #watch(): Promise<void> {
     const { signal } = this.#stopped;
     while (!signal.aborted) {
-      const started = Date.now();
+      const started = performance.now();
       await this.#scan();
       if (this.#unsettled.size === 0) this.#calmSince = started;
       // A large, quiet inbox is looked at less often.
-      const pause = this.#unsettled.size > 0 ? POLL_MS : Math.min(Math.max(POLL_MS, (Date.now() - started) * 5), 5000);
+      const pause =
+        this.#unsettled.size > 0 ? POLL_MS : Math.min(Math.max(POLL_MS, (performance.now() - started) * 5), 5000);
       await sleep(pause, undefined, { signal }).catch(() => undefined);
     }
   }
@@ -85,8 +86,8 @@ export class InboxWatcher {
         const signature = signatureOf(stats);
         if (this.#taken.get(stableId(key))?.signature === signature) continue;
         const seen = before.get(key);
-        const since = seen?.signature === signature ? seen.since : Date.now();
-        if (!(await this.#takeIfSettled(key, stats, Date.now() - since)))
+        const since = seen?.signature === signature ? seen.since : performance.now();
+        if (!(await this.#takeIfSettled(key, stats, performance.now() - since)))
           this.#unsettled.set(key, { signature, since });
       } catch (error) {
         this.#report(key, error);
@@ -133,8 +134,10 @@ export class InboxWatcher {
     const digest = sha256(bytes ?? String(stats.size));
     const version = last?.digest === digest ? last.version : stableId(key, last?.version ?? "", digest);
     // The files of a folder that was moved in keep their times, yet come after those that they replace.
-    const changedAt = stats.ctime.toISOString();
-    const uploadedAt = changedAt > (last?.uploadedAt ?? "") ? changedAt : this.#services.now().toISOString();
+    const before = last?.uploadedAt ? Date.parse(last.uploadedAt) : 0;
+    const changedAt = stats.ctime.getTime();
+    const time = changedAt > before ? changedAt : Math.max(this.#services.now().getTime(), before + 1);
+    const uploadedAt = new Date(time).toISOString();
     if (version !== last?.version) {
       await this.#uploads.accept({ key, version }, { bytes, size: stats.size, uploadedAt, metadata: {} });
     }

@@ -12,9 +12,18 @@ interface Ticket {
   attempts: number;
 }
 
+/** `readyAt` is by the monotonic clock, so that setting the computer's clock strands no job. */
+interface Waiting {
+  ticket: Ticket;
+  readyAt: number;
+}
+
 export type Consumer<Job> = (job: Job, delivery: Delivery) => Promise<void>;
 
 const CONCURRENCY = 4;
+/** With those that wait for a web server, which hold memory and sockets all the same. */
+const MOST_RUNNING = 128;
+const LONGEST_DELAY_MS = 900_000;
 /** Stands in for a Lambda's timeout: long jobs hand over to a continuation, so that others get their turn. */
 const TIME_SLICE_MS = 300_000;
 const DISK_FULL_PAUSE_MS = 10_000;
@@ -33,8 +42,10 @@ export class FolderQueue<Job> {
   readonly #scratch: string;
   readonly #log: Log;
   /** By due time. */
-  #waiting: Ticket[] = [];
+  readonly #waiting: Waiting[] = [];
   readonly #running = new Set<Promise<void>>();
+  /** How many of the running jobs are inside `Delivery.idle`. */
+  #idling = 0;
   #consumer: Consumer<Job> | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -47,19 +58,24 @@ export class FolderQueue<Job> {
   static async open<Job>(folder: string, scratch: string, log: Log): Promise<FolderQueue<Job>> {
     await mkdir(join(folder, "dead"), { recursive: true });
     const queue = new FolderQueue<Job>(folder, scratch, log);
-    queue.#waiting = (await readdir(folder)).flatMap(readTicket).sort((a, b) => a.dueAt - b.dueAt);
+    const tickets = (await readdir(folder)).flatMap(readTicket);
+    for (const ticket of tickets.sort((a, b) => a.dueAt - b.dueAt)) {
+      const delayMs = Math.max(0, ticket.dueAt - Date.now());
+      // No job is sent with so long a delay: the clock was ahead.
+      queue.#wait(ticket, delayMs > LONGEST_DELAY_MS ? 0 : delayMs);
+    }
     return queue;
   }
 
   /** Whether no job is running or due within `horizonMs`. */
   isIdle(horizonMs: number): boolean {
-    return this.#running.size === 0 && (this.#waiting[0]?.dueAt ?? Infinity) > Date.now() + horizonMs;
+    return this.#running.size === 0 && (this.#waiting[0]?.readyAt ?? Infinity) > performance.now() + horizonMs;
   }
 
   async send(job: Job, delaySeconds = 0): Promise<void> {
     const ticket = { dueAt: Math.round(Date.now() + delaySeconds * 1000), id: randomUUID(), attempts: 0 };
     await writeWhole(this.#path(ticket), JSON.stringify(job), this.#scratch);
-    this.#wait(ticket);
+    this.#wait(ticket, delaySeconds * 1000);
   }
 
   start(consumer: Consumer<Job>): void {
@@ -78,17 +94,19 @@ export class FolderQueue<Job> {
     return join(this.#folder, fileName(ticket));
   }
 
-  #wait(ticket: Ticket): void {
-    this.#waiting.splice(this.#waiting.findLastIndex(({ dueAt }) => dueAt <= ticket.dueAt) + 1, 0, ticket);
+  #wait(ticket: Ticket, delayMs: number): void {
+    const readyAt = performance.now() + delayMs;
+    this.#waiting.splice(this.#waiting.findLastIndex((other) => other.readyAt <= readyAt) + 1, 0, { ticket, readyAt });
     this.#dispatch();
   }
 
   #dispatch(): void {
     clearTimeout(this.#timer);
-    while (this.#consumer && this.#waiting[0] && this.#running.size < CONCURRENCY) {
-      const [ticket] = this.#waiting;
-      if (ticket.dueAt > Date.now()) {
-        this.#timer = setTimeout(() => this.#dispatch(), ticket.dueAt - Date.now());
+    const slots = Math.min(CONCURRENCY + this.#idling, MOST_RUNNING);
+    while (this.#consumer && this.#waiting[0] && this.#running.size < slots) {
+      const [{ ticket, readyAt }] = this.#waiting;
+      if (readyAt > performance.now()) {
+        this.#timer = setTimeout(() => this.#dispatch(), readyAt - performance.now());
         return;
       }
       this.#waiting.shift();
@@ -106,26 +124,41 @@ export class FolderQueue<Job> {
     if (due.attempts >= MAX_ATTEMPTS) return this.#bury(due);
     // Counted before the work, so that a job which kills the process does not do so for ever.
     const ticket = await this.#rewrite(due, { attempts: due.attempts + 1 });
-    const deadline = Date.now() + TIME_SLICE_MS;
-    const remainingMs = (): number => (this.#consumer ? deadline - Date.now() : 0);
+    const deadline = performance.now() + TIME_SLICE_MS;
+    const remainingMs = (): number => (this.#consumer ? deadline - performance.now() : 0);
     try {
       const job = JSON.parse(await readFile(this.#path(ticket), "utf8")) as Job;
-      await consumer(job, { attempt: ticket.attempts, remainingMs });
+      await consumer(job, { attempt: ticket.attempts, remainingMs, idle: this.#idler() });
       await rm(this.#path(ticket));
     } catch (error) {
       await this.#retry(ticket, error);
     }
   }
 
+  /** A job lends its slot for as long as it waits for anything, and goes on at once afterwards. */
+  #idler(): NonNullable<Delivery["idle"]> {
+    let waits = 0;
+    return async (wait) => {
+      if (waits++ === 0) this.#idling++;
+      this.#dispatch();
+      try {
+        return await wait;
+      } finally {
+        if (--waits === 0) this.#idling--;
+      }
+    };
+  }
+
   async #retry(ticket: Ticket, error: unknown): Promise<void> {
     if (isDiskFull(error)) {
       this.#log.error("The disk is full. Work goes on when there is space", { folder: this.#folder });
       const later = { dueAt: Date.now() + DISK_FULL_PAUSE_MS, attempts: ticket.attempts - 1 };
-      return this.#wait(await this.#rewrite(ticket, later));
+      return this.#wait(await this.#rewrite(ticket, later), DISK_FULL_PAUSE_MS);
     }
     this.#log.warn("A job failed", { job: ticket.id, attempt: ticket.attempts, error });
     if (ticket.attempts >= MAX_ATTEMPTS) return this.#bury(ticket);
-    this.#wait(await this.#rewrite(ticket, { dueAt: Date.now() + retryDelayMs(ticket.attempts) }));
+    const delayMs = retryDelayMs(ticket.attempts);
+    this.#wait(await this.#rewrite(ticket, { dueAt: Date.now() + delayMs }), delayMs);
   }
 
   async #rewrite(ticket: Ticket, changes: Partial<Ticket>): Promise<Ticket> {

@@ -18,6 +18,10 @@ const QUEUE_OF = { run: "verify", crawl: "crawl" } as const;
 
 const fileName = (site: string, purpose: Schedule["purpose"]): string => `${purpose}-${stableId(site)}.json`;
 
+function dueAfter(schedule: Timer["schedule"], time: Date): Date | undefined {
+  return schedule.paused ? undefined : nextDue(schedule, time);
+}
+
 /** Schedules as files, one each. However many times were missed while the server was down, one job makes up for them. */
 export class LocalSchedules implements Schedules {
   readonly #folder: string;
@@ -26,6 +30,8 @@ export class LocalSchedules implements Schedules {
   readonly #now: () => Date;
   #timers: Map<string, Timer> | undefined;
   #work: Promise<unknown> = Promise.resolve();
+  /** What the clock said at the last look. Before the first, it may have said anything. */
+  #lastSeen = Infinity;
   #ticker: NodeJS.Timeout | undefined;
 
   constructor(folder: string, queues: Queues, log: Log, now = (): Date => new Date()) {
@@ -72,6 +78,8 @@ export class LocalSchedules implements Schedules {
   sendDue(): Promise<void> {
     return this.#inTurn(async (timers) => {
       const now = this.#now().getTime();
+      if (now < this.#lastSeen) await this.#rewind(timers);
+      this.#lastSeen = now;
       for (const [name, { schedule, next }] of timers) {
         if (!next || next.firesAt > now) continue;
         await this.#queues.send(QUEUE_OF[schedule.purpose], [
@@ -83,13 +91,22 @@ export class LocalSchedules implements Schedules {
     });
   }
 
+  /** A timer that was wound while the clock was ahead would keep its site silent until that time came. */
+  async #rewind(timers: Map<string, Timer>): Promise<void> {
+    for (const [name, { schedule, next }] of timers) {
+      const due = dueAfter(schedule, this.#now())?.toISOString();
+      if (due && (!next || due < next.dueAt)) await this.#wind(timers, name, schedule);
+    }
+  }
+
   async #wind(
     timers: Map<string, Timer>,
     name: string,
     schedule: Timer["schedule"],
     after = this.#now(),
   ): Promise<void> {
-    const due = schedule.paused ? undefined : nextDue(schedule, after);
+    this.#lastSeen = Math.max(this.#lastSeen, after.getTime());
+    const due = dueAfter(schedule, after);
     const jitterMs = Math.floor(Math.random() * (schedule.jitterMinutes ?? 0) * 60_000);
     const timer: Timer = {
       format: 1,

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { inlineEngine } from "../service/engine.ts";
 import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/messages.ts";
 import type { Config, Log, Queues, Services } from "../service/ports.ts";
 import { Table } from "../store/table.ts";
 import { type DataFolder, openDataFolder } from "./data-folder.ts";
+import { EngineThreads } from "./engine-threads.ts";
 import { SILENT_LOG } from "./log.ts";
 import { FolderObjects } from "./objects.ts";
 import { FolderQueue } from "./queue.ts";
@@ -11,6 +13,8 @@ import { LocalSchedules } from "./schedules.ts";
 import { environmentSecrets } from "./secrets.ts";
 import { StagedUploads } from "./uploads.ts";
 
+/** The build puts it beside every chunk. Run from its sources, the server has none and uses one thread. */
+const THREAD_SCRIPT = new URL("./engine-thread.js", import.meta.url);
 const REMEMBERED_ANNOUNCEMENTS = 200;
 
 export type LocalQueues = { [Name in QueueName]: FolderQueue<QueueJobs[Name]> };
@@ -45,9 +49,10 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   };
   const schedules = new LocalSchedules(folder.schedules, sender, log);
   const uploads = new StagedUploads(folder, sender, origin);
+  const threads = existsSync(THREAD_SCRIPT) ? new EngineThreads(THREAD_SCRIPT) : undefined;
   const services: Services = {
     table: new Table(folder.items),
-    engine: inlineEngine(),
+    engine: threads ?? inlineEngine(),
     objects: new FolderObjects(folder.objects, folder.scratch, origin),
     inbox: uploads,
     queues: sender,
@@ -63,6 +68,7 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   const close = async (): Promise<void> => {
     await schedules.stop();
     await Promise.all(Object.values(queues).map((queue) => queue.stop()));
+    await threads?.stop();
     folder.release();
   };
   return { services, folder, queues, schedules, uploads, close };

@@ -74,7 +74,7 @@ async function run(local: LocalServices, server: Listening): Promise<System> {
     url: server.url,
     inbox: folder.inbox,
     async idle() {
-      const asked = Date.now();
+      const asked = performance.now();
       const isIdle = () =>
         watcher.isCalmSince(asked) && Object.values(queues).every((queue) => queue.isIdle(IDLE_HORIZON_MS));
       while (!isIdle()) await sleep(20);

@@ -40,14 +40,14 @@ export function inlineEngine(): Engine {
   };
 }
 
-function factsOf({ url, fetchedAt, encoding, warnings }: ParsedPage): PageFacts {
+export function factsOf({ url, fetchedAt, encoding, warnings }: ParsedPage): PageFacts {
   return { url, fetchedAt, encoding, warnings };
 }
 
 /** A task's arguments, with something else in place of each open page. */
-export function mapPages(given: readonly unknown[], replace: (page: OpenPage) => unknown): unknown[] {
+export function mapPages<Open = OpenPage>(given: readonly unknown[], replace: (page: Open) => unknown): unknown[] {
   return given.map((value) => {
     if (Array.isArray(value)) return mapPages(value, replace);
-    return typeof value === "object" && value !== null && "opened" in value ? replace(value as OpenPage) : value;
+    return typeof value === "object" && value !== null && "opened" in value ? replace(value as Open) : value;
   });
 }

@@ -3,6 +3,7 @@ import { allSites, changeSite, type Site } from "../store/sites.ts";
 import { flushOutbox } from "./announce.ts";
 import { reviveCrawl } from "./archive/crawls.ts";
 import type { Services } from "./ports.ts";
+import { countRecords, needsCount } from "./records/count.ts";
 import { releaseHeld } from "./runs/line.ts";
 import { wake } from "./runs/start.ts";
 import { HEALTH_LIMITS, isStalled } from "./sites/health.ts";
@@ -18,7 +19,7 @@ export async function checkHealth(services: Services): Promise<void> {
   const troubled = { UnrepairedSites: [] as string[], FailingSites: [] as string[], StalledSites: [] as string[] };
   const unfinished: Site[] = [];
   for await (const site of allSites(table)) {
-    if (hasLooseEnds(site) || isCrawlCheckDue(site, services.now())) unfinished.push(site);
+    if (hasLooseEnds(site) || needsCount(site) || isCrawlCheckDue(site, services.now())) unfinished.push(site);
     if (site.removed || site.settings.paused) continue;
     if (site.layout.drift) troubled.UnrepairedSites.push(site.name);
     else if (site.runs.failures >= HEALTH_LIMITS.failures) troubled.FailingSites.push(site.name);
@@ -60,6 +61,7 @@ async function resume(services: Services, site: Site): Promise<void> {
   await flushOutbox(services, site);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
   await reviveCrawl(services, site.name);
+  if (needsCount(site)) await countRecords(services.table, site);
 }
 
 async function resumePurge(services: Services, name: string, askedAt: string): Promise<void> {

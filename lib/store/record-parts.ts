@@ -83,7 +83,8 @@ export async function sumRecords(
   maxParts: number,
 ): Promise<{ records: number; more?: boolean }> {
   let [records, parts] = [0, 0];
-  for await (const { value } of table.all<RecordPart>({ pk: sitePartition(set.site), prefix: setPrefix(set) })) {
+  const range = { pk: sitePartition(set.site), prefix: setPrefix(set), limit: maxParts + 1 };
+  for await (const { value } of table.all<RecordPart>(range)) {
     if (++parts > maxParts) return { records, more: true };
     records += value.records;
   }

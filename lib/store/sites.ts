@@ -36,8 +36,10 @@ export interface Site {
   layout: SiteLayout;
   /** The last good run, whose records the site serves. */
   published?: Published;
-  /** Absent since its records last changed, until someone asks for it. */
+  /** Absent since its records last changed, until they are counted again. */
   recordCount?: RecordCount;
+  /** Too many to count their records at each one. */
+  hasManyUploads?: boolean;
   runs: SiteRuns;
   /** Present once the site has had a schedule. */
   schedules?: ScheduleState;

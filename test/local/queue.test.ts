@@ -53,3 +53,34 @@ it("logs text from pages without its escape codes", () => {
   streamLog({ write: (line) => lines.push(line), isTTY: true }).warn("a\u001b[2J", { title: "\u009b31m" });
   expect(lines[0].trimEnd()).not.toMatch(/\p{Cc}/u);
 });
+
+it("gives the slot of a job that waits to another, and no more than four work at once", async () => {
+  const queue = await open();
+  const started = [];
+  let answer: () => void;
+  const answered = new Promise<void>((resolve) => {
+    answer = resolve;
+  });
+  for (let n = 0; n < 6; n++) await queue.send("waits");
+  for (let n = 0; n < 6; n++) await queue.send("works");
+  queue.start(async (job, { idle }) => {
+    started.push(job);
+    await (job === "waits" ? Promise.all([idle(answered), idle(answered)]) : answered);
+  });
+  await waitFor(() => expect(started).toHaveLength(10));
+  expect(jobFiles().filter((name) => name.endsWith("_0.json"))).toHaveLength(2);
+  answer();
+  await waitFor(() => expect(jobFiles()).toEqual([]));
+  await queue.stop();
+});
+
+it.each(["the same process", "a restart"])("delivers what was sent while the clock was ahead, in %s", async (when) => {
+  const sender = await open();
+  const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 86_400_000);
+  await sender.send("job");
+  clock.mockRestore();
+  const queue = when === "a restart" ? await open() : sender;
+  queue.start(async () => undefined);
+  await waitFor(() => expect(jobFiles()).toEqual([]));
+  await queue.stop();
+});

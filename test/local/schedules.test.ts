@@ -64,3 +64,28 @@ it("spreads jobs over the jitter's window", async () => {
   expect(counts.map(Boolean)).toEqual([false, true, true]);
   expect(counts[1] + counts[2]).toBe(40);
 });
+
+it.each(["rate(1 hour)", "cron(0 * * * ? *)"])(
+  "goes on with %s once a clock that was ahead is corrected",
+  async (expression) => {
+    const { state, open } = await clockwork();
+    const schedules = open();
+    await schedules.put({ ...HOURLY, expression });
+    for (const time of ["22:30", "10:05", "11:00", "12:00"]) {
+      state.time = time;
+      await schedules.sendDue();
+    }
+    expect(state.sent).toEqual(["verify 11:00", "verify 11:00", "verify 12:00"]);
+  },
+);
+
+it("starts a schedule that was set while the clock was ahead, after a restart too", async () => {
+  const { state, open, sentBy } = await clockwork();
+  state.time = "22:30";
+  await open().put(HOURLY);
+  expect([await sentBy("10:05"), await sentBy("10:30"), await sentBy("11:30")]).toEqual([
+    [],
+    ["verify 10:30"],
+    ["verify 11:30"],
+  ]);
+});

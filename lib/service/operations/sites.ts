@@ -5,7 +5,7 @@ import * as sites from "../sites/manage.ts";
 import { mergePatch, SettingFields, SiteSettingsSchema, withoutFacts } from "../sites/settings.ts";
 import { checked, operation } from "./operation.ts";
 import { Cursor, paging, SiteName, Texts } from "./schemas/common.ts";
-import { SiteView, siteView } from "./schemas/site.ts";
+import { SiteView, siteView, siteViews } from "./schemas/site.ts";
 
 /** A site may be sent back as it was read. */
 function ignoringFacts<Schema extends z.ZodType>(settings: Schema) {
@@ -37,7 +37,7 @@ export const listSites = operation({
   output: z.object({ sites: z.array(SiteView), cursor: Cursor }),
   async run(services, page) {
     const { items, cursor } = await store.listSites(services.table, page);
-    return { sites: await Promise.all(items.map((site) => siteView(services, site))), cursor };
+    return { sites: await siteViews(services, items), cursor };
   },
 });
 

@@ -1,38 +1,65 @@
+// With no transactions, a running total of a site's records would go wrong at a crash. So they are counted, and the
+// count is kept in the site's item until they change.
 import { randomUUID } from "node:crypto";
 import { sumRecords } from "../../store/record-parts.ts";
 import { changeSite, type RecordCount, type Site } from "../../store/sites.ts";
+import type { Snapshot } from "../../store/snapshots.ts";
 import type { Table } from "../../store/table.ts";
 import { recordSet } from "./read.ts";
 
+export type Served = Pick<RecordCount, "records" | "more">;
+
 /** Bounds what one site adds to the time of a list of sites. */
 export const MAX_COUNTED_PAGES = 5000;
+/** Up to here, counting at every upload costs next to nothing. */
+export const FEW_UPLOADS = 25;
+/** Upkeep counts for the sites that a list leaves out. */
+const COUNTS_IN_A_LIST = 8;
 
-/** How many records a site serves. Undefined until it has had a wrapper. */
-export async function servedRecords(
-  table: Table,
-  site: Site,
-): Promise<Pick<RecordCount, "records" | "more"> | undefined> {
-  const { published, layout, recordCount } = site;
-  // A run knows its own count, unless a rollback may have taken some away.
-  if (published && !layout.rejected) return { records: published.records };
-  if (layout.latest === 0) return undefined;
-  return recordCount?.records !== undefined && recordCount.run === published?.run ? recordCount : count(table, site);
+/** How many records each site serves. Undefined until it has had a wrapper, or while it waits to be counted. */
+export function servedRecords(table: Table, sites: Site[]): Promise<(Served | undefined)[]> {
+  const counted = new Set(sites.filter(needsCount).slice(0, COUNTS_IN_A_LIST));
+  return Promise.all(sites.map((site) => (counted.has(site) ? countRecords(table, site) : knownCount(site))));
 }
 
-/** With no transactions, a running total would go wrong at a crash. So a count is made when asked for, and kept. */
-async function count(table: Table, site: Site): Promise<RecordCount> {
-  const set = recordSet(site);
-  const note = (recordCount: RecordCount, when: (present: RecordCount | undefined) => boolean) =>
-    changeSite(table, site.name, (current) => (when(current.recordCount) ? { ...current, recordCount } : undefined));
+export function needsCount(site: Site): boolean {
+  return site.layout.latest > 0 && !site.removed && !knownCount(site);
+}
+
+function knownCount({ published, layout, recordCount }: Site): Served | undefined {
+  // A run knows its own count, unless a rollback may have taken some away.
+  if (published && !layout.rejected) return { records: published.records };
+  const isCurrent = layout.latest > 0 && recordCount?.records !== undefined && recordCount.run === published?.run;
+  return isCurrent ? recordCount : undefined;
+}
+
+export async function countRecords(table: Table, site: Site): Promise<RecordCount> {
   // Noted first, so that a change which comes during the count takes the id away, and the count is not kept.
-  const begun = await note({ id: randomUUID() }, (present) => present === undefined);
-  const id = begun?.recordCount?.id ?? "";
-  const counted = { id, run: set.run, ...(await sumRecords(table, set, MAX_COUNTED_PAGES)) };
-  await note(counted, (present) => present?.id === id);
+  const recordCount = { id: randomUUID() };
+  const begun = await changeSite(table, site.name, (now) => (now.recordCount ? undefined : { ...now, recordCount }));
+  const set = recordSet(site);
+  const counted = {
+    id: begun?.recordCount?.id ?? "",
+    run: set.run,
+    ...(await sumRecords(table, set, MAX_COUNTED_PAGES)),
+  };
+  await finish(table, site, counted.id, { recordCount: counted });
   return counted;
 }
 
-/** To be called after each change of a site's records. Resolves to the site as it is now. */
-export function forgetRecordCount(table: Table, name: string): Promise<Site | undefined> {
-  return changeSite(table, name, (site) => site.recordCount && { ...site, recordCount: undefined });
+/** To be called after each change of a page's records. Resolves to the site as it is now. */
+export async function renewRecordCount(table: Table, snapshot: Snapshot): Promise<Site | undefined> {
+  const id = randomUUID();
+  const site = await changeSite(table, snapshot.site, (now) => {
+    const countsAtOnce = snapshot.origin.kind === "upload" && !now.published && !now.hasManyUploads;
+    return countsAtOnce ? { ...now, recordCount: { id } } : now.recordCount && { ...now, recordCount: undefined };
+  });
+  if (site?.recordCount?.id !== id) return site;
+  const { records, more } = await sumRecords(table, { site: site.name }, FEW_UPLOADS);
+  await finish(table, site, id, more ? { hasManyUploads: true } : { recordCount: { id, records } });
+  return site;
+}
+
+function finish(table: Table, { name }: Site, id: string, result: Partial<Site>): Promise<unknown> {
+  return changeSite(table, name, (now) => (now.recordCount?.id === id ? { ...now, ...result } : undefined));
 }

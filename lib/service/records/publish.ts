@@ -1,14 +1,18 @@
+import { createHash } from "node:crypto";
+import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Row } from "../../engine/records/index.ts";
 import { toJsonLines } from "../../format/jsonl.ts";
-import { recordsKey, sha256 } from "../../store/keys.ts";
+import { recordsKey } from "../../store/keys.ts";
 import { isRejected } from "../../store/layout.ts";
 import { placePart, vacatePart } from "../../store/record-parts.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
+import { batches } from "../../store/table.ts";
 import { recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
-import { forgetRecordCount } from "./count.ts";
+import { renewRecordCount } from "./count.ts";
 
 const RECORD_FORMAT = 1;
+const RECORDS_AT_ONCE = 1000;
 
 /** Where a record came from. No column's name starts with an underscore. */
 export interface Provenance {
@@ -36,8 +40,7 @@ export interface PageRecords {
 export async function publishRecords(services: Services, snapshot: Snapshot, table: PageRecords): Promise<void> {
   const { columns, records, wrapper, reasons = [] } = table;
   const { origin } = snapshot;
-  const source = provenance(snapshot, wrapper);
-  const body = Buffer.from(toJsonLines(records.map((record, at) => ({ ...record, ...source, _position: at + 1 }))));
+  const { body, digest } = await recordsFile(records, provenance(snapshot, wrapper));
   const key = recordsKey(snapshot);
   if (records.length > 0) await services.objects.put(key, body, { contentType: "application/x-ndjson" });
   else if (snapshot.outcome?.records) await services.objects.delete([key]);
@@ -47,7 +50,7 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
     columns,
     records: records.length,
     bytes: body.length,
-    digest: sha256(body).slice(0, 16),
+    digest,
     order: origin.kind === "upload" ? origin.order : "",
     wrapper,
   });
@@ -66,7 +69,7 @@ export async function followUpPublication(
   snapshot: Snapshot,
   wrapper: number | undefined,
 ): Promise<void> {
-  const site = await forgetRecordCount(table, snapshot.site);
+  const site = await renewRecordCount(table, snapshot);
   if (site && isRejected(site.layout, wrapper)) {
     await queues.send("ingest", [{ kind: "reextract-page", snapshot: snapshot.id, rejected: true }]);
   }
@@ -75,12 +78,26 @@ export async function followUpPublication(
 /** Takes a page's records back. An uploaded key then serves those of its last good upload. */
 export async function withdrawRecords({ table, objects, queues }: Services, snapshot: Snapshot): Promise<void> {
   const fallbacks = await vacatePart(table, snapshot);
-  await forgetRecordCount(table, snapshot.site);
+  await renewRecordCount(table, snapshot);
   await objects.delete([recordsKey(snapshot)]);
   await queues.send(
     "ingest",
     fallbacks.map((id) => ({ kind: "reextract-page", snapshot: id })),
   );
+}
+
+/** Made in slices, since under `serve` this thread answers requests too. */
+async function recordsFile(records: Row[], source: Provenance): Promise<{ body: Buffer; digest: string }> {
+  const slices: Buffer[] = [];
+  const hash = createHash("sha256");
+  let position = 0;
+  for (const batch of batches(records, RECORDS_AT_ONCE)) {
+    const slice = Buffer.from(toJsonLines(batch.map((record) => ({ ...record, ...source, _position: ++position }))));
+    slices.push(slice);
+    hash.update(slice);
+    await letOthersRun();
+  }
+  return { body: Buffer.concat(slices), digest: hash.digest("hex").slice(0, 16) };
 }
 
 function provenance({ id, url, fetchedAt, origin }: Snapshot, wrapper: number | undefined): Provenance {

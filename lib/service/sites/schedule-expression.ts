@@ -50,7 +50,9 @@ export function nextDue({ expression, timeZone = "UTC", since }: Timing, after: 
   const interval = rateMs(expression);
   if (interval === undefined) return firstRunAfter(cronOf(expression, timeZone), after);
   const start = Date.parse(since);
-  const elapsed = Math.max(0, Math.floor((after.getTime() - start) / interval));
+  // A start that lies far ahead was noted by a wrong clock, so the rate counts back from it too.
+  const isAhead = start - after.getTime() > UNIT_MS.minute;
+  const elapsed = Math.max(isAhead ? -Infinity : 0, Math.floor((after.getTime() - start) / interval));
   return new Date(start + (elapsed + 1) * interval);
 }
 

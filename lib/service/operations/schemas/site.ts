@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Site } from "../../../store/sites.ts";
 import type { Services } from "../../ports.ts";
-import { servedRecords } from "../../records/count.ts";
+import { type Served, servedRecords } from "../../records/count.ts";
 import { feedPath } from "../../sites/feed-token.ts";
 import { HEALTH_STATES, healthOf } from "../../sites/health.ts";
 import { nextRunAfter } from "../../sites/schedules.ts";
@@ -24,7 +24,12 @@ const Status = z.object({
     changes: true,
   }).optional(),
   heldRuns: z.number().describe("Runs that wait for a wrapper to be approved"),
-  records: z.number().optional().describe("Of the last good run, else of each uploaded key's latest"),
+  records: z
+    .number()
+    .optional()
+    .describe(
+      "Of the last good run, else of each uploaded key's latest. A list may lack it for a few minutes after an upload",
+    ),
   moreRecords: z.boolean().optional().describe("The site has too many pages to count, and records is a lower bound"),
   recordCounts: z.array(z.number()).describe("Of the latest good runs, oldest first"),
   columns: Texts,
@@ -46,10 +51,18 @@ export const SiteView = z.object({ ...FACTS, ...SettingFields.shape }).meta({ id
 export type SiteView = z.infer<typeof SiteView>;
 
 export async function siteView(services: Services, site: Site): Promise<SiteView> {
-  const now = services.now();
+  const [served] = await servedRecords(services.table, [site]);
+  return viewOf(site, served, services.now());
+}
+
+export async function siteViews(services: Services, sites: Site[]): Promise<SiteView[]> {
+  const served = await servedRecords(services.table, sites);
+  return sites.map((site, at) => viewOf(site, served[at], services.now()));
+}
+
+function viewOf(site: Site, served: Served | undefined, now: Date): SiteView {
   const { name, createdAt, declared = false, settings, layout, published, runs } = site;
   const { drift } = layout;
-  const served = await servedRecords(services.table, site);
   const status = {
     health: healthOf(site, now),
     failures: runs.failures,
