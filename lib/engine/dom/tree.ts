@@ -1,4 +1,7 @@
-/** The browser's tree of a page. Every engine function shares one, so none may change it. */
+/**
+ * The browser's tree of a page. Every engine function shares one, so none may change it.
+ * @internal
+ */
 export type Node = Element | Text | Comment | Doctype;
 
 export const HTML_NAMESPACE = "http://www.w3.org/1999/xhtml";
@@ -10,7 +13,7 @@ export interface Attribute {
   namespace?: string;
 }
 
-/** What grid/ and wrapper/ ask of an element again and again. Each is worked out on first use, and kept. */
+/** What the record engine asks of an element again and again. Each is worked out on first use, and kept. */
 interface Notes {
   marks?: readonly string[];
   isShown?: boolean;
@@ -18,6 +21,7 @@ interface Notes {
   cues?: ReadonlySet<string>;
 }
 
+/** @internal */
 export interface Element extends Notes {
   readonly kind: "element";
   /** Lower case, except for SVG's mixed-case names. */
@@ -57,6 +61,7 @@ export interface Doctype {
   parent: null;
 }
 
+/** @internal */
 export interface Document {
   /** The doctype, `<html>`, and comments beside them. */
   children: Node[];
