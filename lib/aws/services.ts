@@ -1,5 +1,6 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { S3Client } from "@aws-sdk/client-s3";
+import { openFetcher } from "../fetch/index.ts";
 import { inlineEngine } from "../service/engine.ts";
 import type { Config, Services } from "../service/ports.ts";
 import { Table } from "../store/table.ts";
@@ -29,6 +30,7 @@ export function awsServices(): AwsServices {
   return {
     table: new Table(new DynamoItems(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table))),
     engine: inlineEngine(),
+    openFetcher,
     objects: new S3Objects(s3, required(VARIABLE.dataBucket)),
     inbox: new S3Inbox(s3, required(VARIABLE.inboxBucket)),
     queues: new SqsQueues(),

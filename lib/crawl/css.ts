@@ -1,55 +1,75 @@
-import { isUtf8 } from "node:buffer";
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { tokenize, tokenTypes } from "css-tree/tokenizer";
+import { string, url } from "css-tree/utils";
+import { charsetOf, decode, encodingNamed } from "../engine/dom/index.ts";
 
-const STRING = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?`;
-const BARE_URL = String.raw`[^\s)\\]*(?:\\(?:[0-9a-f]{1,6}\s?|.)[^\s)\\]*)*`;
+/** Where an address is written, with its `url()` if it has one. */
+interface Reference {
+  start: number;
+  end: number;
+  link: string;
+}
 
-/** The tokens that hold an address, or decide whether a string is one. No closer is required, so none backtracks. */
-const TOKEN = new RegExp(
-  String.raw`/\*.*?(?:\*/|$)|url\(\s*(${STRING}|${BARE_URL})\s*\)?|(${STRING})|@import|@namespace|image-set\(|[();{}]`,
-  "gis",
-);
+const CHARSET_RULE = /^@charset "((?!utf-16)[\w-]+)";/i;
+const IMAGE_SET = /^(?:-webkit-)?image-set\($/;
 
 /** Passes each address in a style sheet through `replace`: `url()`, `@import` and the strings of `image-set()`. */
 export function mapCssLinks(css: string, replace: (link: string) => string): string {
-  let rule = "";
-  /** Open parentheses since `image-set(`. Strings further in are types, not addresses. */
-  let nesting = 0;
-  return css.replace(TOKEN, (token: string, url: string | undefined, string: string | undefined) => {
-    const written = url ?? (rule === "@import" || nesting === 1 ? string : undefined);
-    if (written !== undefined && rule !== "@namespace") {
-      rule = "";
-      const link = unquote(written);
-      const replaced = link ? replace(link) : link;
-      return replaced === link ? token : `url("${replaced.replace(/["\\<\n\r\f]/g, encodeURIComponent)}")`;
-    }
-    const word = token.toLowerCase();
-    if (word.startsWith("@")) rule = word;
-    else if (word === "image-set(") nesting = 1;
-    else if (word === "(" && nesting > 0) nesting++;
-    else if (word === ")" && nesting > 0) nesting--;
-    else if (";{}".includes(word)) [rule, nesting] = ["", 0];
-    return token;
-  });
-}
-
-function unquote(written: string): string {
-  const quote = /^["']/.exec(written)?.[0];
-  const inner = quote ? written.slice(1, written.endsWith(quote) ? -1 : undefined) : written;
-  return inner.replace(/\\(?:([0-9a-f]{1,6})\s?|\n|(.))/gis, (_, code?: string, character?: string) =>
-    code ? String.fromCodePoint(Math.min(Number.parseInt(code, 16), 0x10ffff)) : (character ?? ""),
-  );
-}
-
-/** As a browser decides: by byte order mark, else the header, else `@charset`, else like the page that asks for it. */
-export function decodeCss(bytes: Uint8Array, contentType = "", pageEncoding = "windows-1252"): string {
-  const start = Buffer.from(bytes.subarray(0, 64)).toString("latin1");
-  const declared = /charset="?([\w-]+)/i.exec(contentType)?.[1] ?? /^@charset "((?!utf-16)[\w-]+)"/i.exec(start)?.[1];
-  const guess = isUtf8(bytes) ? "utf-8" : pageEncoding;
-  try {
-    return new TextDecoder(getBOMEncoding(bytes) ?? declared ?? guess).decode(bytes);
-  } catch {
-    // The label names no encoding.
-    return new TextDecoder(guess).decode(bytes);
+  let [result, copied] = ["", 0];
+  for (const { start, end, link } of referencesIn(css)) {
+    const replaced = link && replace(link);
+    if (replaced === link) continue;
+    result += `${css.slice(copied, start)}url("${replaced.replace(/["\\<\n\r\f]/g, encodeURIComponent)}")`;
+    copied = end;
   }
+  return result + css.slice(copied);
+}
+
+/** Tokens are enough, and unlike a tree they also serve for `style` attributes and for syntax yet to come. */
+function referencesIn(css: string): Reference[] {
+  const references: Reference[] = [];
+  const open: { name: string; start: number; quoted?: Reference }[] = [];
+  let rule = "";
+  const add = (start: number, end: number, link: string): Reference => {
+    const reference = { start, end, link };
+    if (rule !== "@namespace") references.push(reference);
+    rule = "";
+    return reference;
+  };
+  tokenize(css, (type, start, end) => {
+    const inner = open.at(-1);
+    switch (type) {
+      case tokenTypes.Url:
+        add(start, end, url.decode(css.slice(start, end)));
+        break;
+      case tokenTypes.String: {
+        const link = string.decode(css.slice(start, end));
+        if (inner?.name === "url(") inner.quoted ??= add(inner.start, end, link);
+        else if (inner ? IMAGE_SET.test(inner.name) : rule === "@import") add(start, end, link);
+        break;
+      }
+      case tokenTypes.AtKeyword:
+        rule = css.slice(start, end).toLowerCase();
+        break;
+      case tokenTypes.Function:
+      case tokenTypes.LeftParenthesis:
+        open.push({ name: css.slice(start, end).toLowerCase(), start });
+        break;
+      case tokenTypes.RightParenthesis:
+        if (inner?.quoted) inner.quoted.end = end;
+        open.pop();
+        break;
+      case tokenTypes.Semicolon:
+      case tokenTypes.LeftCurlyBracket:
+      case tokenTypes.RightCurlyBracket:
+        [rule, open.length] = ["", 0];
+    }
+  });
+  return references;
+}
+
+/** CSS's order: the byte order mark, the header, `@charset`, the page that asks for the sheet, and last UTF-8. */
+export function decodeCss(bytes: Uint8Array, contentType?: string, pageEncoding?: string): string {
+  const labels = [charsetOf(contentType), CHARSET_RULE.exec(decode(bytes.subarray(0, 64)).text)?.[1], pageEncoding];
+  const [encoding] = labels.flatMap((label) => encodingNamed(label ?? "") ?? []);
+  return decode(bytes, encoding).text;
 }

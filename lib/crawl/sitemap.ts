@@ -1,5 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { SaxesParser } from "saxes";
+import { decode } from "../engine/dom/index.ts";
 import { webAddress } from "../engine/xtm/address.ts";
 import type { Link } from "./links.ts";
 
@@ -8,7 +9,7 @@ const MAX_BYTES = 50 * 1024 * 1024;
 
 /** The pages of a sitemap, or the sitemaps of an index: XML or plain text, gzipped or not. Damage loses only itself. */
 export function sitemapLinks(bytes: Uint8Array, url: string): Link[] {
-  const text = new TextDecoder().decode(unpack(bytes)).trim();
+  const text = decode(unpack(bytes)).text.trim();
   const links = text.startsWith("<") ? xmlEntries(text) : textEntries(text);
   return links.flatMap(({ url: link, role }) => {
     const address = webAddress(link, url);

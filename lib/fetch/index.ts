@@ -1,5 +1,7 @@
 export { expectOk, FetchError, type FetchErrorCode } from "./errors.ts";
-export { FETCH_DEFAULTS, Fetcher, type FetcherOptions, USER_AGENT, validatorsOf } from "./fetcher.ts";
-export type { Robots, RobotsCache } from "./robots.ts";
-export type { HostTurns } from "./turns.ts";
-export type { Exchange, Fetched, FetchRequest, Redirect, Resolver, Validators } from "./types.ts";
+export { type Fetcher, type FetcherOptions, type OpenFetcher, openFetcher } from "./port.ts";
+export type { RobotsCache } from "./robots.ts";
+export { CLOCK_SKEW_MS, type HostTurn, type HostTurns } from "./turns.ts";
+export type { Exchange, Fetched, HttpRequest, Redirect, Validators } from "./types.ts";
+export { fetchableUrl } from "./urls.ts";
+export { validatorsOf } from "./validators.ts";

@@ -1,12 +1,13 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { isIP, type LookupFunction } from "node:net";
+import { isIP } from "node:net";
 import { Agent, buildConnector, type Dispatcher, ProxyAgent } from "undici";
 import { TpgridError } from "../engine/errors.ts";
 import { bareHostname, isPublicAddress } from "./address.ts";
 import { decompress, readCapped } from "./body.ts";
+import { connectToAny } from "./connect.ts";
 import { FetchError, transportError } from "./errors.ts";
-import type { Exchange, Resolver } from "./types.ts";
+import type { Exchange, HttpRequest, Resolver } from "./types.ts";
 
 export interface TransportOptions {
   /** Lets requests reach loopback, private and other non-public addresses. */
@@ -18,6 +19,11 @@ export interface TransportOptions {
   resolve?: Resolver;
   /** Replaces the test of which addresses are public. */
   isPublic?(address: string): boolean;
+}
+
+/** One request of a chain of redirects. */
+export interface Hop extends Omit<HttpRequest, "url"> {
+  url: URL;
 }
 
 export type Answer = Pick<Exchange, "status" | "statusText" | "rawHeaders" | "headers" | "body">;
@@ -46,16 +52,16 @@ export class Transport {
     this.#dispatcher = options.proxy ? proxyAgent(options.proxy) : this.#guardedAgent();
   }
 
-  async get(url: URL, headers: Record<string, string>, maxBytes: number): Promise<Answer> {
+  async send(hop: Hop, headers: Record<string, string>, maxBytes: number): Promise<Answer> {
     const { proxy } = this.#options;
     const deadline = new AbortController();
     // undici heeds the signal only once it is connected, which a resolver or a proxy can put off for minutes.
     const late = once(deadline.signal, "abort").then(() => Promise.reject(deadline.signal.reason));
     const timer = setTimeout(() => deadline.abort(new DOMException("Out of time", "TimeoutError")), this.#timeoutMs);
     try {
-      return await Promise.race([this.#request(url, headers, maxBytes, deadline.signal), late]);
+      return await Promise.race([this.#request(hop, headers, maxBytes, deadline.signal), late]);
     } catch (error) {
-      throw transportError(error, url, proxy && new URL(proxy).host);
+      throw transportError(error, hop.url, proxy && new URL(proxy).host);
     } finally {
       clearTimeout(timer);
     }
@@ -65,11 +71,13 @@ export class Transport {
     return this.#dispatcher.destroy();
   }
 
-  async #request(url: URL, headers: Record<string, string>, maxBytes: number, signal: AbortSignal): Promise<Answer> {
+  async #request(hop: Hop, headers: Record<string, string>, maxBytes: number, signal: AbortSignal): Promise<Answer> {
+    const { url, method = "GET", body } = hop;
     // A proxy makes the connection itself, so all that can be checked is what the name means here.
     if (this.#options.proxy && !this.#options.allowPrivate) await this.#permittedAddresses(url.hostname);
     const response = await this.#dispatcher.request({
-      method: "GET",
+      method,
+      body: body?.text,
       origin: url.origin,
       path: url.pathname + url.search,
       headers: { ...headers },
@@ -81,26 +89,16 @@ export class Transport {
 
   /** The socket gets the very addresses that were checked, so a name cannot change its meaning in between. */
   #guardedAgent(): Agent {
-    const guardedLookup: LookupFunction = (hostname, _options, done) => {
-      this.#permittedAddresses(hostname).then(
-        (addresses) =>
-          done(
-            null,
-            addresses.map((address) => ({ address, family: isIP(address) })),
-          ),
-        (error) => done(error, []),
-      );
-    };
-    const timeout = Math.min(CONNECT_TIMEOUT_MS, this.#timeoutMs);
-    const connect = buildConnector({ lookup: guardedLookup, autoSelectFamily: true, timeout });
+    const connect = buildConnector({ timeout: Math.min(CONNECT_TIMEOUT_MS, this.#timeoutMs) });
     return new Agent({
       maxHeaderSize: MAX_HEADER_BYTES,
       connect: (target, done) => {
-        // An address written in the URL never passes through the lookup.
-        if (!isIP(bareHostname(target.hostname))) return connect(target, done);
         this.#permittedAddresses(target.hostname)
-          .then(() => connect(target, done))
-          .catch((error) => done(error, null));
+          .then((addresses) => connectToAny(connect, target, addresses))
+          .then(
+            (socket) => done(null, socket),
+            (error) => done(error, null),
+          );
       },
     });
   }

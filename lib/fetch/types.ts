@@ -1,3 +1,12 @@
+/** What is sent. It is plain data, so that a job can store it. */
+export interface HttpRequest {
+  url: string;
+  /** GET when absent. */
+  method?: "GET" | "POST";
+  /** `type` is its media type. */
+  body?: { type: string; text: string };
+}
+
 /** One request and its answer. */
 export interface Exchange {
   url: string;
@@ -32,7 +41,7 @@ export interface Validators {
   lastModified?: string;
 }
 
-export interface FetchRequest {
+export interface FetchOptions {
   /** Makes the request conditional, so that the answer may be a 304. */
   validators?: Validators;
   /** Asked before each redirect is followed; false ends the fetch with `redirect-vetoed`. */

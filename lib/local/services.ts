@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { openFetcher } from "../fetch/index.ts";
 import { inlineEngine } from "../service/engine.ts";
 import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/messages.ts";
 import type { Config, Log, Queues, Services } from "../service/ports.ts";
@@ -53,6 +54,7 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   const services: Services = {
     table: new Table(folder.items),
     engine: threads ?? inlineEngine(),
+    openFetcher,
     objects: new FolderObjects(folder.objects, folder.scratch, origin),
     inbox: uploads,
     queues: sender,

@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import type { OpenFetcher } from "../fetch/index.ts";
 import type { Announcement } from "../store/announcements.ts";
 import type { Table } from "../store/table.ts";
 import type { Engine } from "./engine.ts";
@@ -7,6 +8,7 @@ import type { QueueJobs, QueueName, UploadRef } from "./messages.ts";
 export interface Services {
   table: Table;
   engine: Engine;
+  openFetcher: OpenFetcher;
   objects: Objects;
   inbox: Inbox;
   queues: Queues;

@@ -1,5 +1,5 @@
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { HostTurns, RobotsCache } from "../fetch/index.ts";
+import type { HostTurn, HostTurns, RobotsCache } from "../fetch/index.ts";
 import { stableId } from "./keys.ts";
 import { expiryAfter, type Key, type Table } from "./table.ts";
 
@@ -14,7 +14,12 @@ export function tableTurns(table: Table, now: () => Date): HostTurns {
   return {
     async change(host, edit) {
       const expiresAt = expiryAfter(now(), KEEP_DAYS);
-      await table.change<number>({ pk: `host#${host}`, sk: "turn" }, (freeAt) => edit(freeAt ?? 0), { expiresAt });
+      await table.change<HostTurn | number>(
+        { pk: `host#${host}`, sk: "turn" },
+        // The first release stored `freeAt` alone.
+        (turn) => edit(typeof turn === "number" ? { freeAt: turn, setAt: 0 } : turn),
+        { expiresAt },
+      );
     },
   };
 }

@@ -1,6 +1,10 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { Worker } from "node:worker_threads";
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { expectOk, Fetcher, type FetcherOptions, validatorsOf } from "../../lib/fetch/index.ts";
+import { HttpFetcher } from "../../lib/fetch/http-fetcher.ts";
+import { expectOk, type FetcherOptions, validatorsOf } from "../../lib/fetch/index.ts";
 import { readRobots } from "../../lib/fetch/robots.ts";
 import { memoryTurns, retryAfterMs } from "../../lib/fetch/turns.ts";
 import { type Handler, type Reply, startOrigin } from "../support/origin.ts";
@@ -13,8 +17,8 @@ async function origin(handler: Handler = () => ({ body: "hello" }), robots?: Rep
   return started;
 }
 
-function fetcher(options: FetcherOptions = {}): Fetcher {
-  const made = new Fetcher({
+function fetcher(options: FetcherOptions = {}): HttpFetcher {
+  const made = new HttpFetcher({
     allowPrivate: true,
     delayMs: 0,
     retries: 0,
@@ -132,6 +136,73 @@ describe("requests", () => {
   });
 });
 
+describe("a POST", () => {
+  it.each([
+    [303, "GET undefined "],
+    [307, "POST application/json {}"],
+  ])("is followed through a %i as a browser would", async (status, arrived) => {
+    const site = await origin(async (request) => {
+      const body = `${request.method} ${request.headers["content-type"]} ${(await request.toArray()).join("")}`;
+      return request.url === "/" ? { status, headers: { location: "/result", "x-sent": body } } : { body };
+    });
+    const fetched = await fetcher().fetch({
+      url: site.url,
+      method: "POST",
+      body: { type: "application/json", text: "{}" },
+    });
+    expect([fetched.redirects[0].headers["x-sent"], text(fetched)]).toEqual(["POST application/json {}", arrived]);
+  });
+});
+
+describe("a host with several addresses", () => {
+  /** A server whose backlog is full for a while, so that the next connection takes a second, as a distant one might. */
+  async function slowToConnect(): Promise<number> {
+    const script = `const server = require("node:http").createServer((_, response) => response.end("hello"));
+      server.listen({ port: 0, host: "127.0.0.1", backlog: 1 }, () => {
+        require("node:worker_threads").parentPort.postMessage(server.address().port);
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+      });`;
+    const worker = new Worker(script, { eval: true });
+    const [port] = await once(worker, "message");
+    const crowd = [1, 2, 3].map(() => connect(port, "127.0.0.1").on("error", () => undefined));
+    onTestFinished(async () => {
+      for (const socket of crowd) socket.destroy();
+      await worker.terminate();
+    });
+    await once(crowd[1], "connect");
+    return port;
+  }
+
+  it("is reached at a slow one, though the one after it is dead", async () => {
+    const client = fetcher({ resolve: async () => ["127.0.0.1", "127.0.0.2"] });
+    expect(text(await client.fetch(`http://localhost:${await slowToConnect()}/`))).toBe("hello");
+  });
+
+  it("is reached at a later one, and is refused only when all refuse", async () => {
+    const site = await origin();
+    const url = `http://localhost:${site.port}/`;
+    expect(text(await fetcher({ resolve: async () => ["127.0.0.2", "127.0.0.1"] }).fetch(url))).toBe("hello");
+    await expect(fetcher({ resolve: async () => ["127.0.0.2", "127.0.0.3"] }).fetch(url)).rejects.toThrow(
+      "was refused",
+    );
+  });
+});
+
+describe("a clock that jumped ahead and was put back", () => {
+  it("closes no host for longer than the host asked", async () => {
+    const replies = [{ body: "hello" }, { body: "hello" }, { status: 429, headers: { "retry-after": "120" } }];
+    const site = await origin(() => replies.shift());
+    let aheadMs = 6 * 3_600_000;
+    const client = fetcher({ delayMs: 20, now: () => new Date(Date.now() + aheadMs) });
+    await client.fetch(site.url);
+    aheadMs = 3_600_000;
+    expect(text(await client.fetch(site.url))).toBe("hello");
+    await expect(client.fetch(site.url)).rejects.toMatchObject({ code: "http-status" });
+    aheadMs = 0;
+    await expect(client.fetch(site.url)).rejects.toMatchObject({ code: "host-busy", retryAfterMs: 120_000 });
+  });
+});
+
 describe("bodies", () => {
   const encoded = (coding: string, body: Uint8Array) =>
     origin(() => ({ headers: { "content-encoding": coding }, body }));
@@ -233,6 +304,37 @@ describe("robots.txt", () => {
     const polite = fetcher();
     await polite.fetch(site.url);
     await expect(polite.fetch(site.url)).rejects.toMatchObject({ code: "host-busy" });
+  });
+
+  it.each([
+    ["/*?filter[", "/shop?filter[color]=red"],
+    ["/*?filter[", "/shop?filter%5bcolor%5d=red"],
+    ["/*?filter%5B", "/shop?filter[color]=red"],
+    ["/*?tags=a|b", "/?tags=a|b"],
+    ["/*?q={", "/?q={}"],
+    ["/*?q=o'", "/?q=o'clock"],
+    ["/море", "/%D0%BC%D0%BE%D1%80%D0%B5"],
+    ["/star-%2A.html", "/star-*.html"],
+    ["/price$list", "/price$list"],
+  ])("lets the rule %s forbid %s", (rule, path) => {
+    const { allows } = readRobots("http://localhost", `User-agent: *\nDisallow: ${rule} # why`);
+    expect([allows(new URL(path, "http://localhost").href), allows("http://localhost/star-x.html")]).toEqual([
+      false,
+      true,
+    ]);
+  });
+
+  it.each(["Sitemap: /map.xml", "Crawl-delay: 5", "Host: localhost"])("keeps a group together across %s", (line) => {
+    const { allows } = readRobots(
+      "http://localhost",
+      `User-agent: tpgrid\r\n${line}\r\nUser-agent: other\r\nDisallow: /a`,
+    );
+    expect([allows("http://localhost/a"), allows("http://localhost/b")]).toEqual([false, true]);
+  });
+
+  it("takes no delay that is meant for another", () => {
+    const text = "User-agent: tpgrid\nCrawl-delay: 2\nUser-agent: other\nCrawl-delay: 600";
+    expect(readRobots("http://localhost", text).delayMs).toBe(2000);
   });
 
   it("gives tpgrid its own group, in which the longest match wins", () => {

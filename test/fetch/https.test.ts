@@ -9,7 +9,8 @@ import { join } from "node:path";
 import type { TLSSocket } from "node:tls";
 import { promisify } from "node:util";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
-import { Fetcher, type FetcherOptions } from "../../lib/fetch/index.ts";
+import { HttpFetcher } from "../../lib/fetch/http-fetcher.ts";
+import type { FetcherOptions } from "../../lib/fetch/index.ts";
 import { selfSigned } from "../support/certificate.ts";
 
 const CERTIFICATE = selfSigned("localhost");
@@ -53,9 +54,9 @@ async function proxyTo(port: number, { secure = false, answer = 200 as number | 
 }
 
 const SCRIPT = `
-  const { Fetcher } = await import(${JSON.stringify(new URL("../../lib/fetch/index.ts", import.meta.url))});
+  const { HttpFetcher } = await import(${JSON.stringify(new URL("../../lib/fetch/http-fetcher.ts", import.meta.url))});
   const [urls, options] = JSON.parse(process.argv[1]);
-  const fetcher = new Fetcher({ allowPrivate: true, retries: 0, ...options });
+  const fetcher = new HttpFetcher({ allowPrivate: true, retries: 0, ...options });
   const read = (url) => fetcher.fetch(url).then(({ body }) => JSON.parse(body), ({ code }) => code);
   console.log(JSON.stringify(await Promise.all(urls.map(read))));
   await fetcher.close();`;
@@ -68,7 +69,7 @@ async function fetchTrusting(urls: string[], options: FetcherOptions): Promise<u
 }
 
 async function failure(url: string, options: FetcherOptions = {}): Promise<Error> {
-  const fetcher = new Fetcher({ allowPrivate: true, retries: 0, ...options });
+  const fetcher = new HttpFetcher({ allowPrivate: true, retries: 0, ...options });
   onTestFinished(() => fetcher.close());
   return fetcher.fetch(url).catch((error) => error);
 }

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { createApi } from "../../lib/api/app.ts";
+import { openFetcher } from "../../lib/fetch/index.ts";
 import { SILENT_LOG } from "../../lib/local/log.ts";
 import { SqliteItems } from "../../lib/local/sqlite-items.ts";
 import { inlineEngine } from "../../lib/service/engine.ts";
@@ -56,6 +57,7 @@ export async function testSystem(config = {}) {
   const services: Services = {
     table: new Table(items),
     engine: inlineEngine(),
+    openFetcher,
     objects: memoryObjects(objects),
     inbox: {
       async read({ version }, maxBytes) {

@@ -62,8 +62,8 @@ export class Inputs {
 
   async fetch(url: string): Promise<Source> {
     // The HTTP client takes longer to load than a small page takes to extract.
-    const { Fetcher, expectOk } = await import("../../fetch/index.ts");
-    this.fetcher ??= new Fetcher({
+    const { openFetcher, expectOk } = await import("../../fetch/index.ts");
+    this.fetcher ??= await openFetcher({
       allowPrivate: this.options.allowPrivate,
       proxy: this.options.proxy,
       onRetry: (error, waitMs) => this.io.note(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),

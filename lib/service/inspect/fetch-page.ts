@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expectOk, Fetcher } from "../../fetch/index.ts";
+import { decodeCss } from "../../crawl/css.ts";
+import { expectOk, type Fetcher } from "../../fetch/index.ts";
 import type { Engine, OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
 
@@ -13,9 +14,15 @@ export interface StyledPage {
 }
 
 /** Fetches a page to look at, with what it takes to look like itself. */
-export async function fetchStyledPage({ config, engine }: Services, address: string): Promise<StyledPage> {
+export async function fetchStyledPage({ config, engine, openFetcher }: Services, address: string): Promise<StyledPage> {
   const { allowPrivate, proxy } = config;
-  const fetcher = new Fetcher({ allowPrivate, proxy, delayMs: BUDGET.delayMs, timeoutMs: BUDGET.pageMs, retries: 0 });
+  const fetcher = await openFetcher({
+    allowPrivate,
+    proxy,
+    delayMs: BUDGET.delayMs,
+    timeoutMs: BUDGET.pageMs,
+    retries: 0,
+  });
   try {
     const { url, body, headers, fetchedAt } = expectOk(await fetcher.fetch(address));
     const page = await engine.open({ html: body, url, headers, fetchedAt });
@@ -30,8 +37,8 @@ async function fetchStyles(engine: Engine, fetcher: Fetcher, page: OpenPage): Pr
   const styles = new Map<number, string>();
   const fetches = links.slice(0, BUDGET.sheets).map(async ({ index, url }) => {
     const request = { accept: "text/css", maxBytes: BUDGET.sheetBytes };
-    const { body } = expectOk(await fetcher.fetch(url, request));
-    styles.set(index, new TextDecoder().decode(body));
+    const { body, headers } = expectOk(await fetcher.fetch(url, request));
+    styles.set(index, decodeCss(body, headers["content-type"], page.encoding));
   });
   await Promise.race([Promise.allSettled(fetches), sleep(BUDGET.stylesMs, undefined, { ref: false })]);
   return styles;

@@ -1,4 +1,4 @@
-import { Fetcher, type FetcherOptions } from "../../fetch/index.ts";
+import type { Fetcher, FetcherOptions } from "../../fetch/index.ts";
 import { tableRobots, tableTurns } from "../../store/hosts.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
@@ -17,7 +17,7 @@ export async function siteFetcher(
 ): Promise<Fetcher> {
   const { table, config, secrets, log } = services;
   const now = (): Date => services.now();
-  return new Fetcher({
+  return services.openFetcher({
     allowPrivate: config.allowPrivate,
     proxy: config.proxy,
     delayMs: settings.delayMs,

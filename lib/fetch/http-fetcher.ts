@@ -5,35 +5,17 @@ import { LIMITS } from "../engine/limits.ts";
 import { isLoopbackName } from "./address.ts";
 import { ACCEPT_ENCODING } from "./body.ts";
 import { FetchError, isPassingStatus, statusError } from "./errors.ts";
-import { PRODUCT_TOKEN, type Robots, type RobotsCache, readRobots, robotsText } from "./robots.ts";
-import { DEFAULT_TIMEOUT_MS, isRedirect, Transport, type TransportOptions } from "./transport.ts";
+import type { Fetcher, FetcherOptions } from "./port.ts";
+import { PRODUCT_TOKEN, type Robots, readRobots, robotsText } from "./robots.ts";
+import { DEFAULT_TIMEOUT_MS, type Hop, isRedirect, Transport } from "./transport.ts";
 import { bookTurn, type HostTurns, holdHost, memoryTurns, retryAfterMs } from "./turns.ts";
-import type { Exchange, Fetched, FetchRequest, Redirect, Validators } from "./types.ts";
+import type { Exchange, Fetched, FetchOptions, HttpRequest, Redirect } from "./types.ts";
 import { fetchableUrl, redirectTarget } from "./urls.ts";
+import { conditions } from "./validators.ts";
 
-export interface FetcherOptions extends TransportOptions {
-  /** Between two requests to one host. A longer `Crawl-delay` in robots.txt wins. */
-  delayMs?: number;
-  /** Further tries after a passing error. */
-  retries?: number;
-  /** The longest wait for a host. Beyond it the fetch ends with a passing error that says when to come back. */
-  maxWaitMs?: number;
-  /** Sent to `origins` and nowhere else, and never part of a result or an error. */
-  headers?: { origins: string[]; values: Record<string, string> };
-  /** What `cookies()` gave, to go on with an earlier fetcher's session. */
-  cookies?: string;
-  turns?: HostTurns;
-  robotsCache?: RobotsCache;
-  now?(): Date;
-  /** No retry begins that might not end in this time. */
-  remainingMs?(): number;
-  /** Told of each pause before another try. */
-  onRetry?(error: FetchError, waitMs: number): void;
-}
+const USER_AGENT = `${PRODUCT_TOKEN}/${manifest.version} (automated list reader; obeys robots.txt)`;
 
-export const USER_AGENT = `${PRODUCT_TOKEN}/${manifest.version} (automated list reader; obeys robots.txt)`;
-
-export const FETCH_DEFAULTS = {
+const FETCH_DEFAULTS = {
   delayMs: 1000,
   /** One's own computer needs less courtesy. */
   loopbackDelayMs: 100,
@@ -45,10 +27,12 @@ export const FETCH_DEFAULTS = {
   maxHoldMs: 86_400_000,
 } as const;
 
+/** The redirects after which a POST is sent again. Browsers follow any other with a GET. */
+const REPEATING_STATUSES = new Set([307, 308]);
 const ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8";
 
-/** A polite HTTP client for one run, crawl or command. It keeps that job's cookies, and must be closed. */
-export class Fetcher {
+/** Fetches over plain HTTP, and runs no scripts. */
+export class HttpFetcher implements Fetcher {
   readonly #options: FetcherOptions;
   readonly #transport: Transport;
   readonly #turns: HostTurns;
@@ -62,12 +46,8 @@ export class Fetcher {
     this.#jar = options.cookies ? CookieJar.fromJSON(options.cookies) : new CookieJar(null, { looseMode: true });
   }
 
-  /**
-   * Follows redirects and resolves to the last answer, which may be a 304 or a lasting refusal such as 404.
-   * @throws FetchError, also for a passing status (429, 503...) that outlasted the retries.
-   */
-  fetch(url: string, request: FetchRequest = {}): Promise<Fetched> {
-    return this.#follow(url, request, async (hop) => {
+  fetch(request: HttpRequest | string, options: FetchOptions = {}): Promise<Fetched> {
+    return this.#follow(typeof request === "string" ? { url: request } : request, options, async (hop) => {
       const robots = await this.robots(hop.href);
       if (!robots.allows(hop.href)) {
         throw new FetchError("robots-disallowed", `The site's robots.txt does not allow fetching ${hop.href}.`);
@@ -76,7 +56,6 @@ export class Fetcher {
     });
   }
 
-  /** The rules of a URL's origin. */
   async robots(url: string): Promise<Robots> {
     const { origin } = fetchableUrl(url);
     const robots = this.#robots.get(origin) ?? this.#loadRobots(origin);
@@ -96,26 +75,31 @@ export class Fetcher {
   }
 
   /** `admit` may refuse a hop, and gives the gap to leave after it. */
-  async #follow(start: string, request: FetchRequest, admit: (hop: URL) => Promise<number>): Promise<Fetched> {
+  async #follow(start: HttpRequest, options: FetchOptions, admit: (hop: URL) => Promise<number>): Promise<Fetched> {
     const redirects: Redirect[] = [];
     try {
-      let url = fetchableUrl(start);
+      let url = fetchableUrl(start.url);
+      let { method, body } = start;
       while (redirects.length <= FETCH_DEFAULTS.maxRedirects) {
         const gapMs = await admit(url);
         const busy = await this.#awaitTurn(url, gapMs);
         // A fetch that was put off starts again at its first hop, so it would never get past this one.
         const hadTurn = redirects.some((hop) => new URL(hop.url).host === url.host);
         if (busy && !hadTurn) throw busy;
-        const exchange = await this.#tryUntilAnswered(url, request, gapMs);
+        const exchange = await this.#tryUntilAnswered({ url, method, body }, options, gapMs);
         if (!isRedirect(exchange)) return { ...exchange, redirects };
         url = redirectTarget(exchange.headers.location ?? "", exchange.url);
+        if (!REPEATING_STATUSES.has(exchange.status)) [method, body] = [undefined, undefined];
         const redirect = { ...exchange, location: url.href };
         redirects.push(redirect);
-        if ((await request.allowRedirect?.(redirect)) === false) {
+        if ((await options.allowRedirect?.(redirect)) === false) {
           throw new FetchError("redirect-vetoed", `${exchange.url} redirects to ${url.href}, which is not followed.`);
         }
       }
-      throw new FetchError("too-many-redirects", `${start} redirects more than ${FETCH_DEFAULTS.maxRedirects} times.`);
+      throw new FetchError(
+        "too-many-redirects",
+        `${start.url} redirects more than ${FETCH_DEFAULTS.maxRedirects} times.`,
+      );
     } catch (error) {
       if (error instanceof FetchError) error.redirects = redirects;
       throw error;
@@ -123,11 +107,11 @@ export class Fetcher {
   }
 
   /** The first try has had its turn. */
-  async #tryUntilAnswered(url: URL, request: FetchRequest, gapMs: number): Promise<Exchange> {
+  async #tryUntilAnswered(hop: Hop, options: FetchOptions, gapMs: number): Promise<Exchange> {
     const { retries = FETCH_DEFAULTS.retries, maxWaitMs = FETCH_DEFAULTS.maxWaitMs, onRetry } = this.#options;
     for (let tried = 0; ; tried++) {
       try {
-        return await this.#exchange(url, request);
+        return await this.#exchange(hop, options);
       } catch (error) {
         if (!(error instanceof FetchError && error.passing) || tried >= retries) throw error;
         const backoffMs = FETCH_DEFAULTS.firstBackoffMs * 2 ** tried * (1 + Math.random() / 2);
@@ -135,7 +119,7 @@ export class Fetcher {
         if (waitMs > maxWaitMs || !this.#hasTimeFor(waitMs)) throw error;
         onRetry?.(error, waitMs);
         await sleep(waitMs);
-        const busy = await this.#awaitTurn(url, gapMs);
+        const busy = await this.#awaitTurn(hop.url, gapMs);
         // Callers wait for a busy host without end, so the failure must stay one that they count.
         if (busy) throw new FetchError(error.code, error.message, { ...error, retryAfterMs: busy.retryAfterMs });
       }
@@ -146,8 +130,7 @@ export class Fetcher {
   async #awaitTurn({ host }: URL, gapMs: number): Promise<FetchError | undefined> {
     const { maxWaitMs = FETCH_DEFAULTS.maxWaitMs } = this.#options;
     const now = (): number => this.#now().getTime();
-    const { at, booked } = await bookTurn(this.#turns, host, { now, latest: now() + maxWaitMs, gapMs });
-    const waitMs = at - now();
+    const { waitMs, booked } = await bookTurn(this.#turns, host, { now, maxWaitMs, gapMs });
     if (!booked) {
       const message = `${host} may not be asked again for ${Math.ceil(waitMs / 1000)} s.`;
       return new FetchError("host-busy", message, { passing: true, retryAfterMs: waitMs });
@@ -156,15 +139,16 @@ export class Fetcher {
     return undefined;
   }
 
-  async #exchange(url: URL, request: FetchRequest): Promise<Exchange> {
+  async #exchange(hop: Hop, options: FetchOptions): Promise<Exchange> {
+    const { url, body } = hop;
     const requestHeaders = {
       "user-agent": USER_AGENT,
-      accept: request.accept ?? ACCEPT,
+      accept: options.accept ?? ACCEPT,
       "accept-encoding": ACCEPT_ENCODING,
-      ...conditions(url, request.validators),
+      ...(body ? { "content-type": body.type } : conditions(url, options.validators)),
     };
     const sent = { ...requestHeaders, ...this.#privateHeaders(url) };
-    const answer = await this.#transport.get(url, sent, request.maxBytes ?? LIMITS.pageBytes);
+    const answer = await this.#transport.send(hop, sent, options.maxBytes ?? LIMITS.pageBytes);
     for (const [name, value] of answer.rawHeaders) {
       if (name.toLowerCase() === "set-cookie") this.#jar.setCookieSync(value, url.href, { ignoreError: true });
     }
@@ -173,7 +157,7 @@ export class Fetcher {
     if (!isPassingStatus(answer.status)) return exchange;
     const askedMs = retryAfterMs(answer.headers, now.getTime());
     const pauseMs = askedMs && Math.min(askedMs, FETCH_DEFAULTS.maxHoldMs);
-    if (pauseMs) await holdHost(this.#turns, url.host, now.getTime() + pauseMs);
+    if (pauseMs) await holdHost(this.#turns, url.host, now.getTime(), pauseMs);
     throw statusError(exchange, pauseMs);
   }
 
@@ -197,7 +181,11 @@ export class Fetcher {
     // A lone command goes straight on to its first page; fetchers that share their turns may be many.
     const gapMs = async (hop: URL): Promise<number> => (this.#options.turns ? this.#delayMs(hop) : 0);
     try {
-      const { status, body } = await this.#follow(`${origin}/robots.txt`, { accept: "text/plain,*/*;q=0.8" }, gapMs);
+      const { status, body } = await this.#follow(
+        { url: `${origin}/robots.txt` },
+        { accept: "text/plain,*/*;q=0.8" },
+        gapMs,
+      );
       if (status < 500) return status < 300 ? robotsText(body) : "";
       throw robotsUnreachable(origin, status);
     } catch (error) {
@@ -226,18 +214,4 @@ export class Fetcher {
 function robotsUnreachable(origin: string, status: number, retryAfterMs?: number): FetchError {
   const message = `${origin}/robots.txt answered with HTTP ${status}, so nothing may be fetched there for now.`;
   return new FetchError("robots-unreachable", message, { passing: true, retryAfterMs });
-}
-
-function conditions(url: URL, validators: Validators | undefined): Record<string, string> {
-  if (validators?.url !== url.href) return {};
-  const { etag, lastModified } = validators;
-  // A date has whole seconds only, so it is no use beside a tag.
-  if (etag) return { "if-none-match": etag };
-  return lastModified ? { "if-modified-since": lastModified } : {};
-}
-
-/** What makes the next fetch of this answer conditional, if it can be. */
-export function validatorsOf({ url, headers }: Exchange): Validators | undefined {
-  const { etag, "last-modified": lastModified } = headers;
-  return etag || lastModified ? { url, etag, lastModified } : undefined;
 }
