@@ -108,8 +108,8 @@ function readYearLast({ year = "", gap = "", a = "", b = "" }: Parts, { language
   return { date: readings[fallback], readings };
 }
 
-function readNamed({ year = "", name = "", day }: Parts): Day | undefined {
-  const month = monthOf(name, year.length === 2);
+function readNamed({ year = "", name = "", day }: Parts, { language }: ReadDateOptions): Day | undefined {
+  const month = monthOf(name, year.length === 2, language);
   return month ? onDay(isoDate(fullYear(year), month, Number(day))) : undefined;
 }
 

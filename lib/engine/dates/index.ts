@@ -1,4 +1,4 @@
-export { majorityOrders, reviseDate, tallyVotes } from "./ambiguity.ts";
+export { languageOrder, majorityOrders, reviseDate, tallyVotes } from "./ambiguity.ts";
 export { findDates } from "./find.ts";
 export { readDate } from "./read.ts";
 export type * from "./types.ts";

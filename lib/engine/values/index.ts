@@ -1,9 +1,13 @@
-export { inferType, typeColumn, valueContext } from "./column.ts";
+export { isAddress, itemsOf, spread } from "./cells.ts";
+export { inferType, valueContext } from "./column.ts";
+export { withoutTracking } from "./links.ts";
+export { provenNotation, readNumber, typeColumn } from "./typed.ts";
 export type {
   CellValue,
   ColumnType,
   Money,
   Notation,
+  TypedColumn,
   TypedValue,
   ValueContext,
   ValueProfile,

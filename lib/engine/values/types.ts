@@ -22,7 +22,18 @@ export interface Notation {
 
 export type DecimalMark = "." | ",";
 
-export interface ValueContext {
+export interface TypedColumn {
+  values: (TypedValue | TypedValue[] | null)[];
+  /** For each reason why values were left as text, one such value and what would settle it. */
+  doubts: string[];
+}
+
+/** Its notation is the column's own, as a wrapper learned it. */
+export interface ValueContext extends Notation {
+  /** How the other columns of the table are written. */
+  nearby?: Notation | undefined;
+  /** The well-known column that it is, such as "rating". */
+  meaning?: string | undefined;
   /** The page's language tag, which settles what the column itself leaves open. */
   language?: string | undefined;
   /** ISO time; anchors "yesterday". */

@@ -2,6 +2,8 @@ import { describe, expect, it } from "vitest";
 import { parsePage } from "../../../lib/engine/dom/page.ts";
 import { inferType, typeColumn, valueContext } from "../../../lib/engine/values/index.ts";
 
+const typed = (...args: Parameters<typeof typeColumn>) => typeColumn(...args).values;
+
 describe("inferType", () => {
   it.each([
     ["number", ["1", "22", "1,204", "-3.5"]],
@@ -33,24 +35,24 @@ describe("inferType", () => {
 
 describe("typeColumn", () => {
   it("lets one value settle the decimal mark of the others, whatever the language", () => {
-    expect(typeColumn("number", ["1.234", "9,5"], { language: "en" })).toEqual([1234, 9.5]);
-    expect(typeColumn("number", ["1.234", "9.5"], { language: "de" })).toEqual([1.234, 9.5]);
-    expect(typeColumn("number", ["1.234", "2.345.678"])).toEqual([1234, 2345678]);
+    expect(typed("number", ["1.234", "9,5"], { language: "en" })).toEqual([1234, 9.5]);
+    expect(typed("number", ["1.234", "9.5"], { language: "de" })).toEqual([1.234, 9.5]);
+    expect(typed("number", ["1.234", "2.345.678"])).toEqual([1234, 2345678]);
   });
 
   it("falls back on the language", () => {
-    expect(typeColumn("number", ["1.234"], { language: "de" })).toEqual([1234]);
-    expect(typeColumn("number", ["1.234"], { language: "en" })).toEqual([1.234]);
-    expect(typeColumn("number", ["1,234"], { language: "not a tag" })).toEqual([1234]);
+    expect(typed("number", ["1.234"], { language: "de" })).toEqual([1234]);
+    expect(typed("number", ["1.234"], { language: "en" })).toEqual([1.234]);
+    expect(typed("number", ["1,234"], { language: "not a tag" })).toEqual([1234]);
   });
 
   it("reads groupings, signs and magnitudes", () => {
     const cells = ["1 234 567", "12,34,567", "−4", "1.1k", "5 km", ".300", "(12)"];
-    expect(typeColumn("number", cells)).toEqual([1234567, 1234567, -4, 1100, 5, 0.3, 12]);
+    expect(typed("number", cells)).toEqual([1234567, 1234567, -4, 1100, 5, 0.3, 12]);
   });
 
   it("gives a currency's code only where the sign names one", () => {
-    expect(typeColumn("money", ["1.234,50 €", "$3", "R$ 2,50", "(£4)", "7"])).toEqual([
+    expect(typed("money", ["1.234,50 €", "$3", "R$ 2,50", "(£4)", "7"])).toEqual([
       { amount: 1234.5, currency: "EUR" },
       { amount: 3, currency: "$" },
       { amount: 2.5, currency: "BRL" },
@@ -60,22 +62,22 @@ describe("typeColumn", () => {
   });
 
   it("keeps what it cannot read, and nulls placeholders", () => {
-    expect(typeColumn("money", ["Ships in 3 days", "–", null])).toEqual(["Ships in 3 days", null, null]);
-    expect(typeColumn("number", [["1", "two"]])).toEqual([[1, "two"]]);
+    expect(typed("money", ["Ships in 3 days", "–", null])).toEqual(["Ships in 3 days", null, null]);
+    expect(typed("number", [["1", "two"]])).toEqual([[1, "two"]]);
   });
 
   it("orders day and month by the column, then by the language", () => {
-    expect(typeColumn("date", ["03/04/2026", "25/03/2026"], { language: "en-US" })[0]).toBe("2026-04-03");
-    expect(typeColumn("date", ["03/04/2026", "03/25/2026"], { language: "fr" })[0]).toBe("2026-03-04");
-    expect(typeColumn("date", ["03/04/2026"], { language: "fr" })).toEqual(["2026-04-03"]);
-    expect(typeColumn("date", ["03/04/2026"], { language: "en-US" })).toEqual(["2026-03-04"]);
+    expect(typed("date", ["03/04/2026", "25/03/2026"], { language: "en-US" })[0]).toBe("2026-04-03");
+    expect(typed("date", ["03/04/2026", "03/25/2026"], { language: "fr" })[0]).toBe("2026-03-04");
+    expect(typed("date", ["03/04/2026"], { language: "fr" })).toEqual(["2026-04-03"]);
+    expect(typed("date", ["03/04/2026"], { language: "en-US" })).toEqual(["2026-03-04"]);
   });
 
   it("prefers a datetime attribute, and counts back from the fetch", () => {
-    const typed = typeColumn("date", ["last week", "yesterday"], { fetchedAt: "2026-05-10T08:00:00Z" }, [
+    const dates = typed("date", ["last week", "yesterday"], { fetchedAt: "2026-05-10T08:00:00Z" }, [
       "2026-05-02T09:30+02:00",
     ]);
-    expect(typed).toEqual(["2026-05-02T09:30+02:00", "2026-05-09"]);
+    expect(dates).toEqual(["2026-05-02T09:30+02:00", "2026-05-09"]);
   });
 });
 
