@@ -10,6 +10,8 @@ const INLINED = [
   "@exodus/bytes",
   "csv-stringify",
   "get-east-asian-width",
+  // Its operators are set for the whole module, so we need a copy of our own.
+  "jsep",
 ];
 
 const installedWithUs = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { LearnOptions } from "../engine/records/index.ts";
-import { absoluteUrl, encodingLabel, positiveInteger } from "./arguments.ts";
+import { absoluteUrl, encodingLabel, isoTime, positiveInteger } from "./arguments.ts";
+import { loadSchema } from "./schemas.ts";
 
 export const PAGE_HELP = "a file, a URL, or - for standard input";
 export const PAGES_HELP = "files, folders, URLs, or - for standard input";
@@ -11,6 +12,7 @@ export function withInputOptions(command: Command): Command {
     .optionsGroup("Input:")
     .option("--url <url>", "the address of pages read from files or standard input", absoluteUrl)
     .option("--encoding <name>", "what pages are written in, whatever they declare", encodingLabel)
+    .option("--fetched-at <time>", 'when those pages were fetched, so that "yesterday" is a date', isoTime)
     .option("--allow-private", "let URLs lead to loopback and private addresses")
     .option("--proxy <url>", "fetch through this HTTP proxy", absoluteUrl)
     .optionsGroup("Options:");
@@ -26,8 +28,13 @@ export function withLearnOptions(command: Command): Command {
     .optionsGroup("Options:");
 }
 
-export function learnOptions({ collection, want, within }: LearnOptions): LearnOptions {
-  return { collection, want, within };
+/** `LearnOptions` as they are typed. */
+export interface LearnArguments extends Omit<LearnOptions, "schema"> {
+  schema?: string;
+}
+
+export function learnOptions({ collection, want, within, schema }: LearnArguments): LearnOptions {
+  return { collection, want, within, schema: schema === undefined ? undefined : loadSchema(schema) };
 }
 
 export function formatOption(formats: readonly string[], defaultHelp: string): Option {

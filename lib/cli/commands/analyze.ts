@@ -4,7 +4,6 @@ import type { CategoryWords } from "../../engine/category/types.ts";
 import { checkCategoryWords } from "../../engine/category/words.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { toJson } from "../../format/jsonl.ts";
-import { isoTime } from "../arguments.ts";
 import { readJsonFile } from "../files.ts";
 import type { Io } from "../io.ts";
 import { formatOption, jobsOption, PAGES_HELP, withInputOptions } from "../options.ts";
@@ -32,7 +31,6 @@ export function register(program: Command, io: Io): void {
     .argument("<page...>", PAGES_HELP)
     .addOption(formatOption(FORMATS, "json"))
     .option("--category-words <file>", 'more words for each category, as JSON: {"news": ["gazette"]}')
-    .option("--fetched-at <time>", 'when the files were fetched, which anchors "yesterday"', isoTime)
     .addOption(jobsOption())
     .action((args: string[], options: Options) => analyzeAll(args, options, io));
   withInputOptions(command);

@@ -1,12 +1,21 @@
 import { type Command, Option } from "commander";
-import type { ExtractOptions, LearnOptions } from "../../engine/records/index.ts";
+import type { ExtractOptions } from "../../engine/records/index.ts";
 import { positiveInteger } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
-import { formatOption, jobsOption, learnOptions, PAGES_HELP, withInputOptions, withLearnOptions } from "../options.ts";
+import {
+  formatOption,
+  jobsOption,
+  type LearnArguments,
+  learnOptions,
+  PAGES_HELP,
+  withInputOptions,
+  withLearnOptions,
+} from "../options.ts";
 import { ExtractionRun } from "../pages/extraction.ts";
 import { type InputOptions, Inputs, isWebAddress } from "../pages/inputs.ts";
 import type { Source } from "../pages/source.ts";
+import { schemaOption } from "../schemas.ts";
 import {
   chooseFormat,
   RECORD_FORMAT_DEFAULT,
@@ -16,7 +25,7 @@ import {
 } from "../views/records.ts";
 import { loadWrapper } from "../wrappers.ts";
 
-interface Options extends InputOptions, LearnOptions, ExtractOptions {
+interface Options extends InputOptions, LearnArguments, ExtractOptions {
   wrapper?: string;
   format?: RecordFormat;
   pages?: number;
@@ -31,11 +40,13 @@ export function register(program: Command, io: Io): void {
     .argument("<page...>", PAGES_HELP)
     .addOption(
       new Option("-w, --wrapper <file>", "use this wrapper, and exit 3 on drift").conflicts([
+        "schema",
         "collection",
         "want",
         "within",
       ]),
     )
+    .addOption(schemaOption())
     .addOption(formatOption(RECORD_FORMATS, RECORD_FORMAT_DEFAULT))
     .option("--typed", "parse numbers, money and dates")
     .option("--tree", "nest records under their headings")

@@ -4,7 +4,7 @@ import { learnAndExtract } from "../../engine/records/learn.ts";
 import { EXIT, type Io } from "../io.ts";
 import { addPageColumn, splitMoney, type Table } from "../views/extra-columns.ts";
 import type { RecordWriter } from "../views/records.ts";
-import { counted } from "../views/words.ts";
+import { counted, notFound } from "../views/words.ts";
 import { type Extracted, extractPage } from "./extract-task.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Source } from "./source.ts";
@@ -25,6 +25,7 @@ export class ExtractionRun {
   private readonly settings: ExtractionSettings;
   private readonly writer: RecordWriter;
   private readonly io: Io;
+  private readonly remarked = new Set<string>();
   private columns: Column[];
   /** A learned wrapper is finished, with its fingerprint, only if a second page needs it. */
   private wrapper: (() => Wrapper) | undefined;
@@ -101,8 +102,18 @@ export class ExtractionRun {
       for (const reason of reasons) this.io.note(`  ${reason}`);
       this.io.exitCode = EXIT.drift;
     }
+    this.remark(name, outcome.result);
     const { columns, records } = this.layOut(outcome.result, name);
     await this.writer.write(columns, records);
+  }
+
+  /** Each remark is made once, however many pages it holds for. */
+  private remark(page: string, { missing, warnings = [] }: Extracted): void {
+    for (const remark of [...(missing ? [notFound(missing)] : []), ...warnings]) {
+      const kind = remark.replace(/: ".*"/, "");
+      if (!this.remarked.has(kind)) this.io.warn(page, [remark]);
+      this.remarked.add(kind);
+    }
   }
 
   private layOut(table: Table, page: string): Table {

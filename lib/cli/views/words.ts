@@ -8,3 +8,7 @@ export function counted(count: number, noun: string): string {
 export function safeLines(lines: string[]): string {
   return lines.map((line) => `${terminalLine(line)}\n`).join("");
 }
+
+export function notFound(columns: readonly string[]): string {
+  return `Not found, and left null: ${columns.join(", ")}.`;
+}

@@ -5,3 +5,4 @@ exports.loadChardet = () => require("chardet");
 exports.loadAcorn = () => require("acorn");
 exports.loadUrlEncoder = () => require("@exodus/bytes/whatwg.js");
 exports.loadMathml = () => require("mathml-to-latex");
+exports.loadRe2 = () => require("re2js");

@@ -6,25 +6,33 @@ import type { Document, Element } from "./tree.ts";
 interface Mirror {
   dom: globalThis.Document;
   originals: Map<globalThis.Element, Element>;
+  /** By `Element.index`. */
+  copies: globalThis.Element[];
 }
 
 const MANY_CHILDREN = 16;
+const SCOPE = "data-tpgrid-scope";
 
 const mirrors = new WeakMap<Document, Mirror>();
 
 /**
- * The elements that match a user's CSS selector, in document order.
+ * The elements that match a user's CSS selector, in document order. `:scope` stands for any of `scopes`.
  * @throws TpgridError "bad-selector"
  */
-export function select(document: Document, css: string): Element[] {
+export function select(document: Document, css: string, scopes: readonly Element[] = []): Element[] {
   if (css.trim() === "") throw new TpgridError("bad-selector", "The CSS selector is empty.");
   const mirror = mirrors.get(document) ?? mirrorOf(document);
   mirrors.set(document, mirror);
+  const marked = css.includes(":scope") ? scopes.flatMap(({ index }) => mirror.copies[index] ?? []) : [];
+  for (const copy of marked) copy.setAttribute(SCOPE, "");
   try {
-    return Array.from(mirror.dom.querySelectorAll(css)).flatMap((match) => mirror.originals.get(match) ?? []);
+    const matches = mirror.dom.querySelectorAll(marked.length > 0 ? css.replaceAll(":scope", `[${SCOPE}]`) : css);
+    return Array.from(matches).flatMap((match) => mirror.originals.get(match) ?? []);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message.trim() : String(cause);
     throw new TpgridError("bad-selector", `${JSON.stringify(css)} is not a valid CSS selector (${reason}).`, { cause });
+  } finally {
+    for (const copy of marked) copy.removeAttribute(SCOPE);
   }
 }
 
@@ -32,9 +40,11 @@ export function select(document: Document, css: string): Element[] {
 function mirrorOf(document: Document): Mirror {
   const dom: globalThis.Document = loadLinkedom().parseHTML("").document;
   const originals = new Map<globalThis.Element, Element>();
+  const copies: globalThis.Element[] = [];
   const copyInto = (parent: ParentNode, element: Element): void => {
     const copy = parent.appendChild(dom.createElement(element.tag.toLowerCase()));
     originals.set(copy, element);
+    copies[element.index] = copy;
     for (const { name, value } of element.attributes) copy.setAttribute(name.toLowerCase(), value);
     for (const child of element.children) {
       if (child.kind === "element") copyInto(copy, child);
@@ -44,5 +54,5 @@ function mirrorOf(document: Document): Mirror {
     if (element.children.length > MANY_CHILDREN) Object.defineProperty(copy, "childNodes", { value: copy.childNodes });
   };
   copyInto(dom, document.root);
-  return { dom, originals };
+  return { dom, originals, copies };
 }

@@ -1,4 +1,5 @@
-export { editWrapper } from "../schema/edit.ts";
+export { type Condition, compileCondition } from "../schema/condition.ts";
+export { isSchemaName } from "../schema/ready-made.ts";
 export type {
   Collection,
   Column,
@@ -13,6 +14,7 @@ export type {
   Row,
   Schema,
   Selectors,
+  TableSchema,
   TypedRow,
   Wrapper,
   WrapperEdits,
@@ -21,4 +23,6 @@ export { readSchema, readWrapper } from "../schema/validate.ts";
 export { explainGrid } from "./explain.ts";
 export { extract, locate } from "./extract.ts";
 export { findCollections, learn } from "./learn.ts";
+export { carryRules } from "./rules/carry.ts";
+export { editWrapper } from "./rules/edit.ts";
 export { toSelectors } from "./selectors.ts";

@@ -1,6 +1,4 @@
-import { shownText } from "../dom/content.ts";
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
-import { attribute, ownText } from "../dom/query.ts";
 import { NoCollectionError } from "../errors.ts";
 import { takeFingerprint } from "../schema/baseline.ts";
 import {
@@ -12,24 +10,35 @@ import {
   type LearnOptions,
   type Reading,
   type Row,
+  type TableRules,
+  type TableSchema,
   type TypedRow,
   WRAPPER_FORMAT,
   WRAPPER_VERSION,
   type Wrapper,
 } from "../schema/types.ts";
+import { readSchema } from "../schema/validate.ts";
 import { CONFIDENT } from "./detect/confidence.ts";
 import { type Discovery, discover } from "./detect/discover.ts";
-import { tabulate, toRows } from "./extract.ts";
+import { tabulate } from "./extract.ts";
 import { readRecords, toReading } from "./read.ts";
+import { refusal } from "./refusal.ts";
+import { checkSought, evidenceOf, mostEvidence } from "./rules/evidence.ts";
+import { fitSchema, type Readings, withNotation } from "./rules/fit.ts";
+import { Table } from "./rules/table.ts";
 
 /** A wrapper without its fingerprint, and what it read from the samples. */
-interface Lesson extends Pick<Wrapper, "columns" | "fields" | "records"> {
-  readings: [Reading, ...Reading[]];
+interface Lesson {
+  rules: TableRules;
+  records: Wrapper["records"];
+  readings: Readings;
+  /** With a schema, the columns that were found, each with its probability. */
+  found: ReadonlyMap<string, number>;
 }
 
 const SAMPLE_ROWS = 3;
-/** A page with scripts and less text than this is taken for an empty shell. */
-const SHELL_TEXT = 200;
+/** How many of a page's collections a schema may choose among. */
+const RIVALS = 4;
 
 /**
  * Learns a wrapper from one page of a site, or from several.
@@ -46,20 +55,21 @@ export function learnAndExtract(
   extractOptions: ExtractOptions = {},
 ): { extraction: Extraction<TypedRow>; columns: Column[]; wrapper: () => Wrapper } {
   const lesson = choose(parseSamples(page), learnOptions);
-  const extraction = tabulate(lesson, lesson.readings[0], extractOptions);
-  return { extraction, columns: lesson.columns, wrapper: () => toWrapper(lesson) };
+  const extraction = tabulate(lesson.rules, lesson.readings[0], extractOptions);
+  return { extraction, columns: lesson.rules.columns, wrapper: () => toWrapper(lesson) };
 }
 
 /** From the first sample that has the wanted collection. */
 function choose(samples: ParsedPage[], options: LearnOptions): Lesson {
-  const { collection = 1 } = options;
-  const isPointed = [options.collection, options.want, options.within].some((choice) => choice !== undefined);
+  const schema = schemaOf(options);
   let failure: unknown;
   for (const page of samples) {
     try {
-      const lesson = build(pick(page, collection, isPointed, options), page, samples);
-      if (lesson.readings[0].records.length > 0) return lesson;
-      throw new NoCollectionError("What repeats on the page is too irregular to be read as records.");
+      const lesson = pick(page, options, schema, (discovery) => build(discovery, page, samples, schema));
+      if (lesson.readings[0].records.length === 0)
+        throw new NoCollectionError("What repeats on the page is too irregular to be read as records.");
+      if (schema) checkSought(schema, lesson.rules);
+      return lesson;
     } catch (error) {
       if (!(error instanceof NoCollectionError)) throw error;
       failure ??= error;
@@ -68,50 +78,61 @@ function choose(samples: ParsedPage[], options: LearnOptions): Lesson {
   throw failure;
 }
 
-function pick(page: ParsedPage, rank: number, isPointed: boolean, options: LearnOptions): Discovery {
+function pick(
+  page: ParsedPage,
+  options: LearnOptions,
+  schema: TableSchema | undefined,
+  study: (discovery: Discovery) => Lesson,
+): Lesson {
+  const { collection: rank = 1, want, within } = options;
+  const isPointed = [options.collection, want, within].some((choice) => choice !== undefined);
+  const discoveries = discover(page, options);
   let count = 0;
-  for (const discovery of discover(page, options)) {
+  for (const discovery of discoveries) {
     if (++count !== rank) continue;
-    if (isPointed || discovery.confidence >= CONFIDENT) return discovery;
+    if (isPointed || (!schema && discovery.confidence >= CONFIDENT)) return study(discovery);
+    const lesson = schema && pickBySchema(schema, discovery, discoveries, study);
+    if (lesson) return lesson;
     throw refusal(
       page,
       `The page has no clear list of records: the likeliest has a confidence of ${discovery.confidence}. To take it anyway, choose collection 1, or point at a list with a text in it or a selector.`,
     );
   }
   if (count > 0) throw new NoCollectionError(`There is no collection ${rank}: the page has ${count}.`);
-  if (options.want !== undefined)
-    throw new NoCollectionError(`No list of records shows the text ${JSON.stringify(options.want)}.`);
-  if (options.within !== undefined)
-    throw new NoCollectionError(`There is no list of records within ${JSON.stringify(options.within)}.`);
+  if (want !== undefined) throw new NoCollectionError(`No list of records shows the text ${JSON.stringify(want)}.`);
+  if (within !== undefined)
+    throw new NoCollectionError(`There is no list of records within ${JSON.stringify(within)}.`);
   throw refusal(page, "The page has no list of records.");
 }
 
-function refusal(page: ParsedPage, message: string): NoCollectionError {
-  if (!needsJavaScript(page)) return new NoCollectionError(message);
-  return new NoCollectionError(
-    "The page needs JavaScript to show anything. Open it in a browser, save it from there, and use the saved file.",
-    "needs-javascript",
-  );
+/** Each asked column that a collection has raises its odds of being the one that is meant. */
+function pickBySchema(
+  schema: TableSchema,
+  first: Discovery,
+  rest: Iterator<Discovery, void>,
+  study: (discovery: Discovery) => Lesson,
+): Lesson | undefined {
+  const weigh = (discovery: Discovery): { lesson: Lesson; odds: number } => {
+    const lesson = study(discovery);
+    return { lesson, odds: logOdds(discovery.confidence) + evidenceOf(lesson.found) };
+  };
+  let best = weigh(first);
+  for (let rank = 2; rank <= RIVALS; rank++) {
+    const rival = rest.next().value;
+    if (!rival || logOdds(rival.confidence) + mostEvidence(schema) <= best.odds) break;
+    const weighed = weigh(rival);
+    if (weighed.odds > best.odds) best = weighed;
+  }
+  return best.odds >= logOdds(CONFIDENT) ? best.lesson : undefined;
 }
 
-function needsJavaScript({ document }: ParsedPage): boolean {
-  const runsScripts = document.elements.some(
-    (element) => element.tag === "script" && !/json|template/i.test(attribute(element, "type") ?? ""),
-  );
-  if (
-    !runsScripts ||
-    document.elements.some((element) => element.tag === "input" && attribute(element, "type") === "password")
-  )
-    return false;
-  const text = shownText([document.body]);
-  const asks =
-    document.elements.some((element) => element.tag === "noscript" && /javascript/i.test(ownText(element))) ||
-    /javascript/i.test(text);
-  const hasMount = document.elements.some(
-    (element) =>
-      /^(?:root|app|__next|__nuxt)$/.test(attribute(element, "id") ?? "") && shownText([element]).length < 40,
-  );
-  return text.length < (asks || hasMount ? 3 * SHELL_TEXT : SHELL_TEXT / 4);
+function logOdds(confidence: number): number {
+  const probability = Math.min(0.99, Math.max(0.01, confidence));
+  return Math.log(probability / (1 - probability));
+}
+
+function schemaOf({ schema }: LearnOptions): TableSchema | undefined {
+  return schema === undefined ? undefined : readSchema(schema);
 }
 
 /** Every collection of the first page, best first, each with its wrapper. `limit` saves working out the rest. */
@@ -129,10 +150,11 @@ export function readCollections(
 ): { collection: Collection; reading: Reading }[] {
   const samples = parseSamples(pages);
   const [page] = samples;
+  const schema = schemaOf(options);
   const discoveries: Discovery[] = [];
   for (const discovery of discover(page, options)) if (discoveries.push(discovery) === options.limit) break;
   return discoveries.map((discovery, n) => {
-    const lesson = build(discovery, page, samples);
+    const lesson = build(discovery, page, samples, schema);
     const wrapper = toWrapper(lesson);
     const [reading] = lesson.readings;
     const { confidence, signals } = discovery;
@@ -143,7 +165,7 @@ export function readCollections(
       path: describePlace(wrapper),
       count: reading.records.length,
       columns: wrapper.columns.map(({ name }) => name),
-      sample: toRows(wrapper.columns, { ...reading, records: reading.records.slice(0, SAMPLE_ROWS) }) as Row[],
+      sample: new Table(wrapper, reading).rows().slice(0, SAMPLE_ROWS) as Row[],
       signals,
       wrapper,
     };
@@ -163,24 +185,27 @@ function parseSamples(pages: PageInput | readonly PageInput[]): [ParsedPage, ...
   return [first, ...rest];
 }
 
-function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[]): Lesson {
+function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[], schema: TableSchema | undefined): Lesson {
   const others = samples.filter((sample) => sample !== page);
   const { fields, records, found } = discovery.layout(others);
   const reading = found ? toReading(found, fields, page) : readRecords({ fields, records }, page);
   const more = others
     .map((other) => readRecords({ fields, records }, other))
     .filter((other) => other.records.length > 0);
+  const readings: Readings = [reading, ...more];
+  if (schema) return { records, ...fitSchema(schema, readings) };
   const columns = fields.map(({ id, name, type }) => ({ name, type, fields: [id] }));
-  return { columns, fields, records, readings: [reading, ...more] };
+  return { records, rules: withNotation({ columns, fields }, readings), readings, found: new Map() };
 }
 
-function toWrapper({ readings, ...layout }: Lesson): LearnedWrapper {
+function toWrapper({ rules, records, readings }: Lesson): LearnedWrapper {
   const { url } = readings[0].page;
   return {
     format: WRAPPER_FORMAT,
     version: WRAPPER_VERSION,
     ...(url !== undefined && { url }),
-    ...layout,
+    ...rules,
+    records,
     fingerprint: takeFingerprint(readings),
   };
 }

@@ -3,11 +3,14 @@ import type { DataLocator, Field, Reading, RecordReading, Wrapper } from "../sch
 import { readEmbedded } from "../sources/embedded/index.ts";
 import { type FoundRecord, RecordFinder } from "./apply/records.ts";
 import { elementsOf } from "./apply/spans.ts";
+import { isPicked, readSelected, withPicked } from "./rules/picked.ts";
 
 /** A page's records by field. Every use of a wrapper starts here. */
 export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {
-  if (records.kind === "embedded") return { page, fields, records: readData(records, fields, page) };
-  return toReading(new RecordFinder(records, fields, page).find(), fields, page);
+  const learned = fields.filter((field) => !isPicked(field));
+  if (records.kind === "embedded") return { page, fields, records: readData(records, learned, page) };
+  if (records.css !== undefined) return readSelected(records.css, fields, page);
+  return withPicked(toReading(new RecordFinder(records, learned, page).find(), learned, page), fields);
 }
 
 export function toReading(found: FoundRecord[], fields: Field[], page: ParsedPage): Reading {

@@ -10,6 +10,10 @@ export const READY_MADE: Readonly<Record<SchemaName, readonly string[]>> = {
   article: ["title", "url", "image", "author", "date", "category", "description"],
 };
 
+export function isSchemaName(name: unknown): name is SchemaName {
+  return typeof name === "string" && Object.hasOwn(READY_MADE, name);
+}
+
 const NAMES_BY_TYPE: Readonly<Record<ColumnType, readonly string[]>> = {
   text: ["title", "brand", "sku", "gtin", "isbn", "availability", "company", "location", "author", "description"],
   number: ["rating", "reviews", "area", "rooms", "bedrooms", "bathrooms"],

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { type EmbeddedLocator, isEmbeddedLocator } from "../sources/embedded/index.ts";
 import { type Fingerprint, isFingerprint } from "./baseline.ts";
-import type { Column, ColumnRule, Field, HeadingLocator, MarkupLocator, Slot } from "./types.ts";
+import type { Column, ColumnRule, Field, HeadingLocator, MarkupLocator, Slot, WrapperEdits } from "./types.ts";
 
 /** A key added to the type and not to its shape would be refused in files, so it fails to compile. */
 type ShapeOf<T> = Record<keyof T, z.ZodMiniType>;
@@ -27,8 +27,10 @@ const rule = {
   attribute: code,
   from: z.optional(z.union([text, z.array(text).check(z.minLength(1))], "a name or a list of names")),
   pattern: code,
+  list: flag,
   value: words,
   stripTracking: flag,
+  hidden: flag,
   dateOrder: z.optional(z.enum(["day-first", "month-first"])),
   decimalMark: z.optional(z.enum([".", ","])),
 } satisfies ShapeOf<ColumnRule>;
@@ -36,6 +38,18 @@ const rule = {
 const table = { key: z.optional(z.array(text)), where: code };
 
 export const schemaShape = z.strictObject({ columns: z.array(z.strictObject(rule)), ...table });
+
+const names = z.optional(z.array(text));
+
+export const editsShape = z.strictObject({
+  rename: z.optional(z.record(text, text)),
+  drop: names,
+  order: names,
+  add: z.optional(z.array(z.strictObject(rule))),
+  split: z.optional(z.record(text, z.array(text))),
+  key: names,
+  where: words,
+} satisfies ShapeOf<WrapperEdits>);
 
 const slot: z.ZodMiniType = z.strictObject({
   match: selector,
@@ -88,7 +102,7 @@ const common = {
   fingerprint: z.optional(z.custom<Fingerprint>(isFingerprint, "a fingerprint as `learn` writes it")),
 };
 
-const column = { ...rule, fields: z.optional(z.array(text)), meaning: words } satisfies ShapeOf<Column>;
+const column = { ...rule, fields: z.optional(z.array(text)), meaning: words } satisfies ShapeOf<Column & ColumnRule>;
 
 /** By version. */
 export const wrapperShapes = {
@@ -101,6 +115,7 @@ export const wrapperShapes = {
   2: z.strictObject({
     ...common,
     columns: z.array(z.strictObject(column)),
+    hidden: z.optional(z.array(z.strictObject(column))),
     ...table,
     closed: flag,
     fields: z.array(z.strictObject({ ...field, css: code, attribute: code })),

@@ -33,14 +33,18 @@ export interface ColumnRule extends Notation {
   /** Read from here, within the record. */
   css?: string;
   attribute?: string;
-  /** Other columns or fields, joined with a space. */
+  /** Other columns, joined with a space. */
   from?: string | string[];
   /** Keeps the first group of this regular expression, or with none its whole match. */
   pattern?: string;
+  /** Gives every match of `css` or `pattern`, in place of the first. */
+  list?: boolean;
   /** A constant. */
   value?: string;
   /** Takes tracking parameters off a link. */
   stripTracking?: boolean;
+  /** Keeps it out of the table, for `from` and `where` to use. */
+  hidden?: boolean;
 }
 
 /**
@@ -54,6 +58,8 @@ export interface Wrapper extends Pick<TableSchema, "key" | "where"> {
   url?: string;
   /** The table that comes out. This is the part for users to edit. */
   columns: Column[];
+  /** Columns that `from` and `where` use, and that the table does not show. */
+  hidden?: Column[];
   /** Set where the user named the columns, so that a repair adds none. */
   closed?: boolean;
   /** What is read from each record, in page order, whether or not a column shows it. */
@@ -63,12 +69,15 @@ export interface Wrapper extends Pick<TableSchema, "key" | "where"> {
   fingerprint?: Fingerprint;
 }
 
+/** The part of a wrapper that turns what was read into a table. */
+export type TableRules = Pick<Wrapper, "columns" | "hidden" | "key" | "where" | "closed" | "fields">;
+
 export interface LearnedWrapper extends Wrapper {
   fingerprint: Fingerprint;
 }
 
 /** A rule, bound to the fields that fill it. Its `css` and `attribute` have become a field. */
-export interface Column extends Omit<ColumnRule, "css" | "attribute"> {
+export interface Column extends Omit<ColumnRule, "css" | "attribute" | "hidden"> {
   type: ColumnType;
   /** Ids of the fields shown, joined with a space. With none, and no `value`, the column is always null. */
   fields: string[];
@@ -212,6 +221,14 @@ export interface WrapperEdits {
   drop?: string[];
   /** These come first; the rest keep their order. Old or new names will do. */
   order?: string[];
+  /** New columns. A rule that has the name of a column changes that column. */
+  add?: ColumnRule[];
+  /** From a column to the names of its parts, which take its place. */
+  split?: Record<string, string[]>;
+  /** An empty list takes the key away. */
+  key?: string[];
+  /** An empty text takes the condition away. */
+  where?: string;
 }
 
 /** Elements are given by `Element.index`. */

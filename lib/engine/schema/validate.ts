@@ -1,17 +1,10 @@
 import { BadSchemaError, BadWrapperError } from "../errors.ts";
 import { isObject } from "../json.ts";
 import { type Fault, findFaults, quote } from "./faults.ts";
-import { READY_MADE } from "./ready-made.ts";
-import { bindRules, checkRules } from "./rules.ts";
+import { isSchemaName, READY_MADE } from "./ready-made.ts";
+import { bindRules, checkReferences, checkRules, rulesOf } from "./rules.ts";
 import { schemaShape, wrapperShapes } from "./shapes.ts";
-import {
-  type SchemaName,
-  type Slot,
-  type TableSchema,
-  WRAPPER_FORMAT,
-  WRAPPER_VERSION,
-  type Wrapper,
-} from "./types.ts";
+import { type Slot, type TableSchema, WRAPPER_FORMAT, WRAPPER_VERSION, type Wrapper } from "./types.ts";
 
 /** Of arrays and objects: each level of a template takes two. */
 const DEEPEST_JSON = 204;
@@ -21,7 +14,7 @@ const DEEPEST_JSON = 204;
  * @throws BadSchemaError naming the first fault.
  */
 export function readSchema(value: unknown): TableSchema {
-  if (typeof value === "string" && Object.hasOwn(READY_MADE, value)) return readSchema(READY_MADE[value as SchemaName]);
+  if (isSchemaName(value)) return readSchema(READY_MADE[value]);
   const full = Array.isArray(value) ? { columns: value } : value;
   if (!isObject(full)) {
     const names = Object.keys(READY_MADE).join(", ");
@@ -67,8 +60,9 @@ export function readWrapper(value: unknown, warn?: (warning: string) => void): W
   for (const { message } of faults) warn?.(`The wrapper's ${message} in format 1, and ignored.`);
   const wrapper = withoutUnknownKeys(full, faults) as Wrapper;
   checkLocator(wrapper);
-  checkRules(wrapper, BadWrapperError);
-  return bindRules(wrapper, BadWrapperError);
+  checkRules({ ...wrapper, columns: rulesOf(wrapper) }, BadWrapperError);
+  checkReferences({ ...wrapper, columns: rulesOf(wrapper) });
+  return bindRules(wrapper);
 }
 
 function withDefaults(wrapper: Record<string, unknown>): object {
@@ -76,6 +70,7 @@ function withDefaults(wrapper: Record<string, unknown>): object {
   const isSelector = isObject(records) && records.css !== undefined;
   return {
     ...wrapper,
+    columns: withRules(wrapper.columns),
     fields,
     records: isSelector ? { kind: "markup", parents: [], template: [], ...records } : records,
   };
@@ -95,7 +90,7 @@ function withoutUnknownKeys(wrapper: object, faults: readonly Fault[]): object {
   return copy;
 }
 
-function checkLocator({ columns, fields, records }: Wrapper): void {
+function checkLocator({ columns, hidden = [], fields, records }: Wrapper): void {
   const ids = fields.map(({ id }) => id);
   const known = new Set(ids);
   const refuse = (fault: string): never => {
@@ -112,8 +107,9 @@ function checkLocator({ columns, fields, records }: Wrapper): void {
   };
   if (known.size < ids.length)
     refuse(`fields[${ids.findIndex((id, n) => ids.indexOf(id) < n)}].id must be an id of its own`);
-  for (const [n, column] of columns.entries())
-    for (const [m, id] of column.fields?.entries() ?? []) checkId(id, `columns[${n}].fields[${m}]`);
+  for (const [place, list] of Object.entries({ columns, hidden }))
+    for (const [n, column] of list.entries())
+      for (const [m, id] of column.fields?.entries() ?? []) checkId(id, `${place}[${n}].fields[${m}]`);
   if (records.kind === "embedded") return;
   for (const key of ["parents", "template"] as const)
     if (records.css === undefined && records[key].length === 0)

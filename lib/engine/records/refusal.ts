@@ -1,0 +1,35 @@
+import { shownText } from "../dom/content.ts";
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute, ownText } from "../dom/query.ts";
+import { NoCollectionError } from "../errors.ts";
+
+/** A page with scripts and less text than this is taken for an empty shell. */
+const SHELL_TEXT = 200;
+
+export function refusal(page: ParsedPage, message: string): NoCollectionError {
+  if (!needsJavaScript(page)) return new NoCollectionError(message);
+  return new NoCollectionError(
+    "The page needs JavaScript to show anything. Open it in a browser, save it from there, and use the saved file.",
+    "needs-javascript",
+  );
+}
+
+function needsJavaScript({ document }: ParsedPage): boolean {
+  const runsScripts = document.elements.some(
+    (element) => element.tag === "script" && !/json|template/i.test(attribute(element, "type") ?? ""),
+  );
+  if (
+    !runsScripts ||
+    document.elements.some((element) => element.tag === "input" && attribute(element, "type") === "password")
+  )
+    return false;
+  const text = shownText([document.body]);
+  const asks =
+    document.elements.some((element) => element.tag === "noscript" && /javascript/i.test(ownText(element))) ||
+    /javascript/i.test(text);
+  const hasMount = document.elements.some(
+    (element) =>
+      /^(?:root|app|__next|__nuxt)$/.test(attribute(element, "id") ?? "") && shownText([element]).length < 40,
+  );
+  return text.length < (asks || hasMount ? 3 * SHELL_TEXT : SHELL_TEXT / 4);
+}

@@ -1,0 +1,113 @@
+// Fits a user's rules to what was read from sample pages.
+import { matchColumns, type Wanted } from "../../match/index.ts";
+import { rounded, share } from "../../model/statistics.ts";
+import { usualType } from "../../schema/ready-made.ts";
+import { bindRules, columnsOf, type DraftColumn, namesUsed, needsField } from "../../schema/rules.ts";
+import type { Column, Reading, TableRules, TableSchema } from "../../schema/types.ts";
+import { inferType, isAddress, valueContext } from "../../values/index.ts";
+import { findExample } from "./example.ts";
+import { isPicked, withPicked } from "./picked.ts";
+import { Table } from "./table.ts";
+
+export type Readings = [Reading, ...Reading[]];
+
+export interface Fitted {
+  rules: TableRules;
+  /** With the fields that the rules added. */
+  readings: Readings;
+}
+
+/** A shorter example, such as "3", could be anywhere in the markup, so the column's name is asked first. */
+const TELLING_EXAMPLE = 3;
+
+/** `found` gives, for each column that the records have values for, the probability that they are the right ones. */
+export function fitSchema(schema: TableSchema, readings: Readings): Fitted & { found: Map<string, number> } {
+  const unlisted = [...namesUsed(schema)].filter((name) => !schema.columns.some((rule) => rule.name === name));
+  const asked = [...schema.columns, ...unlisted.map((name) => ({ name, hidden: true }))];
+  const { rules: columns, probabilities } = placeRules(asked, readings[0]);
+  const fitted = complete({ ...schema, columns, closed: true, fields: readings[0].fields }, columns, readings);
+  const table = new Table(fitted.rules, merged(fitted.readings));
+  const found = columnsOf(fitted.rules)
+    .filter((column) => column.value === undefined && table.texts(column).some(Boolean))
+    .map(({ name }): [string, number] => [name, probabilities.get(name) ?? 1]);
+  return { ...fitted, found: new Map(found) };
+}
+
+/** The records of all samples, as if the first had them. */
+export function merged(readings: Readings): Reading {
+  return { ...readings[0], records: readings.flatMap(({ records }) => records) };
+}
+
+/** Says where each rule that does not say so itself is to read from. `taken` are fields that other columns have. */
+export function placeRules(
+  rules: readonly DraftColumn[],
+  reading: Reading,
+  taken: readonly string[] = [],
+): { rules: DraftColumn[]; probabilities: Map<string, number> } {
+  const isOpen = (rule: DraftColumn): boolean => needsField(rule) && !rule.fields?.length;
+  const byExample = (rule: DraftColumn, shortest: number): DraftColumn => {
+    const { example = "" } = rule;
+    return isOpen(rule) && example.length >= shortest ? { ...findExample(example, reading), ...rule } : rule;
+  };
+  const shown = rules.map((rule) => byExample(rule, TELLING_EXAMPLE));
+  const used = new Set([...taken, ...shown.flatMap(({ fields = [], pattern }) => (pattern ? [] : fields))]);
+  const open = shown.filter(isOpen);
+  const fields = reading.fields.filter((field) => !used.has(field.id) && !isPicked(field));
+  const matches = open.length > 0 ? matchColumns(open.map(asWanted), { ...reading, fields }) : [];
+  const probabilities = new Map<string, number>();
+  const placed = shown.map((rule) => {
+    const match = matches[open.indexOf(rule)];
+    if (!match) return byExample(rule, 1);
+    const { probability, margin: _, ...place } = match;
+    probabilities.set(rule.name, probability);
+    return { ...place, ...rule };
+  });
+  return { rules: placed, probabilities };
+}
+
+/** What a pattern keeps has another type than the field that it is cut from. */
+function asWanted({ type, ...rule }: DraftColumn): Wanted {
+  return rule.pattern === undefined ? { ...rule, type } : rule;
+}
+
+/** Binds a table's rules, and gives the `fresh` ones the type and notation that their values show. */
+export function complete(
+  draft: Parameters<typeof bindRules>[0],
+  fresh: readonly DraftColumn[],
+  samples: Readings,
+): Fitted {
+  const bound = bindRules(draft);
+  const readings = samples.map((reading) => withPicked(reading, bound.fields)) as Readings;
+  const all = merged(readings);
+  const table = new Table(bound, all);
+  const context = valueContext(readings[0].page);
+  const finish = (column: Column): Column => {
+    const rule = fresh.find(({ name }) => name === column.name);
+    if (!rule) return column;
+    const isKnown = (rule.type ?? usualType(rule.name)) !== undefined || isAddress(column.type);
+    const isLearned = needsField(rule) && rule.pattern === undefined;
+    const type = isKnown || isLearned || isCode(rule) ? column.type : inferType(table.texts(column), "text", context);
+    return { ...column, ...table.notation({ ...column, type }), ...pick(rule), type };
+  };
+  const fields = bound.fields.map((field) =>
+    isPicked(field) ? { ...field, fill: rounded(share(all.records, ({ cells }) => cells[field.id])) } : field,
+  );
+  const hidden = bound.hidden?.map(finish);
+  return { rules: { ...bound, columns: bound.columns.map(finish), ...(hidden && { hidden }), fields }, readings };
+}
+
+/** Notes how each column writes its dates and numbers, for later pages that do not prove it. */
+export function withNotation(rules: TableRules, readings: Readings): TableRules {
+  const table = new Table(rules, merged(readings));
+  return { ...rules, columns: rules.columns.map((column) => ({ ...column, ...table.notation(column) })) };
+}
+
+/** What the user said of the notation stands. */
+function pick({ dateOrder, decimalMark }: DraftColumn): Partial<Column> {
+  return { ...(dateOrder && { dateOrder }), ...(decimalMark && { decimalMark }) };
+}
+
+/** Nobody adds up ids, and as numbers they would lose their leading zeros. */
+function isCode({ name, attribute = "" }: DraftColumn): boolean {
+  return [name, attribute].some((word) => /(?:^|[-_ ])id$/i.test(word));
+}
