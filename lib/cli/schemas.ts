@@ -14,6 +14,11 @@ export function schemaOption(): Option {
 /** The value of `--schema`. A file is known by its name alone, so that what lies in the folder changes nothing. */
 export function loadSchema(argument: string): Schema {
   if (isSchemaName(argument)) return argument;
+  const singular = argument.toLowerCase().replace(/ies$/, "y").replace(/s$/, "");
+  if (argument.endsWith("s") && isSchemaName(singular))
+    throw new BadSchemaError(
+      `The ready-made schema is called ${singular}. For one column of that name, write "${argument},".`,
+    );
   const isFile = /\.(?:json|ya?ml|txt|csv)$|^\.{0,2}[/\\]/i.test(argument);
   try {
     const schema = isFile ? readJsonFile(argument) : /^\s*[[{]/.test(argument) ? JSON.parse(argument) : names(argument);

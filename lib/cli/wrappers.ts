@@ -4,9 +4,9 @@ import { toJson } from "../format/jsonl.ts";
 import { readJsonFile, replaceFile } from "./files.ts";
 import type { Io } from "./io.ts";
 
-export function loadWrapper(path: string): Wrapper {
+export function loadWrapper(path: string, io: Io): Wrapper {
   try {
-    return readWrapper(readJsonFile(path));
+    return readWrapper(readJsonFile(path), (warning) => io.warn(path, [warning]));
   } catch (error) {
     throw error instanceof BadWrapperError ? new BadWrapperError(`${path}: ${error.message}`) : error;
   }

@@ -2,7 +2,7 @@
 export function cellText(cell: unknown): string {
   if (cell === null || cell === undefined) return "";
   if (typeof cell !== "object") return String(cell);
-  if (Array.isArray(cell) && cell.every((item) => typeof item !== "object")) return cell.join("; ");
+  if (Array.isArray(cell) && cell.every((item) => item === null || typeof item !== "object")) return cell.join("; ");
   return JSON.stringify(cell);
 }
 

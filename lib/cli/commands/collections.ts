@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { ParsedPage } from "../../engine/dom/page.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
-import { type Collection, findCollections } from "../../engine/records/index.ts";
+import { type Collection, displayOrder, findCollections } from "../../engine/records/index.ts";
 import { toTable } from "../../format/table.ts";
 import type { Io } from "../io.ts";
 import { PAGE_HELP, withInputOptions } from "../options.ts";
@@ -19,27 +19,19 @@ export function register(program: Command, io: Io): void {
     .action(async (argument: string, options: InputOptions & ReportOptions) => {
       const collections = await withPage(argument, options, io, collectionsOf);
       const asText = (): string => collections.map((collection) => describe(collection, io.terminalWidth)).join("\n");
-      await printReport(collections, asText, options, io);
+      const report = collections.map(({ wrapper: _, ...collection }) => collection);
+      await printReport(report, asText, options, io);
     });
   withInputOptions(command);
 }
 
-function collectionsOf(page: ParsedPage): Omit<Collection, "wrapper">[] {
+function collectionsOf(page: ParsedPage): Collection[] {
   const collections = findCollections(page);
   if (collections.length === 0) throw new NoCollectionError("The page shows nothing that repeats.");
-  return collections.map(({ rank, confidence, confident, path, count, columns, sample, signals }) => ({
-    rank,
-    confidence,
-    confident,
-    path,
-    count,
-    columns,
-    sample,
-    signals,
-  }));
+  return collections;
 }
 
-function describe(collection: Omit<Collection, "wrapper">, width: number | undefined): string {
-  const { count, columns, sample } = collection;
-  return safeLines([describeCollection(collection, count)]) + toTable(columns, sample, width);
+function describe(collection: Collection, width: number | undefined): string {
+  const { count, wrapper, sample } = collection;
+  return safeLines([describeCollection(collection, count)]) + toTable(displayOrder(wrapper), sample, width);
 }

@@ -1,35 +1,39 @@
 import type { Command } from "commander";
-import { editWrapper, type WrapperEdits } from "../../engine/records/index.ts";
-import { toTable } from "../../format/table.ts";
-import { assignments, names } from "../arguments.ts";
+import { editWrapper, extract } from "../../engine/records/index.ts";
+import { type EditOptions, editsOf, withEditOptions } from "../edits.ts";
 import type { Io } from "../io.ts";
+import { PAGE_HELP, withInputOptions } from "../options.ts";
+import { type InputOptions, withPage } from "../pages/inputs.ts";
+import { describeColumns } from "../views/columns.ts";
 import { printReport, type ReportOptions, reportFormatOption } from "../views/report.ts";
+import { notFound } from "../views/words.ts";
 import { loadWrapper, saveWrapper } from "../wrappers.ts";
 
-interface Options extends WrapperEdits, ReportOptions {
+interface Options extends EditOptions, InputOptions, ReportOptions {
   output?: string;
 }
 
 export function register(program: Command, io: Io): void {
-  program
+  const command = program
     .command("columns")
-    .description("List a wrapper's columns, after renaming, dropping or reordering them in its file.")
+    .description("List a wrapper's columns, after changing them in its file.")
     .argument("<wrapper>", "a wrapper file")
-    .option("--rename <old=new>", "rename a column; may be repeated", assignments)
-    .option("--drop <names>", "drop these columns, parted by commas", names)
-    .option("--order <names>", "put these columns first, parted by commas", names)
+    .argument("[page]", `a page of the list, to find examples in and to try the result on: ${PAGE_HELP}`)
     .option("-o, --output <file>", "write the edited wrapper here, or - to print it, and leave the original")
     .addOption(reportFormatOption())
-    .action(async (path: string, options: Options) => {
-      const { rename, drop, order, output } = options;
-      const wrapper = editWrapper(loadWrapper(path), { rename, drop, order });
-      if (rename || drop || order || output) await saveWrapper(wrapper, output ?? path, io);
-      if (output === "-") return;
-      await printReport(
-        wrapper.columns,
-        () => toTable(["name", "type", "fields"], wrapper.columns, io.terminalWidth),
-        options,
-        io,
-      );
-    });
+    .action((path: string, argument: string | undefined, options: Options) => editFile(path, argument, options, io));
+  withInputOptions(withEditOptions(command));
+}
+
+async function editFile(path: string, argument: string | undefined, options: Options, io: Io): Promise<void> {
+  const { output } = options;
+  const edits = editsOf(options);
+  const old = loadWrapper(path, io);
+  const page = argument === undefined ? undefined : await withPage(argument, options, io, (parsed) => parsed);
+  const wrapper = editWrapper(old, edits ?? {}, page);
+  const trial = page && extract(wrapper, page);
+  if (trial?.missing) io.warn(argument ?? "", [notFound(trial.missing)]);
+  if (edits || output) await saveWrapper(wrapper, output ?? path, io);
+  if (output === "-") return;
+  await printReport(wrapper.columns, () => describeColumns(wrapper, trial?.records, io.terminalWidth), options, io);
 }

@@ -49,6 +49,8 @@ export function register(program: Command, io: Io): void {
     .addOption(schemaOption())
     .addOption(formatOption(RECORD_FORMATS, RECORD_FORMAT_DEFAULT))
     .option("--typed", "parse numbers, money and dates")
+    .addOption(new Option("--date-order <order>", "how --typed reads 03/04/2026").choices(["day-first", "month-first"]))
+    .addOption(new Option("--decimal-mark <mark>", "how --typed reads 1.234").choices([".", ","]))
     .option("--tree", "nest records under their headings")
     .option("--pages <n>", "follow each URL's next-page links, for up to this many pages", positiveInteger)
     .option("--page-column", "add a _page column with each record's file or URL")
@@ -61,12 +63,14 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
   if (options.pages !== undefined && !args.some(isWebAddress))
     throw new UsageError("--pages needs a URL to start from.");
   const format = chooseFormat(options.format, io);
+  const { typed, tree, dateOrder, decimalMark } = options;
   const settings = {
-    wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper),
+    wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper, io),
     learn: learnOptions(options),
-    extract: { typed: options.typed, tree: options.tree },
+    extract: { typed, tree, dateOrder, decimalMark },
+    isForPerson: format === "table",
     withPageColumn: options.pageColumn ?? false,
-    withCurrencyColumns: options.typed === true && !options.tree && (format === "csv" || format === "table"),
+    withCurrencyColumns: typed === true && !tree && (format === "csv" || format === "table"),
     jobs: options.jobs,
   };
   const writer = await recordWriter(format, io);

@@ -32,7 +32,7 @@ export function register(program: Command, io: Io): void {
 
 async function repairFile(path: string, argument: string, options: Options, io: Io): Promise<void> {
   const { output, map, force } = options;
-  const old = loadWrapper(path);
+  const old = loadWrapper(path, io);
   const mapping = map && Object.fromEntries(Object.entries(map).map(([column, field]) => [column, field || null]));
   const result = await withPage(argument, options, io, (page) => repair(old, page, { mapping }));
   if (!result.wrapper) return io.fail(`No repair was found. ${result.reasons.join(" ")}`);

@@ -13,7 +13,7 @@ export function register(program: Command, io: Io): void {
     .argument("<wrapper>", "a wrapper file")
     .addOption(reportFormatOption())
     .action((path: string, options: ReportOptions) => {
-      const selectors = toSelectors(loadWrapper(path));
+      const selectors = toSelectors(loadWrapper(path, io));
       return printReport(selectors, () => describe(selectors), options, io);
     });
 }

@@ -23,7 +23,7 @@ export function register(program: Command, io: Io): void {
     .argument("<page>", PAGE_HELP)
     .addOption(reportFormatOption())
     .action(async (path: string, argument: string, options: InputOptions & ReportOptions) => {
-      const wrapper = loadWrapper(path);
+      const wrapper = loadWrapper(path, io);
       const verdict = await withPage(argument, options, io, (page) => verify(wrapper, page));
       await printReport(verdict, () => describe(verdict), options, io);
       io.exitCode = EXIT_CODES[verdict.status];

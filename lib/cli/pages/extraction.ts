@@ -1,5 +1,11 @@
 import type { ParsedPage } from "../../engine/dom/index.ts";
-import type { Column, ExtractOptions, LearnOptions, Wrapper } from "../../engine/records/index.ts";
+import {
+  displayOrder,
+  type ExtractOptions,
+  type LearnOptions,
+  type TableRules,
+  type Wrapper,
+} from "../../engine/records/index.ts";
 import { learnAndExtract } from "../../engine/records/learn.ts";
 import { EXIT, type Io } from "../io.ts";
 import { addPageColumn, splitMoney, type Table } from "../views/extra-columns.ts";
@@ -15,6 +21,7 @@ export interface ExtractionSettings {
   wrapper: Wrapper | undefined;
   learn: LearnOptions;
   extract: ExtractOptions;
+  isForPerson: boolean;
   withPageColumn: boolean;
   withCurrencyColumns: boolean;
   jobs: number | undefined;
@@ -26,7 +33,7 @@ export class ExtractionRun {
   private readonly writer: RecordWriter;
   private readonly io: Io;
   private readonly remarked = new Set<string>();
-  private columns: Column[];
+  private rules: TableRules;
   /** A learned wrapper is finished, with its fingerprint, only if a second page needs it. */
   private wrapper: (() => Wrapper) | undefined;
 
@@ -35,7 +42,7 @@ export class ExtractionRun {
     this.writer = writer;
     this.io = io;
     const { wrapper } = settings;
-    this.columns = wrapper?.columns ?? [];
+    this.rules = wrapper ?? { columns: [], fields: [] };
     this.wrapper = wrapper && (() => wrapper);
   }
 
@@ -84,8 +91,8 @@ export class ExtractionRun {
   private learnOrExtract(page: ParsedPage): Extracted {
     const options = this.settings.extract;
     if (this.wrapper) return extractPage({ kind: "extract", wrapper: this.wrapper(), options }, page);
-    const { extraction, columns, wrapper } = learnAndExtract(page, this.settings.learn, options);
-    this.columns = columns;
+    const { extraction, rules, wrapper } = learnAndExtract(page, this.settings.learn, options);
+    this.rules = rules;
     this.wrapper = once(wrapper);
     return { ...extraction, status: "unchanged", reasons: [] };
   }
@@ -116,9 +123,10 @@ export class ExtractionRun {
     }
   }
 
-  private layOut(table: Table, page: string): Table {
-    const { withCurrencyColumns, withPageColumn } = this.settings;
-    const money = this.columns.filter(({ type }) => type === "money").map(({ name }) => name);
+  private layOut({ columns, records }: Table, page: string): Table {
+    const { isForPerson, withCurrencyColumns, withPageColumn, extract } = this.settings;
+    const table = { columns: isForPerson && !extract.tree ? displayOrder(this.rules) : columns, records };
+    const money = this.rules.columns.filter(({ type }) => type === "money").map(({ name }) => name);
     const flat = withCurrencyColumns ? money.reduce(splitMoney, table) : table;
     return withPageColumn ? addPageColumn(flat, page) : flat;
   }

@@ -1,9 +1,8 @@
-import type { ArticleComment } from "../../engine/article/types.ts";
+import type { Analysis, ArticleComment } from "../../engine/article/index.ts";
 import { withoutControls } from "../../format/terminal.ts";
-import type { Analyzed } from "../pages/analyze-task.ts";
 
 /** One Markdown document: the title, a line of facts, the text and the comments. */
-export function analysisAsMarkdown(analysis: Analyzed): string {
+export function analysisAsMarkdown(analysis: Analysis & { page: string }): string {
   const { page, title, author, published, modified, category, markdown, comments } = analysis;
   const facts = [
     author,

@@ -19,7 +19,13 @@ export function splitMoney({ columns, records }: Table, column: string): Table {
     columns: columns.flatMap((name) => (name === column ? [name, currencyColumn] : name)),
     records: records.map((record) => {
       const cell: unknown = Reflect.get(record, column);
-      return isMoney(cell) ? { ...record, [column]: cell.amount, [currencyColumn]: cell.currency } : record;
+      const items = [cell].flat();
+      const currencies = items.filter(isMoney).map(({ currency }) => currency);
+      if (currencies.length === 0) return record;
+      const amounts = items.map((item) => (isMoney(item) ? item.amount : item));
+      // A list in several currencies names one for each amount.
+      const currency = new Set(currencies).size === 1 ? currencies[0] : currencies;
+      return { ...record, [column]: Array.isArray(cell) ? amounts : amounts[0], [currencyColumn]: currency };
     }),
   };
 }

@@ -30,7 +30,7 @@ export function tabulate(
 ): Extraction;
 export function tabulate(wrapper: TableRules, reading: Reading, options?: ExtractOptions): Extraction<TypedRow>;
 export function tabulate(wrapper: TableRules, reading: Reading, options: ExtractOptions = {}): Extraction<TypedRow> {
-  const table = new Table(wrapper, reading);
+  const table = new Table(wrapper, reading, options);
   const flat = { columns: wrapper.columns.map(({ name }) => name), records: table.rows(options.typed) };
   const [next, missing, warnings] = [findNextLink(reading.page), table.missing(), table.warnings()];
   return {

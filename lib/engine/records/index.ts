@@ -1,4 +1,5 @@
 export { type Condition, compileCondition } from "../schema/condition.ts";
+export { displayOrder } from "../schema/display.ts";
 export { isSchemaName } from "../schema/ready-made.ts";
 export type {
   Collection,
@@ -14,6 +15,7 @@ export type {
   Row,
   Schema,
   Selectors,
+  TableRules,
   TableSchema,
   TypedRow,
   Wrapper,

@@ -3,7 +3,6 @@ import { NoCollectionError } from "../errors.ts";
 import { takeFingerprint } from "../schema/baseline.ts";
 import {
   type Collection,
-  type Column,
   type Extraction,
   type ExtractOptions,
   type LearnedWrapper,
@@ -53,10 +52,10 @@ export function learnAndExtract(
   page: PageInput,
   learnOptions: LearnOptions = {},
   extractOptions: ExtractOptions = {},
-): { extraction: Extraction<TypedRow>; columns: Column[]; wrapper: () => Wrapper } {
+): { extraction: Extraction<TypedRow>; rules: TableRules; wrapper: () => Wrapper } {
   const lesson = choose(parseSamples(page), learnOptions);
   const extraction = tabulate(lesson.rules, lesson.readings[0], extractOptions);
-  return { extraction, columns: lesson.rules.columns, wrapper: () => toWrapper(lesson) };
+  return { extraction, rules: lesson.rules, wrapper: () => toWrapper(lesson) };
 }
 
 /** From the first sample that has the wanted collection. */

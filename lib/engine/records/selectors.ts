@@ -1,6 +1,7 @@
 import { formatPattern, parsePath, parsePattern, sharedMarks, TEXT_TAG } from "../dom/marks.ts";
 import type { Column, ColumnSelector, Field, MarkupLocator, Selectors, Slot, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
+import { isPicked } from "./rules/picked.ts";
 
 /** One slot on the way to a field, among its siblings. */
 interface Step {
@@ -26,7 +27,7 @@ export function toSelectors(wrapper: Wrapper): Selectors {
     return { record: null, columns: columns.map(({ name }) => ({ name, selector: null, note })) };
   }
   return {
-    record: records.parents.map((path) => recordSelector(path, records)).join(", "),
+    record: records.css ?? records.parents.map((path) => recordSelector(path, records)).join(", "),
     columns: columns.map((column) => columnSelector(column, fields, records)),
   };
 }
@@ -48,14 +49,19 @@ function recordSelector(path: string, { template }: MarkupLocator): string {
     .join(" > ");
 }
 
-function columnSelector({ name, fields: ids }: Column, fields: Field[], locator: MarkupLocator): ColumnSelector {
+function columnSelector(column: Column, fields: Field[], locator: MarkupLocator): ColumnSelector {
+  const { name, fields: ids, from, pattern, value } = column;
   const field = fields.find(({ id }) => id === ids[0]);
   const refuse = (note: string): ColumnSelector => ({ name, selector: null, note });
+  if (value !== undefined) return refuse("The column is a constant.");
+  if (from) return refuse("The column is made from other columns.");
   if (!field) return refuse("The column has no field.");
   if (ids.length > 1) return refuse("The column joins several fields.");
   if (field.heading) return refuse("It is a heading outside the record.");
   const routes = routesTo(field, locator.template);
-  const selectors = routes.map((route) => routeSelector(route, field));
+  const selectors = isPicked(field)
+    ? [field.css ?? `:scope[${field.attribute}], [${field.attribute}]`]
+    : routes.map((route) => routeSelector(route, field));
   const failure = selectors.find((selector) => selector instanceof Inexpressible);
   if (failure) return refuse(failure.note);
   const prefix = routes[0]?.at(-1)?.slot.prefix;
@@ -63,8 +69,10 @@ function columnSelector({ name, fields: ids }: Column, fields: Field[], locator:
     name,
     selector: selectors.join(", "),
     ...(field.source !== "text" && { attribute: field.source === "link" ? "href" : "src" }),
+    ...(field.attribute && { attribute: field.attribute }),
     ...(field.list && { list: true }),
     ...(prefix && field.source === "text" && { note: `The text starts with the label ${JSON.stringify(prefix)}.` }),
+    ...(pattern && { note: `The value is the part that ${pattern} keeps.` }),
   };
 }
 

@@ -179,7 +179,8 @@ export interface Extraction<R = Row> {
   warnings?: string[];
 }
 
-export interface ExtractOptions {
+/** Its notation settles the typed values that their own columns leave open. */
+export interface ExtractOptions extends Notation {
   /** Gives numbers, money and dates parsed. */
   typed?: boolean;
   /** Nests records under their headings, in a `records` column. */

@@ -14,7 +14,7 @@ export interface Currency {
 /** What shops write and CLDR does not have, and signs that nearly always mean one of the currencies that share them. */
 // biome-ignore format: a table
 const INFORMAL: Readonly<Record<string, string>> = {
-  "£": "GBP", C$: "CAD", S$: "SGD", "₩": "KRW", "₱": "PHP", "₽": "RUB", euro: "EUR", euros: "EUR", eur: "EUR", евро: "EUR",
+  "£": "GBP", "US $": "USD", "AU $": "AUD", AU$: "AUD", C$: "CAD", S$: "SGD", "₩": "KRW", "₱": "PHP", "₽": "RUB", euro: "EUR", euros: "EUR", eur: "EUR", евро: "EUR",
   usd: "USD", руб: "RUB", рублей: "RUB", рубля: "RUB", грн: "UAH", тг: "KZT", дин: "RSD", zł: "PLN", zl: "PLN",
   Ft: "HUF", lei: "RON", TL: "TRY", Rp: "IDR", RM: "MYR", SFr: "CHF", đ: "VND", vnđ: "VND", บาท: "THB", 円: "JPY", 원: "KRW",
 };
@@ -52,20 +52,19 @@ export function currencyOf(sign: string | undefined): Currency | undefined {
   return rival ? undefined : currency;
 }
 
-export function codeOf(sign: string): string | undefined {
-  return currencyOf(sign)?.code;
-}
-
 /** Takes the currency's sign out of the texts before and after a number. Of "$5 USD", the sign that says more counts. */
 export function findCurrency(
   before: string,
   after: string,
   language: string,
   isPrice: boolean,
-): { currency: string | undefined; prefix: string; unit: string } {
-  const counts = (sign: string): boolean => lookUp(sign) !== undefined && (isPrice || isSure(sign, language));
+): { currency: string | undefined; code?: string; prefix: string; unit: string } {
   const head = before.replace(/[-−–\s]+$/, "");
   const tail = after.replace(/^[-−–\s]+/, "");
+  // Among prices a doubtful sign is still a sign, but it is not trusted to name the currency.
+  const counts = (sign: string): boolean =>
+    lookUp(sign) !== undefined && (isSure(sign, language) || (isPrice && (!/^[A-Z]\.?$/.test(sign) || sign === head)));
+  const codeOf = (sign: string): string | undefined => (isSure(sign, language) ? currencyOf(sign)?.code : undefined);
   const leading = longestSign(head, "end", counts);
   const outer = leading && longestSign(head.slice(0, -leading.length).trimEnd(), "end", counts);
   const trailing = longestSign(tail, "start", counts);
@@ -75,7 +74,7 @@ export function findCurrency(
   const without = (text: string, signs: (string | undefined)[]): string =>
     signs.reduce<string>((rest, sign) => (sign ? rest.replace(sign, "") : rest), text);
   const [prefix, unit] = [without(before, [leading ?? currency, outer]), without(after, [trailing ?? currency])];
-  return { currency, prefix, unit };
+  return { currency, code: codeOf(currency), prefix, unit };
 }
 
 function longestSign(text: string, side: "start" | "end", counts: (sign: string) => boolean): string | undefined {
@@ -93,7 +92,7 @@ function isSure(sign: string, language: string): boolean {
   const bare = sign.replace(/\.$/, "");
   if (/\p{Sc}/u.test(bare) || [bare, bare.toLowerCase()].some((form) => Object.hasOwn(INFORMAL, form))) return true;
   if (SHARED.includes(bare)) return sign !== bare || !/^(?:р|Fr)$/.test(bare);
-  if (/^[A-Z]{3}$/.test(bare) ? !HOMOGRAPH.test(bare) : bare.length > 1 && /\P{ASCII}/u.test(bare)) return true;
+  if (/^[A-Z]{3}$/.test(bare) ? !HOMOGRAPH.test(bare) : bare.length > 1 && /[^a-z]/i.test(bare)) return true;
   const isHome = (locale: string): boolean =>
     locale === language || (!/^(?:en|es|fr|pt|ar)?$/.test(language) && locale.startsWith(`${language}-`));
   return lookUp(sign)?.some(({ locales }) => locales.some(isHome)) ?? false;

@@ -46,8 +46,9 @@ export function chooseDecimalMark(
   if (byLanguage === other(open)) return byLanguage;
   // Beside 623, a 14.232 is likelier to have thousands than decimals.
   const hasWholes = quantities.some(({ digits }) => /^\d{2,3}$/.test(digits));
-  const byValues = hasWholes ? other(open) : currencyOf(quantities.find(({ currency }) => currency)?.currency)?.mark;
-  if (byLanguage) return (byValues ?? byLanguage) === byLanguage ? byLanguage : undefined;
+  const sign = quantities.find(({ currency }) => currency)?.currency;
+  const byValues = hasWholes ? other(open) : sign && (currencyOf(sign)?.mark ?? ".");
+  if (byLanguage) return (byValues || byLanguage) === byLanguage ? byLanguage : undefined;
   // With no language, 1,234 is English: a decimal comma is hardly ever followed by just three digits.
   return open === "," ? "." : byValues === "," ? "," : undefined;
 }

@@ -1,4 +1,4 @@
-import { codeOf, findCurrency } from "./currencies.ts";
+import { findCurrency } from "./currencies.ts";
 import { findMagnitude } from "./magnitudes.ts";
 import type { DecimalMark, Money } from "./types.ts";
 
@@ -8,7 +8,9 @@ export interface Quantity {
   digits: string;
   /** -1 for a negative number, 1000 for "1.2k". */
   factor: number;
+  /** The sign as written, and the ISO code where the sign surely names one currency. */
   currency: string | undefined;
+  code: string | undefined;
   /** The words before and after it, without the currency. */
   prefix: string;
   unit: string;
@@ -42,7 +44,7 @@ export function readQuantity(text: string, language = "", isPrice = false): Quan
   const magnitude = findMagnitude(after, language, isPrice || /\p{Sc}/u.test(trimmed));
   if (!magnitude) return undefined;
   const { scale, rest } = magnitude;
-  const { currency, prefix, unit } = findCurrency(before, rest, language, isPrice);
+  const { currency, code, prefix, unit } = findCurrency(before, rest, language, isPrice);
   const negative =
     LEADING_MINUS.test(prefix) ||
     (currency !== undefined && LEADING_MINUS.test(before.split(currency, 1)[0] ?? "")) ||
@@ -53,6 +55,7 @@ export function readQuantity(text: string, language = "", isPrice = false): Quan
     digits,
     factor: negative ? -scale : scale,
     currency,
+    code,
     prefix: prefix.replace(/[-−–+(#~≈\s]+$/, ""),
     unit: unit.replace(/^[-−–).+\s]+$|^[).+\s]+/, "").trim(),
   };
@@ -92,6 +95,5 @@ export function toNumber({ digits, factor }: Quantity, columnMark: DecimalMark |
 
 export function toMoney(quantity: Quantity, columnMark: DecimalMark | undefined): Money | undefined {
   const amount = toNumber(quantity, columnMark);
-  const sign = quantity.currency;
-  return amount === undefined ? undefined : { amount, currency: sign === undefined ? null : (codeOf(sign) ?? sign) };
+  return amount === undefined ? undefined : { amount, currency: quantity.code ?? quantity.currency ?? null };
 }

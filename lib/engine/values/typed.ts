@@ -17,8 +17,8 @@ class Doubt {
 
 type ValueReader = (text: string, machineValue?: string) => TypedValue | Doubt | undefined;
 
-const OPEN_MARK = new Doubt("could have thousands or decimals. Set the column's decimalMark");
-const OPEN_ORDER = new Doubt("could have the day or the month first. Set the column's dateOrder");
+const OPEN_MARK = new Doubt("could have thousands or decimals. Give the decimal mark");
+const OPEN_ORDER = new Doubt("could have the day or the month first. Give the date order");
 const NO_ANCHOR = new Doubt("counts back from when the page was fetched. Give that time");
 
 /**

@@ -90,11 +90,15 @@ class Editor {
       const seen = texts[0] === undefined ? `No value of it is known. ${this.#advice}` : `It holds ${quote(texts[0])}.`;
       throw new BadWrapperError(`Column ${quote(from)} cannot be split in ${parts.length}. ${seen}`.trim());
     }
-    const fresh = parts.map((part, n) => ({ name: part, from, pattern: patterns[n] }));
-    const rules = this.#rules.flatMap<DraftColumn>((rule) =>
-      rule.name === from ? [...fresh, { ...rule, hidden: true }] : rule,
+    // A part may take the name of the whole, and with it its place in the key and the condition.
+    const whole = parts.includes(from) ? `${from}_whole` : from;
+    const fresh = parts.map((part, n) => ({ name: part, from: whole, pattern: patterns[n] }));
+    const replace = (rule: DraftColumn): DraftColumn[] => [...fresh, { ...rule, name: whole, hidden: true }];
+    this.#update(
+      this.#rules.flatMap((rule) => (rule.name === from ? replace(rule) : rule)),
+      {},
+      fresh,
     );
-    this.#update(rules, {}, fresh);
   }
 
   add(given: ColumnRule): void {
@@ -106,7 +110,7 @@ class Editor {
     const isSetting = old !== undefined && needsField(rule) && rule.example === undefined;
     const next = isSetting ? { ...old, hidden: false, ...rule } : this.#place(rule);
     const all = old ? rules.map((other) => (other === old ? next : other)) : [...rules, next];
-    this.#update(all, {}, isSetting ? [] : [next]);
+    this.#update(all, {}, isSetting && rule.pattern === undefined ? [] : [{ ...rule, pattern: next.pattern }]);
   }
 
   setKey(key: string[] | undefined): void {

@@ -4,7 +4,8 @@ import { cut, escapePattern } from "../../schema/pattern.ts";
 
 /** From the surest to the least sure. */
 const SEPARATORS = ["·", "•", "|", ";", " – ", " — ", " - ", " / ", ", ", ": ", "–", "/", ",", "-", " "];
-const NUMBER = String.raw`\d+(?:[., ]\d+)*`;
+/** With what may follow its first digit: separators, and the rest of a range. */
+const NUMBER = String.raw`\d(?:[.,–-]?\d| \d{3}| [–-] \d)*`;
 /** Enough of a unit to cover both "bed" and "bedrooms". */
 const STEM = 3;
 const MOST_PARTS = 12;
@@ -24,11 +25,19 @@ export function patternFor(part: string, text: string, texts: readonly string[])
     const place = parts.length <= MOST_PARTS ? parts.indexOf(part) : -1;
     return place < 0 ? [] : patternOfPart(texts, separator, place, parts.length);
   });
-  const [before = "", ...after] = text.split(part);
-  const framed = `^${shapeOf(before)}(${/\d/.test(part) ? shapeOf(part) : ".+?"})${shapeOf(after.join(part))}$`;
   const worded = /\d/.test(part) && /[^\d.,\s]/.test(part) ? [shapeOf(part)] : [];
-  const fitting = [...placed, framed, ...worded].filter((pattern) => cut(pattern, text, 1)[0] === part);
+  // Such as the 4 of the class "stars-4", whatever other classes stand beside it.
+  const word = text.split(" ").find((one) => one !== part && one.includes(part));
+  const inWord = word === undefined ? [] : [`(?:^| )${framed(part, word)}(?: |$)`];
+  const fitting = [...inWord, ...placed, `^${framed(part, text)}$`, ...worded].filter(
+    (pattern) => cut(pattern, text, 1)[0] === part,
+  );
   return best(fitting, (pattern) => share(texts, (other) => cut(pattern, other, 1).length));
+}
+
+function framed(part: string, text: string): string {
+  const [before = "", ...after] = text.split(part);
+  return `${shapeOf(before)}(${/\d/.test(part) ? shapeOf(part) : ".+?"})${shapeOf(after.join(part))}`;
 }
 
 /** A part is known by its unit where it has one, so that it is still found where another part is missing. */
@@ -36,7 +45,7 @@ function patternOfPart(texts: readonly string[], separator: string, place: numbe
   const whole = texts.filter((text) => split(text, separator).length === count);
   const partOf = (text = ""): string => split(text, separator)[place] ?? "";
   const [, unit] = /^\d[\d., ]*([^\d\s]+)$/.exec(partOf(whole[0])) ?? [];
-  const stem = unit && escapePattern([...unit].slice(0, STEM).join(""));
+  const stem = unit && escapePattern([...unit.replace(/\.$/, "")].slice(0, STEM).join(""));
   const byUnit = `${NUMBER} ?${stem}[\\pL²³.]*`;
   if (stem && share(whole, (text) => cut(byUnit, text, 1)[0] === partOf(text)) > 0.8) return byUnit;
   // With a part missing nobody can say which is which, so then none is given.

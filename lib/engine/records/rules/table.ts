@@ -26,12 +26,15 @@ type Text = string | string[] | null;
 export class Table {
   readonly #rules: TableRules;
   readonly #reading: Reading;
+  readonly #given: Notation;
   readonly #columns: Map<string, Column>;
   readonly #texts = new Map<Column, Text[]>();
   readonly #typed = new Map<Column, TypedColumn>();
   #context: ValueContext | undefined;
 
-  constructor(rules: TableRules, reading: Reading) {
+  /** `given` is the notation that the user states for all columns. */
+  constructor(rules: TableRules, reading: Reading, given: Notation = {}) {
+    this.#given = given;
     this.#rules = rules;
     this.#reading = reading;
     this.#columns = new Map(columnsOf(rules).map((column) => [column.name, column]));
@@ -118,7 +121,8 @@ export class Table {
   #type(column: Column): TypedColumn {
     const known = this.#typed.get(column);
     if (known) return known;
-    const { name, meaning = name, type, fields, pattern, dateOrder, decimalMark } = column;
+    const { name, meaning = name, type, fields, pattern } = column;
+    const { dateOrder = column.dateOrder, decimalMark = column.decimalMark } = this.#given;
     this.#context ??= { ...valueContext(this.#reading.page), nearby: this.#sharedNotation() };
     const isWhole = type === "date" && pattern === undefined;
     const stamps = isWhole ? this.#reading.records.map(({ cells }) => datetimeOf(cells[fields[0] ?? ""]?.element)) : [];
