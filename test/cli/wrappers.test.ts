@@ -110,3 +110,75 @@ describe("grid and collections", () => {
     expect(stdout).toMatch(/^1\. 6 records, confidence .*\ntitle +url +price\n.*\nAssam Gold/);
   });
 });
+
+describe("--schema", () => {
+  it("gives the named columns, and reports a missing one once", async () => {
+    const { path } = await learned();
+    const { code, stdout, stderr } = await tpgrid([
+      "extract",
+      path("1.html"),
+      path("2.html"),
+      "-s",
+      "price, title,isbn",
+      "-f",
+      "csv",
+    ]);
+    expect([code, stdout.split("\n")[0]]).toEqual([0, "price,title,isbn"]);
+    expect(stderr).toBe(`tpgrid: ${path("1.html")}: Not found, and left null: isbn.\n`);
+  });
+
+  it("is read from a file as Windows saves it, and names the file at fault", async () => {
+    const { path } = await learned();
+    const schema = { columns: ["title", { name: "shop", value: "Café" }] };
+    const files = scratch({
+      "s.json": `\ufeff${JSON.stringify(schema, null, 2).replaceAll("\n", "\r\n")}`,
+      "bad.json": '{"colums": []}',
+    });
+    const { stdout } = await tpgrid(["learn", path("1.html"), "--schema", files("s.json")]);
+    expect(JSON.parse(stdout).columns).toMatchObject([{ name: "title" }, { name: "shop", value: "Café" }]);
+    expect((await tpgrid(["learn", path("1.html"), "--schema", files("bad.json")])).stderr).toMatch(
+      /bad\.json: The schema's/,
+    );
+    expect((await tpgrid(["learn", path("1.html"), "--schema", "jobs"])).stderr).toMatch(/is called job\./);
+  });
+});
+
+describe("rules on the command line", () => {
+  it("make one rule of the options that name a column", async () => {
+    const { path, wrapper } = await learned();
+    const rule = ["--from", "number=title", "--pattern", "number=no\\. (\\d+)", "--value", "shop=north"];
+    await tpgrid(["columns", wrapper, ...rule, "--where", "number == 2", "--drop", "url,price"]);
+    const { stdout } = await tpgrid(["extract", path("2.html"), "-w", wrapper, "-f", "csv"]);
+    expect(stdout).toMatch(/^title,number,shop\nAssam Gold no\. 2,2,north\n/);
+  });
+
+  it("leave the file as it was when one is refused", async () => {
+    const { path, wrapper } = await learned();
+    const before = readFileSync(wrapper, "utf8");
+    const { code, stderr } = await tpgrid(["columns", wrapper, path("1.html"), "--example", "x=nowhere"]);
+    expect([code, stderr]).toEqual([1, 'tpgrid: Column "x": no record shows "nowhere".\n']);
+    expect(readFileSync(wrapper, "utf8")).toBe(before);
+  });
+
+  it("warn of an unknown key in format 1, and still read it", async () => {
+    const old = JSON.parse(readFileSync("test/fixtures/format-1/wrapper.json", "utf8"));
+    const file = scratch({ "w.json": JSON.stringify({ ...old, note: "mine" }) })("w.json");
+    const { code, stderr } = await tpgrid(["extract", "test/fixtures/format-1/page.html", "-w", file]);
+    expect([code, stderr]).toEqual([0, expect.stringMatching(/key "note" is unknown in format 1/)]);
+  });
+
+  it("give a list of prices as amounts in CSV, and as an array in JSON", async () => {
+    const html = "<p class=r><b>Tea</b><i>4,50 €</i><i>8,00 €</i>";
+    const columns = [
+      { name: "title", css: "b" },
+      { name: "price", css: "i", list: true },
+    ];
+    const wrapper = JSON.stringify({ format: "tpgrid-wrapper", version: 2, records: { css: ".r" }, columns });
+    const path = scratch({ "p.html": html, "w.json": wrapper });
+    const printed = async (...options: string[]) =>
+      (await tpgrid(["extract", path("p.html"), "-w", path("w.json"), ...options])).stdout;
+    expect(await printed("--typed", "-f", "csv")).toBe('title,price,price_currency\nTea,"4.5; 8",EUR\n');
+    expect(await printed("-f", "jsonl")).toBe('{"title":"Tea","price":["4,50 €","8,00 €"]}\n');
+    expect(await printed("-f", "table")).toMatch(/^Tea +4,50 €; 8,00 €$/m);
+  });
+});

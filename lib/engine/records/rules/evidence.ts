@@ -5,8 +5,8 @@ import { compileCondition } from "../../schema/condition.ts";
 import { quote } from "../../schema/faults.ts";
 import type { TableRules, TableSchema } from "../../schema/types.ts";
 
-/** In log-odds: a list that has an asked column is about five times likelier to be the one. */
-const PER_COLUMN = 1.6;
+/** In log-odds: a list that has an asked column is about twelve times likelier to be the one. */
+const PER_COLUMN = 2.5;
 /** Every menu has these. */
 const EVERYWHERE = /^(?:title|name|url|link|image)$/i;
 
