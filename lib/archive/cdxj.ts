@@ -1,4 +1,4 @@
-import { getSurt } from "warcio/utils";
+import { surt } from "./surt.ts";
 
 /** Where in which WARC file one capture lies. */
 export interface IndexEntry {
@@ -22,12 +22,21 @@ function cdxjLine({ url, fetchedAt, status, mime, sha256, offset, length, filena
     length: `${length}`,
     offset: `${offset}`,
   };
-  return `${getSurt(url)} ${timestamp} ${JSON.stringify({ ...block, filename })}\n`;
+  return `${surt(url)} ${timestamp} ${JSON.stringify({ ...block, filename })}\n`;
 }
 
 /** A CDXJ index: sorted, since replay tools search it by halves. */
 export function cdxj(entries: IndexEntry[]): string {
   return entries.map(cdxjLine).sort().join("");
+}
+
+/** One index from several. Each key is made afresh, as an earlier release spelled some otherwise. */
+export function mergeIndexes(indexes: string[]): string {
+  const rekeyed = (line: string): string => {
+    const { url } = JSON.parse(line.slice(line.indexOf(" {"))) as IndexEntry;
+    return surt(url) + line.slice(line.indexOf(" "));
+  };
+  return (indexes.join("").match(/.*\n/g) ?? []).map(rekeyed).sort().join("");
 }
 
 /** Where an index puts the records with this body. A damaged line gives nothing. */

@@ -27,7 +27,8 @@ async function* waczEntries({ title, created, warcs, cdxj, captures }: WaczConte
     return { path, chunks: meter.pass(chunks) };
   };
   yield metered("pages/pages.jsonl", [pageList(pages)]);
-  yield metered("indexes/index.cdxj", [cdxj]);
+  // pywb imports no index that ends in ".cdxj".
+  yield metered("indexes/index.cdx", [cdxj]);
   for (const { filename, open } of warcs) yield metered(`archive/${filename}`, open());
   const description = {
     profile: "data-package",

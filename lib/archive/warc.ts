@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { promisify } from "node:util";
-import { gunzipSync, gzip } from "node:zlib";
+import { gzip } from "node:zlib";
+import { WARCParser, WARCRecord, type WARCRecordOpts, WARCSerializer } from "warcio";
 import manifest from "../../package.json" with { type: "json" };
 import type { Capture, Header } from "./capture.ts";
 import type { IndexEntry } from "./cdxj.ts";
@@ -20,7 +21,7 @@ export interface WarcInfo {
 }
 
 const CRLF = "\r\n";
-const REVISIT_PROFILE = "http://netpreserve.org/warc/1.1/revisits/identical-payload-digest";
+const NO_PAYLOAD = `sha256:${createHash("sha256").digest("hex")}`;
 /** These describe the body as it travelled. It is stored decoded, so a reader must not act on them. */
 const TRANSPORT_HEADERS = new Set(["content-encoding", "transfer-encoding", "content-length"]);
 
@@ -34,14 +35,8 @@ export async function warcinfoRecord({ crawl, site, date, filename }: WarcInfo):
     ["description", `Crawl ${crawl}`],
     ["robots", "obey"],
   ]);
-  const header: Header[] = [
-    ["WARC-Type", "warcinfo"],
-    ["WARC-Record-ID", recordId(crawl, "warcinfo")],
-    ["WARC-Date", date],
-    ["WARC-Filename", filename],
-    ["Content-Type", "application/warc-fields"],
-  ];
-  return { bytes: await record(header, [Buffer.from(about)]) };
+  const warcHeaders = { "WARC-Record-ID": recordId(crawl, "warcinfo") };
+  return { bytes: await record({ type: "warcinfo", date, filename, warcHeaders }, [Buffer.from(about)]) };
 }
 
 /** A capture's response and request. Given the earlier capture that holds the same body, it writes a revisit. */
@@ -52,33 +47,28 @@ export async function captureRecords(
 ): Promise<WarcRecord[]> {
   const { key, url, fetchedAt, status, type, sha256 } = capture;
   const responseId = recordId(crawl, key, "response");
-  const header = (kind: string, id: string, message: string): Header[] => [
-    ["WARC-Type", kind],
-    ["WARC-Record-ID", id],
-    ["WARC-Warcinfo-ID", recordId(crawl, "warcinfo")],
-    ["WARC-Date", fetchedAt],
-    ["WARC-Target-URI", url],
-    ["Content-Type", `application/http; msgtype=${message}`],
-  ];
-  const payloadDigest: Header = ["WARC-Payload-Digest", `sha256:${sha256}`];
+  const message = (id: string, more: Record<string, string>): WARCRecordOpts => ({
+    url,
+    date: fetchedAt,
+    warcHeaders: { "WARC-Record-ID": id, "WARC-Warcinfo-ID": recordId(crawl, "warcinfo"), ...more },
+  });
+  const payload = { "WARC-Payload-Digest": `sha256:${sha256}` };
   const isRevisit = "sha256" in body;
   const response = isRevisit
-    ? record([...header("revisit", responseId, "response"), payloadDigest, ...referTo(body)], [responseHead(capture)])
-    : record([...header("response", responseId, "response"), payloadDigest], [responseHead(capture), body]);
-  const request = record(
-    [...header("request", recordId(crawl, key, "request"), "request"), ["WARC-Concurrent-To", responseId]],
-    [requestHead(capture)],
-  );
+    ? record({ ...message(responseId, { ...payload, "WARC-Truncated": "length" }), ...revisitOf(body) }, [
+        responseHead(capture),
+      ])
+    : record({ ...message(responseId, payload), type: "response" }, [responseHead(capture), body]);
+  const asked = { "WARC-Concurrent-To": responseId, "WARC-Payload-Digest": NO_PAYLOAD };
+  const request = record({ ...message(recordId(crawl, key, "request"), asked), type: "request" }, [
+    requestHead(capture),
+  ]);
   const indexed = { url, fetchedAt, status, sha256, mime: isRevisit ? "warc/revisit" : type };
   return [{ bytes: await response, indexed }, { bytes: await request }];
 }
 
-function referTo(original: Capture): Header[] {
-  return [
-    ["WARC-Profile", REVISIT_PROFILE],
-    ["WARC-Refers-To-Target-URI", original.url],
-    ["WARC-Refers-To-Date", original.fetchedAt],
-  ];
+function revisitOf({ url, fetchedAt }: Capture): WARCRecordOpts {
+  return { type: "revisit", refersToUrl: url, refersToDate: fetchedAt };
 }
 
 function responseHead({ status, statusText, headers, size }: Capture): Buffer {
@@ -99,20 +89,18 @@ function httpHead(firstLine: string, headers: Header[]): Buffer {
   return Buffer.from(oneLine(firstLine) + CRLF + fields(headers) + CRLF, "latin1");
 }
 
-function record(header: Header[], block: Uint8Array[]): Promise<Buffer> {
-  const digest = block.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
-  const length = block.reduce((sum, part) => sum + part.length, 0);
-  const head = fields([...header, ["WARC-Block-Digest", `sha256:${digest}`], ["Content-Length", String(length)]]);
-  return compress(Buffer.concat([Buffer.from(`WARC/1.1${CRLF}${head}${CRLF}`), ...block, Buffer.from(CRLF + CRLF)]));
+async function record(options: WARCRecordOpts, block: Uint8Array[]): Promise<Uint8Array> {
+  const made = WARCRecord.create({ ...options, warcVersion: "WARC/1.1" }, block);
+  // The block has its HTTP head already: warcio would write that as UTF-8, and so change every byte beyond ASCII.
+  made.httpHeaders = null;
+  return compress(await WARCSerializer.serialize(made));
 }
 
 /** The body in a gzipped response record, or undefined if the record is damaged. */
-export function responseBody(gzipped: Uint8Array): Uint8Array | undefined {
-  const blankLine = CRLF + CRLF;
+export async function responseBody(gzipped: Uint8Array): Promise<Uint8Array | undefined> {
   try {
-    const bytes = gunzipSync(gzipped);
-    const after = (from: number): number => bytes.indexOf(blankLine, from) + blankLine.length;
-    return bytes.subarray(after(after(0)), -blankLine.length);
+    const found = await WARCParser.parse([gzipped]);
+    return found?.warcType === "response" ? await found.readFully() : undefined;
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Capture } from "../archive/capture.ts";
-import { cdxj, type IndexEntry } from "../archive/cdxj.ts";
+import { cdxj, type IndexEntry, mergeIndexes } from "../archive/cdxj.ts";
 import { type Checksums, formatChecksums, Meter } from "../archive/checksums.ts";
 import { restoredSite } from "../archive/restored-site.ts";
 import { waczFile } from "../archive/wacz.ts";
@@ -106,7 +106,7 @@ export class ArchiveWriter {
   async #writePackage(crawls: Crawl[], shown: Crawl, captures: Capture[]): Promise<void> {
     const indexes: string[] = [];
     for (const crawl of crawls) indexes.push(await readFile(join(this.#folder, indexPath(crawl)), "utf8"));
-    const index = (indexes.join("").match(/.*\n/g) ?? []).sort().join("");
+    const index = mergeIndexes(indexes);
     await this.#writeFile(INDEX, [index]);
     const warcs = crawls.map((crawl) => ({
       filename: warcName(crawl),

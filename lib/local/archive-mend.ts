@@ -57,7 +57,7 @@ async function bodyInWarcs(folder: string, digest: string): Promise<Uint8Array |
     if (!names.includes(warc)) continue;
     for (const { offset, length } of placesOf(await readFile(join(folder, index), "utf8"), digest)) {
       const record = createReadStream(join(folder, warc), { start: offset, end: offset + length - 1 });
-      const body = responseBody(await buffer(record));
+      const body = await responseBody(await buffer(record));
       if (body && sha256(body) === digest) return body;
     }
   }

@@ -165,8 +165,8 @@ describe("exports", () => {
       expect(`sha256:${sha256(files.get(path)?.bytes)}`).toBe(hash);
     }
     expect([...files.values()].every(({ stored }) => stored)).toBe(true);
-    expect(text("indexes/index.cdxj")).toBe(String(await site.exported(crawl, "cdxj")));
-    const lines = text("indexes/index.cdxj").trimEnd().split("\n");
+    expect(text("indexes/index.cdx")).toBe(String(await site.exported(crawl, "cdxj")));
+    const lines = text("indexes/index.cdx").trimEnd().split("\n");
     expect(lines).toEqual(lines.toSorted());
     expect(lines).toHaveLength(7);
     for (const line of lines) {
