@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from "aws-lambda";
 import { problem } from "../api/problems.ts";
+import { TRUE_TYPE_HEADER } from "../client/request-bytes.ts";
 import type { Objects } from "../service/ports.ts";
 import { PREFIX, sha256 } from "../store/keys.ts";
 import { PUBLIC_PATH } from "./environment.ts";
@@ -18,9 +19,7 @@ const MAX_ANSWER_BYTES = 6_000_000;
 export function apiHandler(app: App, objects: Objects): (event: APIGatewayProxyEventV2) => Promise<Answer> {
   return async (event) => {
     const request = toRequest(event);
-    const response = escapesPublicRoute(event, request)
-      ? problem(403, "forbidden", "This path needs a signed request.")
-      : await app.fetch(request);
+    const response = refusal(event, request) ?? (await app.fetch(request));
     const body = Buffer.from(await response.arrayBuffer());
     const answer = body.length <= MAX_ANSWER_BYTES ? toAnswer(response, body) : undefined;
     if (answer && Buffer.byteLength(JSON.stringify(answer)) <= MAX_ANSWER_BYTES) return answer;
@@ -34,12 +33,28 @@ function toRequest(event: APIGatewayProxyEventV2): Request {
   // An HTTP API decodes even `rawPath`, so what would now read as syntax is escaped again.
   const path = event.rawPath.replace(/%(?![\da-f]{2})|[?#\\\s]/gi, encodeURIComponent);
   const query = event.rawQueryString ? `?${event.rawQueryString}` : "";
-  const headers = Object.entries(event.headers ?? {}).map(([name, value = ""]): [string, string] => {
-    return [name, value.replace(/[^\t -~]+/g, encodeURI)];
-  });
+  const trueType = event.headers?.[TRUE_TYPE_HEADER];
+  const headers = Object.entries({ ...event.headers, ...(trueType && { "content-type": trueType }) }).map(
+    ([name, value = ""]): [string, string] => {
+      return [name, value.replace(/[^\t -~]+/g, encodeURI)];
+    },
+  );
   const hasBody = event.body && http.method !== "GET" && http.method !== "HEAD";
   const body = hasBody ? Buffer.from(event.body ?? "", event.isBase64Encoded ? "base64" : "utf8") : undefined;
   return new Request(`https://${domainName}${path}${query}`, { method: http.method, headers, body });
+}
+
+function refusal(event: APIGatewayProxyEventV2, request: Request): Response | undefined {
+  if (escapesPublicRoute(event, request)) return problem(403, "forbidden", "This path needs a signed request.");
+  if (!isGarbled(event)) return undefined;
+  const detail =
+    "API Gateway reads a body of this type as UTF-8, which it is not. Send it as application/octet-stream.";
+  return problem(415, "not-utf-8", detail);
+}
+
+/** Each byte that the gateway replaced has made the body longer than the one that was sent. */
+function isGarbled({ body = "", isBase64Encoded, headers }: APIGatewayProxyEventV2): boolean {
+  return !isBase64Encoded && body.includes("\ufffd") && Buffer.byteLength(body) !== Number(headers?.["content-length"]);
 }
 
 /** The gateway picks the route, and so the authorizer, before a URL parser resolves dot segments. */

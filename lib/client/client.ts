@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { TpgridError } from "../engine/errors.ts";
 import { isLoopbackName } from "../fetch/address.ts";
+import { headersForBytes } from "./request-bytes.ts";
 import type { Credentials, Signer, UnsignedRequest } from "./sign.ts";
 
 export interface ApiClientOptions {
@@ -59,7 +60,8 @@ export class ApiClient {
     const url = new URL(`${this.url}/${path.replace(/^\//, "")}`);
     // A plus sign means a space to some and itself to others, and a signature must mean one thing.
     url.search = url.searchParams.toString().replaceAll("+", "%20");
-    const signed = this.#signs ? await (await this.#loadSigner(url))(url, { method, headers, body }) : headers;
+    const sent = this.#signs && body instanceof Uint8Array ? headersForBytes(headers, body) : headers;
+    const signed = this.#signs ? await (await this.#loadSigner(url))(url, { method, headers: sent, body }) : headers;
     const response = await this.#send(url, {
       method,
       headers: signed,

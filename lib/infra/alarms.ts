@@ -1,6 +1,6 @@
 import { Duration } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
-import { Alarm, ComparisonOperator, type IMetric, TreatMissingData } from "aws-cdk-lib/aws-cloudwatch";
+import { Alarm, ComparisonOperator, type IMetric, MathExpression, TreatMissingData } from "aws-cdk-lib/aws-cloudwatch";
 import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
@@ -20,6 +20,8 @@ interface AlarmSpec {
   periods?: number;
   /** For a state rather than an event: the alarm holds through a gap in the data, and its end is announced too. */
   lasting?: boolean;
+  /** The metric counts signs of life: the alarm rings below the threshold, and when there is no data at all. */
+  heartbeat?: boolean;
 }
 
 interface Watched {
@@ -37,7 +39,11 @@ export class Alarms extends Construct {
     );
   }
 
-  #add({ title, meaning, metric, threshold = 1, periods = 1, lasting }: AlarmSpec, resources: Resources): Alarm {
+  #add(
+    { title, meaning, metric, threshold = 1, periods = 1, lasting, heartbeat }: AlarmSpec,
+    resources: Resources,
+  ): Alarm {
+    const inAGap = lasting ? TreatMissingData.IGNORE : TreatMissingData.NOT_BREACHING;
     const section = title.toLowerCase().replaceAll(" ", "-");
     const alarm = new Alarm(
       this,
@@ -47,9 +53,11 @@ export class Alarms extends Construct {
         alarmDescription: `${meaning} Runbook: ${resources.props.runbookUrl ?? PACKAGED_RUNBOOK}#${section}`,
         metric,
         threshold,
-        comparisonOperator: ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD,
+        comparisonOperator: heartbeat
+          ? ComparisonOperator.LESS_THAN_THRESHOLD
+          : ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD,
         evaluationPeriods: periods,
-        treatMissingData: lasting ? TreatMissingData.IGNORE : TreatMissingData.NOT_BREACHING,
+        treatMissingData: heartbeat ? TreatMissingData.BREACHING : inAGap,
       },
     );
     alarm.addAlarmAction(new SnsAction(resources.topic));
@@ -109,8 +117,16 @@ function systemAlarms(resources: Resources, { api, health }: Watched): AlarmSpec
     },
     {
       title: "Health check",
-      meaning: "The health check keeps failing, so the alarms on unrepaired, failing and stalled sites are blind.",
-      metric: health.metricErrors({ period: PERIOD }),
+      meaning:
+        "The health check fails, is throttled or does not run, so the alarms on unrepaired, failing and stalled sites are blind.",
+      metric: new MathExpression({
+        expression: "invocations - errors",
+        usingMetrics: { invocations: health.metricInvocations(), errors: health.metricErrors() },
+        label: "Health checks that succeeded",
+        period: PERIOD,
+      }),
+      heartbeat: true,
+      lasting: true,
       periods: 3,
     },
   ];

@@ -20,7 +20,8 @@ export const BUNDLES_CONTEXT = "tpgrid:bundles";
 
 /** An upload is quick. Any other job may use a whole invocation. */
 const BATCH_SIZE: Record<QueueName, number> = { ingest: 5, verify: 1, extract: 1, crawl: 1 };
-const DEFAULT_CONCURRENCY = 10;
+/** The least that SQS allows. A new account may have ten invocations at once in all, and the API needs some. */
+const DEFAULT_CONCURRENCY = 2;
 
 /** One of the bundled functions, with a role and a log of its own. A queue's worker is fed by the queue of its name. */
 export class BundledFunction extends Construct {

@@ -34,7 +34,7 @@ export interface TpgridProps {
   readonly proxy?: string;
   /** The API's steady rate; bursts may be twice that. @default 50 */
   readonly requestsPerSecond?: number;
-  /** Invocations at once for each queue, from 2 to 1,000. @default 10 */
+  /** Invocations at once for each queue, from 2 to 1,000. Four times this must fit the account's quota, with room for the API. @default 2 */
   readonly maxConcurrency?: number;
   /** Where your team reads docs/runbook.md. Each alarm links to its section there. */
   readonly runbookUrl?: string;

@@ -49,6 +49,7 @@ it("answers every operation with exactly what its output schema describes", asyn
   await ask("useWrapper", { ...fed, version: 1 });
   await ask("replaceWrapper", { ...fed, wrapper });
   await ask("getWrapper", { ...fed, version: 2 });
+  await ask("getFirstRecordDay", fed);
   await ask("exportRecords", { ...fed, format: "csv" });
   const plain = ["relearnWrapper", "listWrappers", "listUploads", "listRecords", "reextractRecords", "getSite"];
   for (const id of [...plain, "listAnnouncements", "dismissDrift", "getMetadata"]) await ask(id, fed);

@@ -1,6 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { ApiClient } from "../../lib/client/index.ts";
 import { LIMITS } from "../../lib/engine/limits.ts";
+import { consoleProxy } from "../../lib/local/console-proxy.ts";
 import { books, listPage } from "../support/shop.ts";
 import { type Cloud, startCloud } from "./harness/index.ts";
 
@@ -17,6 +19,18 @@ const recordsOf = async (site: string): Promise<object[]> => (await cloud.json(r
 const uploadsOf = async (site: string): Promise<{ code?: string }[]> =>
   (await cloud.json(route(site, "uploads"))).uploads;
 const holding = (items: { title: string }[]): unknown[] => items.map(({ title }) => expect.arrayContaining([title]));
+
+const HTML = { "content-type": "text/html" };
+
+function throughConsole(body: Buffer): Promise<Response> {
+  const credentials = { accessKeyId: "tester", secretAccessKey: "testing" };
+  const proxy = consoleProxy(new ApiClient(cloud.apiUrl, { sign: true, region: "us-east-1", credentials }));
+  return proxy.request("http://127.0.0.1/v1/extract", {
+    method: "POST",
+    headers: { ...HTML, host: "127.0.0.1" },
+    body,
+  });
+}
 
 describe("the template's ingest and API bundles", () => {
   it("turn a page in the inbox into a wrapper and records, which outlast the functions", async () => {
@@ -86,18 +100,22 @@ describe("the template's ingest and API bundles", () => {
 
   it("extract from a request, and answer a kept page byte for byte", async () => {
     const body = Buffer.from(listPage().replace("utf-8", "windows-1252").replace("Harbour", "Hâvre"), "latin1");
-    const answer = await cloud.request("/v1/extract", {
-      method: "POST",
-      headers: { "content-type": "text/html" },
-      body,
-    });
-    expect(await answer.text()).toContain("The Hâvre at Dusk");
+    expect(await (await throughConsole(body)).text()).toContain("The Hâvre at Dusk");
+    const asText = await cloud.request("/v1/extract", { method: "POST", headers: HTML, body });
+    expect([asText.status, await asText.text()]).toEqual([415, expect.stringContaining("application/octet-stream")]);
 
     await cloud.upload("legacy/page.html", body);
     await cloud.drain();
     const [{ snapshot }] = (await cloud.json(route("legacy", "uploads"))).uploads;
     const original = await fetch(`${cloud.apiUrl}/v1/snapshots/${snapshot}/original`, { headers: cloud.signature });
     expect(Buffer.from(await original.arrayBuffer())).toEqual(body);
+  });
+
+  it("take 4.5 MB from the console, and say what to do with more", async () => {
+    const padded = (bytes: number) => Buffer.from(listPage().padEnd(bytes));
+    expect((await throughConsole(padded(4_499_000))).status).toBe(200);
+    const over = await throughConsole(padded(4_800_000));
+    expect([over.status, await over.text()]).toEqual([413, expect.stringContaining("4.5 MB")]);
   });
 
   it("hand out a download too large for Lambda from S3", async () => {

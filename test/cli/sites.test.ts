@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { athenaTable } from "../../lib/cli/sites/athena.ts";
+import { athenaName, athenaTable } from "../../lib/cli/sites/athena.ts";
 import { SILENT_LOG } from "../../lib/local/log.ts";
 import { type System, startSystem } from "../../lib/local/system.ts";
 import { tpgrid } from "../support/cli.ts";
@@ -105,8 +105,28 @@ describe("tpgrid sites", () => {
 });
 
 describe("the Athena table", () => {
+  it("has a name that no other site's has", () => {
+    const names = ["shop_de", "shop.de", "shop-de", "Shop_DE", "shop__de", "店", "магазин", "site"].map(athenaName);
+    expect([new Set(names).size, names[0]]).toEqual([names.length, "tpgrid_shop_de"]);
+    for (const name of names) expect(name).toMatch(/^[a-z\d_]+$/);
+  });
+
+  it("starts at the site's first records, and is never silently left as it was", async () => {
+    for (const day of ["2026-03-01", "2024-05-06"]) {
+      const target = `${system.url}/local/upload?key=old/${day}.html&fetched-at=${day}T12:00:00Z`;
+      await fetch(target, { method: "PUT", body: tablePage() });
+    }
+    await system.idle();
+    const { stdout, stderr } = await sites("athena", "old", "--bucket", "data");
+    expect(stdout).toMatch(/^CREATE EXTERNAL TABLE `tpgrid_old`.*'2024-05-06,NOW'/s);
+    expect(stderr).toContain("DROP TABLE IF EXISTS `tpgrid_old`");
+  });
+
   it("maps every column to a name that Athena takes", () => {
-    const sql = athenaTable("my-shop", ["title", "Title", "it's new", "価格", "fetched_on"], "data");
+    const sql = athenaTable("my_shop", ["title", "Title", "it's new", "価格", "fetched_on"], {
+      bucket: "data",
+      firstDay: "2026-01-01",
+    });
     expect(sql.match(/`\w+`/g)?.slice(0, 6).join(" ")).toBe(
       "`tpgrid_my_shop` `title` `title_2` `it_s_new` `column` `fetched_on_2`",
     );

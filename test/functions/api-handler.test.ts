@@ -2,12 +2,14 @@ import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import { Hono } from "hono";
 import { describe, expect, it, vi } from "vitest";
 import { apiHandler } from "../../lib/aws/api-handler.ts";
+import { headersForBytes } from "../../lib/client/request-bytes.ts";
 import type { Objects } from "../../lib/service/ports.ts";
 
 const LATIN1 = Buffer.from("<p>café</p>", "latin1");
 const app = new Hono()
   .get("/sites/:site", (c) => c.json({ site: c.req.param("site"), q: c.req.query("q") }))
   .post("/echo", async (c) => c.body(await c.req.arrayBuffer(), 200, { "content-type": "text/html" }))
+  .post("/type", (c) => c.text(c.req.header("content-type") ?? ""))
   .all("/quotes/:count", (c) => c.text('"'.repeat(Number(c.req.param("count")))))
   .get("/feeds/:secret", (c) => c.text("feed"));
 
@@ -31,6 +33,19 @@ describe("the API's handler", () => {
   it("carries bytes that are not UTF-8 both ways, whatever their content type", async () => {
     const body = LATIN1.toString("base64");
     expect(await call("POST", "/echo", { body, isBase64Encoded: true })).toMatchObject({ body, isBase64Encoded: true });
+  });
+
+  it("gives a body that was sent as bytes its true type back", async () => {
+    const headers = headersForBytes({ "Content-Type": "text/html; charset=koi8-r" }, LATIN1);
+    expect(headers["content-type"]).toBe("application/octet-stream");
+    const sent = { headers, body: LATIN1.toString("base64"), isBase64Encoded: true };
+    expect((await call("POST", "/type", sent)).body).toBe("text/html; charset=koi8-r");
+  });
+
+  it("refuses a body that the gateway has garbled, but not a page's own replacement character", async () => {
+    const asText = (bytes: Buffer) => ({ body: bytes.toString(), headers: { "content-length": `${bytes.length}` } });
+    expect((await call("POST", "/echo", asText(LATIN1))).statusCode).toBe(415);
+    expect((await call("POST", "/echo", asText(Buffer.from("<p>\ufffd")))).statusCode).toBe(200);
   });
 
   it("takes a header that is not ASCII", async () => {

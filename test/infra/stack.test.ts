@@ -37,6 +37,14 @@ describe("functions and queues", () => {
       expect(worker.RecursiveLoop).toBe("Allow");
     }
   });
+
+  it("leave the API and the health check room in an account with ten invocations at once", () => {
+    const limits = propertiesOf(plain, "AWS::Lambda::EventSourceMapping").map(
+      (it) => it.ScalingConfig.MaximumConcurrency,
+    );
+    expect(limits.reduce((sum, limit) => sum + limit)).toBeLessThanOrEqual(8);
+    plain.allResourcesProperties("AWS::Lambda::Function", { ReservedConcurrentExecutions: Match.absent() });
+  });
 });
 
 describe("roles", () => {
@@ -93,6 +101,22 @@ describe("alarms", () => {
       TreatMissingData: "ignore",
     });
     plain.hasResourceProperties("AWS::Events::Rule", { ScheduleExpression: "rate(5 minutes)" });
+  });
+
+  it("ring when the health check has no success, even if it is never invoked", () => {
+    const sum = (Id, MetricName) =>
+      Match.objectLike({ Id, MetricStat: Match.objectLike({ Metric: Match.objectLike({ MetricName }), Stat: "Sum" }) });
+    plain.hasResourceProperties("AWS::CloudWatch::Alarm", {
+      AlarmName: Match.stringLikeRegexp("Health check"),
+      Metrics: [
+        Match.objectLike({ Expression: "invocations - errors" }),
+        sum("invocations", "Invocations"),
+        sum("errors", "Errors"),
+      ],
+      ComparisonOperator: "LessThanThreshold",
+      Threshold: 1,
+      TreatMissingData: "breaching",
+    });
   });
 
   it("may publish to the topic, which mails the given address", () => {

@@ -86,5 +86,6 @@ export const SITE_ROUTES: Route[] = [
       return c.body(body as string, 200, { "content-type": mediaType, "content-disposition": attachment(filename) });
     },
   }),
+  route(`GET ${SITE}/records/first-day`, ops.getFirstRecordDay),
   route(`POST ${SITE}/extractions`, ops.reextractRecords, { body: true, bodyIsOptional: true, status: 202 }),
 ];

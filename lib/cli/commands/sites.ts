@@ -10,7 +10,7 @@ import { replaceFile } from "../files.ts";
 import type { Io } from "../io.ts";
 import { SitesApi } from "../sites/api.ts";
 import { type ApplyOptions, applySites, sitesFile } from "../sites/apply.ts";
-import { athenaTable } from "../sites/athena.ts";
+import { athenaName, athenaTable } from "../sites/athena.ts";
 import { followRun } from "../sites/follow.ts";
 import { type SettingOptions, settingNamed, settingsFrom, withSettingOptions } from "../sites/options.ts";
 import { runLine, siteReport, sitesTable } from "../sites/views.ts";
@@ -179,6 +179,8 @@ async function exportAll({ api, io }: Context, { output = "-" }: { output?: stri
 async function athena({ api, io }: Context, name: string, { bucket }: { bucket?: string }): Promise<void> {
   const { name: site, status } = await api.get(name);
   if (status.columns.length === 0) throw new TpgridError("no-columns", `"${name}" has no columns yet: run it first.`);
-  await io.print(athenaTable(site, status.columns, bucket ?? BUCKET_PLACEHOLDER));
+  const firstDay = await api.firstRecordDay(name);
+  await io.print(athenaTable(site, status.columns, { bucket: bucket ?? BUCKET_PLACEHOLDER, firstDay }));
+  io.note(`To renew the table, first run DROP TABLE IF EXISTS \`${athenaName(site)}\`. That deletes no records.`);
   if (!bucket) io.note(`Put the name of the stack's data bucket in place of ${BUCKET_PLACEHOLDER}, or give --bucket.`);
 }

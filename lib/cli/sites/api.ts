@@ -54,6 +54,10 @@ export class SitesApi {
     return (await this.#client.json<{ runs: Run[] }>("GET", `${pathOf(name)}/runs?limit=${limit}`)).runs;
   }
 
+  async firstRecordDay(name: string): Promise<string> {
+    return (await this.#client.json<{ day: string }>("GET", `${pathOf(name)}/records/first-day`)).day;
+  }
+
   firstRecords(name: string, limit: number): Promise<RecordsView> {
     return this.#client.json("GET", `${pathOf(name)}/records?limit=${limit}`);
   }

@@ -1,5 +1,5 @@
 import type { Provenance } from "../../service/records/publish.ts";
-import { sitePrefix } from "../../store/keys.ts";
+import { sitePrefix, stableId } from "../../store/keys.ts";
 
 const PROVENANCE_TYPES: Record<keyof Provenance, string> = {
   _snapshot: "string",
@@ -13,16 +13,26 @@ const PROVENANCE_TYPES: Record<keyof Provenance, string> = {
 };
 
 const PARTITION = "fetched_on";
-/** An uploaded page may have been saved long ago. */
-const FIRST_DAY = "1995-01-01";
 const MAX_NAME_LENGTH = 200;
 
 const quoted = (text: string): string => `'${text.replace(/[\\']/g, "\\$&").replace(/\p{Cc}/gu, " ")}'`;
 const properties = (entries: [string, string][]): string =>
   entries.map(([name, value]) => `  ${quoted(name)} = ${quoted(value)}`).join(",\n");
 
+export interface AthenaSource {
+  bucket: string;
+  /** Athena looks into the bucket for every day from this one on, empty or not. */
+  firstDay: string;
+}
+
+/** No two sites share one. A name that Athena cannot spell gets a hash after two underscores, which no plain one has. */
+export function athenaName(site: string): string {
+  const plain = sqlName(site);
+  return plain === site ? `tpgrid_${site}` : `tpgrid_${plain || "site"}__${stableId(site).slice(0, 8)}`;
+}
+
 /** The `CREATE EXTERNAL TABLE` for all of a site's published records. Partitions are projected, so none needs loading. */
-export function athenaTable(site: string, columns: string[], bucket: string): string {
+export function athenaTable(site: string, columns: string[], { bucket, firstDay }: AthenaSource): string {
   const taken = new Set([PARTITION]);
   const named = columns.map((column) => ({ column, name: freeName(sqlName(column) || "column", taken) }));
   const definitions = [...named.map(({ name }) => [name, "string"]), ...Object.entries(PROVENANCE_TYPES)];
@@ -30,7 +40,7 @@ export function athenaTable(site: string, columns: string[], bucket: string): st
     name === column ? [] : [[`mapping.${name}`, column]],
   );
   const location = `s3://${bucket}/${sitePrefix("records", site)}`;
-  return `CREATE EXTERNAL TABLE IF NOT EXISTS \`tpgrid_${sqlName(site) || "site"}\` (
+  return `CREATE EXTERNAL TABLE \`${athenaName(site)}\` (
 ${definitions.map(([name, type]) => `  \`${name}\` ${type}`).join(",\n")}
 )
 PARTITIONED BY (\`${PARTITION}\` string)
@@ -44,7 +54,7 @@ ${properties([
   ["projection.enabled", "true"],
   [`projection.${PARTITION}.type`, "date"],
   [`projection.${PARTITION}.format`, "yyyy-MM-dd"],
-  [`projection.${PARTITION}.range`, `${FIRST_DAY},NOW`],
+  [`projection.${PARTITION}.range`, `${firstDay},NOW`],
   ["storage.location.template", `${location}${PARTITION}=\${${PARTITION}}/`],
 ])}
 );

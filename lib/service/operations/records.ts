@@ -2,7 +2,7 @@ import * as z from "zod";
 import { InvalidFieldError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
 import { DOWNLOAD_TYPES, downloadRecords } from "../records/download.ts";
-import { readRecords } from "../records/read.ts";
+import { firstRecordDay, readRecords } from "../records/read.ts";
 import { operation } from "./operation.ts";
 import { Cursor, Day, Inline, Preparing, paging, Ready, SiteName, Texts } from "./schemas/common.ts";
 import { Row } from "./schemas/records.ts";
@@ -40,6 +40,14 @@ export const exportRecords = operation({
     const download = await downloadRecords(services, await loadSite(services, site), format, source);
     return download.state === "inline" ? { ...download, mediaType: DOWNLOAD_TYPES[format] } : download;
   },
+});
+
+export const getFirstRecordDay = operation({
+  id: "getFirstRecordDay",
+  summary: "The earliest day of fetching among all the records that a site has ever published, else today",
+  input: { site: SiteName },
+  output: z.object({ day: Day }),
+  run: async (services, { site }) => ({ day: await firstRecordDay(services, await loadSite(services, site)) }),
 });
 
 const DAYS = { from: Day.optional(), to: Day.optional() };

@@ -1,4 +1,5 @@
 import { BadCursorError } from "../../store/cursor.ts";
+import { sitePrefix } from "../../store/keys.ts";
 import { type PlacedPart, partsOf, type RecordSet } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
@@ -111,4 +112,14 @@ async function* linesOf({ objects }: Services, part: PlacedPart, start: number):
     }
     unfinished.push(chunk);
   }
+}
+
+/** Read from the bucket, since records outlive their snapshots. Today, if there are none from before. */
+export async function firstRecordDay({ objects, now }: Services, { name }: Site): Promise<string> {
+  const prefix = `${sitePrefix("records", name)}fetched_on=`;
+  const today = now().toISOString().slice(0, 10);
+  for await (const { key } of objects.list(prefix)) {
+    return key < prefix + today ? key.slice(prefix.length, key.lastIndexOf("/")) : today;
+  }
+  return today;
 }
