@@ -35,7 +35,7 @@ export function predict(forest: readonly Tree[], table: Table): Float64Array {
       return;
     }
     const column = table.get(tree[0]);
-    if (!column) throw new Error(`The trees ask for "${tree[0]}", which is no feature. Run scripts/fit-text.ts.`);
+    if (!column) throw new Error(`The trees ask for "${tree[0]}", which is no feature. Run scripts/fit/text.ts.`);
     const threshold = tree[1];
     let middle = from;
     for (let at = from; at < to; at++) {

@@ -1,4 +1,4 @@
-// Written by scripts/fit-text.ts. Do not edit.
+// Written by scripts/fit/text.ts. Do not edit.
 import type { Tree } from "./model.ts";
 
 // biome-ignore format: one tree a line

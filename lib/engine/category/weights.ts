@@ -1,4 +1,4 @@
-// Written by scripts/fit-category.ts. Change a signal's prior and fit again rather than editing this.
+// Written by scripts/fit/category.ts. Change a signal's prior and fit again rather than editing this.
 import type { Weights } from "./signal.ts";
 
 export const FITTED_WEIGHTS: Readonly<Record<string, Weights>> = {

@@ -1,5 +1,5 @@
 /** Gradient-boosted decision trees for logistic loss, grown on histograms. Deterministic. */
-import { predict, probability, type Table, type Tree } from "../lib/engine/article/model.ts";
+import { predict, probability, type Table, type Tree } from "../../lib/engine/article/model.ts";
 
 /** Labelled rows. A label may be a fraction, and a row of weight 0 is left out. */
 export interface Sample {

@@ -1,19 +1,19 @@
 /**
  * Fits the category weights and prints their accuracy, cross-validated by site.
- * Usage: npx tsx scripts/fit-category.ts CORPUS [--write] [--errors]
+ * Usage: npx tsx scripts/fit/category.ts CORPUS [--write] [--errors]
  */
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { gunzipSync } from "node:zlib";
 import { getDomain } from "tldts";
-import { readPage } from "../lib/engine/article/read.ts";
-import { builtInSignals } from "../lib/engine/category/categorize.ts";
-import { surveyPage } from "../lib/engine/category/survey.ts";
-import { CATEGORIES, type CategoryLabel } from "../lib/engine/category/types.ts";
-import { findDates } from "../lib/engine/dates/index.ts";
-import { type Example, fitModel, type Model, predict, priorModel } from "./fit-category-model.ts";
+import { readPage } from "../../lib/engine/article/read.ts";
+import { builtInSignals } from "../../lib/engine/category/categorize.ts";
+import { surveyPage } from "../../lib/engine/category/survey.ts";
+import { CATEGORIES, type CategoryLabel } from "../../lib/engine/category/types.ts";
+import { findDates } from "../../lib/engine/dates/index.ts";
+import type { Page } from "../../lib/engine/dom/page.ts";
+import { type Example, fitModel, type Model, predict, priorModel } from "./category-model.ts";
+import { readPages, readSites } from "./corpus.ts";
 
 interface Labelled extends Example {
   url: string;
@@ -25,39 +25,33 @@ interface Labelled extends Example {
 const FOLDS = 10;
 /** List pages are labelled only by being list pages, so they count for less. */
 const LIST_WEIGHT = 0.6;
-const WEIGHTS_FILE = new URL("../lib/engine/category/weights.ts", import.meta.url);
+const WEIGHTS_FILE = new URL("../../lib/engine/category/weights.ts", import.meta.url);
 
 const signals = builtInSignals();
 
-function example(file: string, url: string | undefined, labels: CategoryLabel[], isList: boolean): Labelled {
-  const { page, outline } = readPage({ html: gunzipSync(readFileSync(file)), url: url || undefined });
+function example(id: string, input: Page, labels: CategoryLabel[], isList: boolean): Labelled {
+  const { page, outline } = readPage(input);
   const survey = surveyPage(page, outline, findDates(page, outline));
   return {
     signals: signals.flatMap((signal, at) => (signal.find(survey) ? at : [])),
     labels,
     weight: isList ? LIST_WEIGHT : 1,
-    url: url || file,
-    site: getDomain(survey.host, { allowPrivateDomains: true }) ?? file,
+    url: input.url ?? id,
+    site: getDomain(survey.host, { allowPrivateDomains: true }) ?? id,
     isList,
   };
 }
 
-function articles(folder: string): Labelled[] {
-  const lines = readFileSync(join(folder, "truth.jsonl"), "utf8").trim().split("\n");
-  return lines.flatMap((line) => {
-    const { id, url, category }: { id: string; url?: string; category?: CategoryLabel } = JSON.parse(line);
-    return category ? example(join(folder, "pages", `${id}.html.gz`), url, [category], false) : [];
-  });
+function articles(corpus: string): Labelled[] {
+  return [...readPages<{ category?: CategoryLabel }>(corpus, "articles")].flatMap(({ id, truth, page }) =>
+    truth.category ? example(id, page, [truth.category], false) : [],
+  );
 }
 
-function listPages(folder: string): Labelled[] {
-  const sites = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  return sites.flatMap(({ name }) => {
-    const { pages }: { pages: { file: string; url?: string }[] } = JSON.parse(
-      readFileSync(join(folder, name, "truth.json"), "utf8"),
-    );
-    return pages.slice(0, 1).map(({ file, url }) => example(join(folder, name, file), url, ["listing", "forum"], true));
-  });
+function listPages(corpus: string): Labelled[] {
+  return [...readSites(corpus)].flatMap(({ id, pages }) =>
+    pages.slice(0, 1).map(({ page }) => example(id, page, ["listing", "forum"], true)),
+  );
 }
 
 function foldOf({ site }: Labelled): number {
@@ -90,7 +84,7 @@ function writeWeights(model: Model): void {
   });
   writeFileSync(
     WEIGHTS_FILE,
-    `// Written by scripts/fit-category.ts. Change a signal's prior and fit again rather than editing this.
+    `// Written by scripts/fit/category.ts. Change a signal's prior and fit again rather than editing this.
 import type { Weights } from "./signal.ts";
 
 export const FITTED_WEIGHTS: Readonly<Record<string, Weights>> = {\n${rows.join("")}};\n`,
@@ -102,7 +96,7 @@ const { values, positionals } = parseArgs({
   options: { write: { type: "boolean" }, errors: { type: "boolean" } },
 });
 const [corpus = "../shared/corpus"] = positionals;
-const examples = [...articles(join(corpus, "articles")), ...listPages(join(corpus, "records"))];
+const examples = [...articles(corpus), ...listPages(corpus)];
 const prior = priorModel(signals);
 const models = Array.from({ length: FOLDS }, (_, fold) =>
   fitModel(

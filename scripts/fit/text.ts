@@ -1,24 +1,23 @@
 /**
  * Fits the trees that tell main text from boilerplate.
  *
- *   npx tsx scripts/fit-text.ts CORPUS                       rewrites lib/engine/article/trees.ts
- *   npx tsx scripts/fit-text.ts CORPUS --validate [--cases]  prints figures, cross-validated by site
+ *   npx tsx scripts/fit/text.ts CORPUS                       rewrites lib/engine/article/trees.ts
+ *   npx tsx scripts/fit/text.ts CORPUS --validate [--cases]  prints figures, cross-validated by site
  */
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { gunzipSync } from "node:zlib";
 import { getDomain } from "tldts";
-import { entryOf, share, sum } from "../lib/engine/article/collections.ts";
-import { isOpen, type TextModel, withContext } from "../lib/engine/article/content.ts";
-import { surveyReadable } from "../lib/engine/article/fallback.ts";
-import { blockFeatures } from "../lib/engine/article/features.ts";
-import { predict, tabulate } from "../lib/engine/article/model.ts";
-import { readPage } from "../lib/engine/article/read.ts";
-import type { Survey } from "../lib/engine/article/survey.ts";
-import { parsePage } from "../lib/engine/dom/page.ts";
-import { type Boosting, boost, type Sample } from "./fit-text-trees.ts";
+import { entryOf, share, sum } from "../../lib/engine/article/collections.ts";
+import { isOpen, type TextModel, withContext } from "../../lib/engine/article/content.ts";
+import { surveyReadable } from "../../lib/engine/article/fallback.ts";
+import { blockFeatures } from "../../lib/engine/article/features.ts";
+import { predict, tabulate } from "../../lib/engine/article/model.ts";
+import { readPage } from "../../lib/engine/article/read.ts";
+import type { Survey } from "../../lib/engine/article/survey.ts";
+import { parsePage } from "../../lib/engine/dom/page.ts";
+import { type Boosting, boost, type Sample } from "./boosting.ts";
+import { readPages } from "./corpus.ts";
 
 const MODEL_FILE = "lib/engine/article/trees.ts";
 const FOLDS = 3;
@@ -53,13 +52,11 @@ const shinglesOf = (words: string[]): string[] =>
   words.slice(0, Math.max(1, words.length - SHINGLE + 1)).map((_, at) => words.slice(at, at + SHINGLE).join(" "));
 
 function loadExamples(corpus: string): Example[] {
-  const lines = readFileSync(join(corpus, "truth.jsonl"), "utf8").trim().split("\n");
-  const truths = lines.map((line) => JSON.parse(line) as Truth).filter(({ text }) => text);
-  return truths.map((truth) => {
-    const html = gunzipSync(readFileSync(join(corpus, "pages", `${truth.id}.html.gz`)));
-    const survey = surveyReadable(parsePage({ html, url: truth.url }));
+  return [...readPages<Truth>(corpus, "articles")].flatMap(({ id, truth, page }) => {
+    if (!truth.text) return [];
+    const survey = surveyReadable(parsePage(page));
     const site = createHash("sha256")
-      .update(getDomain(truth.url) ?? truth.id)
+      .update(getDomain(truth.url) ?? id)
       .digest()
       .readUInt32BE();
     const table = tabulate(survey.layout.blocks, blockFeatures(survey));
@@ -145,7 +142,7 @@ function sourceOf({ first, second }: TextModel): string {
     ].join("\n"),
   );
   return [
-    '// Written by scripts/fit-text.ts. Do not edit.\nimport type { Tree } from "./model.ts";\n',
+    '// Written by scripts/fit/text.ts. Do not edit.\nimport type { Tree } from "./model.ts";\n',
     ...constants,
   ].join("\n");
 }
@@ -156,7 +153,7 @@ const { values: options, positionals } = parseArgs({
 });
 const [corpus] = positionals;
 if (!corpus) {
-  console.error("Usage: fit-text.ts CORPUS [--validate] [--cases]");
+  console.error("Usage: text.ts CORPUS [--validate] [--cases]");
   process.exit(2);
 }
 const examples = loadExamples(corpus);

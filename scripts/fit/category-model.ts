@@ -1,6 +1,6 @@
 /** Multinomial logistic regression over yes-or-no signals, pulled towards each signal's prior. */
-import type { Signal } from "../lib/engine/category/signal.ts";
-import { CATEGORIES, type CategoryLabel } from "../lib/engine/category/types.ts";
+import type { Signal } from "../../lib/engine/category/signal.ts";
+import { CATEGORIES, type CategoryLabel } from "../../lib/engine/category/types.ts";
 
 export interface Example {
   /** Positions of the signals that the page shows. */
