@@ -14,7 +14,7 @@ export interface AnnouncementMessage extends Announcement {
   deployment: string;
 }
 
-/** Everything goes to EventBridge. Changed records are routine, so they stay off the topic, which people read. */
+/** Everything goes to EventBridge. People read the topic, so changed records and further failed runs in a row stay off it. */
 export class AwsAnnouncer implements Announcer {
   readonly #events = lazy(() => new EventBridgeClient(CLIENT_OPTIONS));
   readonly #topics = lazy(() => new SNSClient(CLIENT_OPTIONS));
@@ -22,7 +22,8 @@ export class AwsAnnouncer implements Announcer {
   async publish({ summary, ...rest }: Announcement): Promise<void> {
     const message = { summary, ...rest, version: MESSAGE_VERSION, deployment: required(VARIABLE.deployment) };
     await this.#putEvent(message);
-    if (message.type !== "changes") await this.#notify(message);
+    const isRoutine = message.type === "changes" || (message.type === "failed" && message.detail.failures !== 1);
+    if (!isRoutine) await this.#notify(message);
   }
 
   async #putEvent(message: AnnouncementMessage): Promise<void> {

@@ -1,18 +1,13 @@
-/**
- * The order of a crawl, as pure functions. A crawl advances in numbered steps, each of which visits the first waiting
- * entry. What a step adds depends only on the steps before it, so a step that is done twice writes the same twice.
- */
+// The order of a crawl, as pure functions.
 import { addressKey } from "../engine/xtm/address.ts";
 import type { Link, Role } from "./links.ts";
+import { type JobRequest, type Mark, padded, roundOf } from "./request.ts";
 import { MAX_URL_LENGTH, type Scope } from "./scope.ts";
 import type { CrawlPlan } from "./settings.ts";
 import type { Budget, Skip } from "./skips.ts";
 
-export interface Entry extends Link {
-  /** The `addressKey` of `url`. */
-  key: string;
-  /** Entries are visited in the order of their positions, compared as text. */
-  position: string;
+/** A crawl's request, whose key is the `addressKey` of its address. */
+export interface Entry extends JobRequest<Role>, Pick<Link, "pageEncoding"> {
   /** Links away from the start page. */
   depth: number;
   /** How far a chain of redirects, imports and frames has run since the last link. */
@@ -30,12 +25,6 @@ export interface Entry extends Link {
 export interface Discovery extends Link {
   redirected?: boolean;
   guessed?: boolean;
-}
-
-/** What is known of an address: the strongest claim on it so far, and the step that made it. */
-export interface Mark {
-  claim: number;
-  step: number;
 }
 
 /** An entry to queue or, with `skip`, to refuse. */
@@ -65,14 +54,13 @@ const MAX_CHAIN = 10;
 /** Frames can multiply at each level, so they use up a chain sooner. */
 const FRAME_CHAIN_COST = 3;
 
-const padded = (count: number, digits: number): string => String(count).padStart(digits, "0");
 const linkPosition = (depth: number, step: number, index: number): string =>
   `${padded(depth, 5)}-${padded(step, 8)}-${padded(index, 7)}`;
 
 export function startCandidate(address: string): Candidate {
   const url = new URL(address).href.split("#", 1)[0] ?? address;
   const position = linkPosition(0, 0, 0);
-  const entry: Entry = { url, key: addressKey(url), role: "page", position, depth: 0, chain: 0, isStart: true };
+  const entry: Entry = { url, key: addressKey(url), label: "page", position, depth: 0, chain: 0, isStart: true };
   return { entry, mark: { claim: CLAIM.needed, step: 0 } };
 }
 
@@ -82,7 +70,7 @@ export function candidatesOf(parent: Entry, discoveries: Discovery[], scope: Sco
   for (const [index, discovery] of discoveries.entries()) {
     const entry = childEntry(parent, discovery, step, index);
     const reason = entry.chain > MAX_CHAIN ? "chain-too-long" : refusal(entry, scope);
-    const claim = reason ? CLAIM.refused : entry.role === "page" && !entry.isStart ? CLAIM.linked : CLAIM.needed;
+    const claim = reason ? CLAIM.refused : entry.label === "page" && !entry.isStart ? CLAIM.linked : CLAIM.needed;
     if (entry.key === parent.key || claim <= (candidates.get(entry.key)?.mark.claim ?? -1)) continue;
     const skip = reason && { url: entry.url.slice(0, MAX_URL_LENGTH), reason, via: parent.url };
     candidates.set(entry.key, { entry, mark: { claim, step }, skip });
@@ -91,30 +79,25 @@ export function candidatesOf(parent: Entry, discoveries: Discovery[], scope: Sco
 }
 
 /** The start page need not match `include`, nor lie in a scope that it is about to define. */
-function refusal(entry: Entry, scope: Scope): Skip["reason"] | undefined {
-  return scope.refusal(entry.isStart ? { ...entry, role: "requisite" } : entry, entry.depth);
+function refusal({ url, label, isStart, depth }: Entry, scope: Scope): Skip["reason"] | undefined {
+  return scope.refusal({ url, role: isStart ? "requisite" : label }, depth);
 }
 
 /** A link waits for the next level. Everything else is placed right behind its parent, to keep a page whole. */
-function childEntry(parent: Entry, discovery: Discovery, step: number, index: number): Entry {
-  const common = { ...discovery, key: addressKey(discovery.url), via: parent.url };
-  if (discovery.role === "page" && !discovery.redirected) {
+function childEntry(parent: Entry, { role, ...discovery }: Discovery, step: number, index: number): Entry {
+  const common = { ...discovery, label: role, key: addressKey(discovery.url), via: parent.url };
+  if (role === "page" && !discovery.redirected) {
     const depth = parent.depth + 1;
-    return { ...common, depth, chain: 0, position: linkPosition(depth, step, index) };
+    return { ...common, depth, chain: 0, position: roundOf(parent.position) + linkPosition(depth, step, index) };
   }
   return {
     ...common,
     depth: parent.depth,
-    chain: parent.chain + (discovery.role === "frame" && !discovery.redirected ? FRAME_CHAIN_COST : 1),
+    chain: parent.chain + (role === "frame" && !discovery.redirected ? FRAME_CHAIN_COST : 1),
     position: `${parent.position}.${padded(index, 7)}`,
     isStart: discovery.redirected && parent.isStart,
     trail: discovery.redirected ? [...(parent.trail ?? []), parent.key] : undefined,
   };
-}
-
-/** A mark from the candidate's own step is the trace of a try that did not finish. */
-export function prevails({ mark }: Candidate, known: Mark | undefined): boolean {
-  return !known || known.step === mark.step || known.claim < mark.claim;
 }
 
 /** The budget that forbids a visit, if any. The page budget spares what the pages within it need. */

@@ -19,6 +19,8 @@ export interface Skip {
   url: string;
   reason: SkipReason;
   detail?: string;
+  /** A later try may succeed. */
+  passing?: boolean;
   /** The page that led here. */
   via?: string;
 }

@@ -7,7 +7,7 @@ import { ACCEPT_ENCODING } from "./body.ts";
 import { FetchError, isPassingStatus, statusError } from "./errors.ts";
 import type { Fetcher, FetcherOptions } from "./port.ts";
 import { PRODUCT_TOKEN, type Robots, readRobots, robotsText } from "./robots.ts";
-import { DEFAULT_TIMEOUT_MS, type Hop, isRedirect, Transport } from "./transport.ts";
+import { type Hop, isRedirect, Transport } from "./transport.ts";
 import { bookTurn, type HostTurns, holdHost, memoryTurns, retryAfterMs } from "./turns.ts";
 import type { Exchange, Fetched, FetchOptions, HttpRequest, Redirect } from "./types.ts";
 import { fetchableUrl, redirectTarget } from "./urls.ts";
@@ -116,7 +116,7 @@ export class HttpFetcher implements Fetcher {
         if (!(error instanceof FetchError && error.passing) || tried >= retries) throw error;
         const backoffMs = FETCH_DEFAULTS.firstBackoffMs * 2 ** tried * (1 + Math.random() / 2);
         const waitMs = Math.max(error.retryAfterMs ?? 0, backoffMs);
-        if (waitMs > maxWaitMs || !this.#hasTimeFor(waitMs)) throw error;
+        if (waitMs > maxWaitMs) throw error;
         onRetry?.(error, waitMs);
         await sleep(waitMs);
         const busy = await this.#awaitTurn(hop.url, gapMs);
@@ -193,11 +193,6 @@ export class HttpFetcher implements Fetcher {
       if (error.code === "too-many-redirects" || error.code === "bad-url") return "";
       throw error.response ? robotsUnreachable(origin, error.response.status, error.retryAfterMs) : error;
     }
-  }
-
-  #hasTimeFor(waitMs: number): boolean {
-    const { remainingMs, timeoutMs = DEFAULT_TIMEOUT_MS } = this.#options;
-    return !remainingMs || waitMs + timeoutMs < remainingMs();
   }
 
   #delayMs({ hostname }: URL): number {

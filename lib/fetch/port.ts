@@ -32,8 +32,6 @@ export interface FetcherOptions extends TransportOptions {
   turns?: HostTurns;
   robotsCache?: RobotsCache;
   now?(): Date;
-  /** No retry begins that might not end in this time. */
-  remainingMs?(): number;
   /** Told of each pause before another try. */
   onRetry?(error: FetchError, waitMs: number): void;
 }

@@ -28,7 +28,7 @@ export interface Hop extends Omit<HttpRequest, "url"> {
 
 export type Answer = Pick<Exchange, "status" | "statusText" | "rawHeaders" | "headers" | "body">;
 
-export const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 const CONNECT_TIMEOUT_MS = 10_000;
 const MAX_HEADER_BYTES = 64 * 1024;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);

@@ -11,8 +11,8 @@ import type { Chunks, NamedFile } from "../archive/zip.ts";
 import { TpgridError } from "../engine/errors.ts";
 import { bodyOf, mapFiles, warcName, warcRecords } from "../service/archive/contents.ts";
 import type { Services } from "../service/ports.ts";
+import { CrawlLog } from "../store/archive-captures.ts";
 import { bytesKey, type Crawl } from "../store/archive-crawls.ts";
-import { Frontier } from "../store/archive-frontier.ts";
 import {
   digestOf,
   MANIFEST,
@@ -72,13 +72,13 @@ export class ArchiveWriter {
     const mended = await mendStore(services, this.#folder, crawls, before);
     for (const path of mended) before.delete(path);
     await this.#writeWarcs(crawls, afresh ? new Map() : before);
-    const captures = await new Frontier(services.table, shown).allCaptures();
+    const captures = await new CrawlLog(services.table, shown).allCaptures();
     await this.#writePackage(crawls, shown, captures);
     const storedAt = ({ sha256 }: Capture): string => encodeURI(`../${OBJECTS}${bytesKey(shown.site, sha256)}`);
     await this.#writeAll(MAP_FOLDER, mapFiles(services, shown, captures, storedAt));
     const site = restoredSite(captures, (capture) => bodyOf(services, shown.site, capture));
     await this.#writeAll(SITE_FOLDER, site);
-    await this.#writeFile(SKIPPED, jsonLines(new Frontier(services.table, shown).allSkips()));
+    await this.#writeFile(SKIPPED, jsonLines(new CrawlLog(services.table, shown).allSkips()));
     await this.#listStore(before);
     await this.#removeOutdated(before);
     await writeWhole(join(this.#folder, MANIFEST), formatChecksums(this.#checksums), this.#scratch);
@@ -90,7 +90,7 @@ export class ArchiveWriter {
     const originals = new Map<string, Capture>();
     const identity = ({ url, sha256 }: Capture): string => `${sha256} ${url}`;
     for (const crawl of crawls) {
-      const captures = await new Frontier(this.#services.table, crawl).allCaptures();
+      const captures = await new CrawlLog(this.#services.table, crawl).allCaptures();
       if (!(await this.#keepWarc(crawl, captures, written))) {
         const entries: IndexEntry[] = [];
         const records = warcRecords(this.#services, crawl, captures, (capture) => originals.get(identity(capture)));

@@ -10,8 +10,8 @@ import { bodyOf } from "../service/archive/contents.ts";
 import { storeXtm } from "../service/archive/xtm.ts";
 import { loadSnapshot, reopenPage } from "../service/pages/keep.ts";
 import type { Services } from "../service/ports.ts";
+import { CrawlLog } from "../store/archive-captures.ts";
 import { bytesKey, type Crawl } from "../store/archive-crawls.ts";
-import { Frontier } from "../store/archive-frontier.ts";
 import { sha256 } from "../store/keys.ts";
 import { digestOf, OBJECTS, WARC_FOLDER } from "./archive-check.ts";
 import { filesBelow } from "./files.ts";
@@ -36,7 +36,7 @@ export async function mendStore(
     if (!isSound && (await replace())) mended.push(OBJECTS + key);
   };
   for (const crawl of crawls) {
-    for (const capture of await new Frontier(services.table, crawl).allCaptures()) {
+    for (const capture of await new CrawlLog(services.table, crawl).allCaptures()) {
       const key = bytesKey(crawl.site, capture.sha256);
       await mend(key, capture.sha256, async () => {
         const body = await bodyInWarcs(join(folder, WARC_FOLDER), capture.sha256);

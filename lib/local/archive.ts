@@ -1,25 +1,30 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { CrawlPlan, CrawlSettings } from "../crawl/settings.ts";
 import { TpgridError } from "../engine/errors.ts";
 import type { DublinCore } from "../engine/xtm/dublin-core.ts";
-import { Crawler, type Step } from "../service/archive/crawler.ts";
-import { canResume, openCrawl, planCrawl, reopenCrawl, stopCrawl } from "../service/archive/crawls.ts";
-import { crawlFetcher } from "../service/archive/fetcher.ts";
+import {
+  canResume,
+  isUnfinished,
+  loadCrawl,
+  openCrawl,
+  planCrawl,
+  reopenCrawl,
+  stopCrawl,
+} from "../service/archive/crawls.ts";
+import { type CrawlOptions, crawlJob } from "../service/archive/job.ts";
 import { addMetadata } from "../service/archive/metadata.ts";
-import { loadSite } from "../service/layout/versions.ts";
+import { driveAlone } from "../service/jobs/drive.ts";
 import type { Config } from "../service/ports.ts";
-import { allCrawls, type Crawl, changeCrawl, isOpen } from "../store/archive-crawls.ts";
+import { allCrawls, type Crawl, changeCrawl } from "../store/archive-crawls.ts";
 import { allSites, ensureSite } from "../store/sites.ts";
 import { readManifest, STORE } from "./archive-check.ts";
 import { ArchiveWriter, assertRoomForArchive, warcPath } from "./archive-folder.ts";
 import { type LocalServices, openLocalServices } from "./services.ts";
 
-export interface CrawlOptions {
+export interface RunOptions extends Pick<CrawlOptions, "onStep"> {
   delayMs?: number;
-  onStep?(step: Step): void;
 }
 
 /** What decides which addresses are queued. With any of them changed, an interrupted crawl cannot go on. */
@@ -63,7 +68,7 @@ export class LocalArchive {
     const same = (setting: keyof CrawlPlan): boolean =>
       settings[setting] === undefined || isDeepStrictEqual(plan[setting], latest?.plan[setting]);
     if (latest && SCOPE_SETTINGS.every(same)) {
-      if (canResume(latest)) return this.#resume(latest, settings);
+      if (isUnfinished(latest)) return this.#resume(latest, settings);
       if (!(await readManifest(this.#path))?.checksums.has(warcPath(latest))) return latest;
     }
     // Left open, an abandoned crawl would be taken up by a server on this store.
@@ -72,24 +77,19 @@ export class LocalArchive {
   }
 
   /** Runs a crawl to its end. */
-  async run(start: Crawl, { delayMs, onStep }: CrawlOptions = {}): Promise<Crawl> {
+  async run(start: Crawl, { delayMs, onStep }: RunOptions = {}): Promise<Crawl> {
     const { services } = this.#local;
-    const site = await loadSite(services, start.site);
-    const fetcher = await crawlFetcher(services, site, start, { delayMs, turns: undefined });
-    const crawler = new Crawler(services, site, start, fetcher);
-    let crawl = start;
-    try {
-      while (isOpen(crawl)) {
-        const step = await crawler.step(crawl);
-        if (!step.crawl) throw new Error(`The crawl ${crawl.id} vanished from its store.`);
-        crawl = step.crawl;
-        onStep?.(step);
-        if (step.pause) await sleep(step.pause.ms);
-      }
-      return crawl;
-    } finally {
-      await fetcher.close();
-    }
+    // Nobody shares its turns, and it has no queue to wait in.
+    const fetching = { delayMs, turns: undefined, maxWaitMs: undefined };
+    await driveAlone(services, crawlJob(services, start, { fetching, onStep }));
+    return loadCrawl(services, start);
+  }
+
+  /** The latest crawl, open again for the addresses that failed for a passing reason. */
+  async beginRetry(): Promise<Crawl> {
+    const latest = (await this.crawls()).at(-1);
+    if (latest && canResume(latest)) return reopenCrawl(this.#local.services, latest);
+    throw new TpgridError("not-found", `${this.#path} has no address that is worth another try.`);
   }
 
   async describe({ site, id }: Crawl, metadata: DublinCore): Promise<void> {
@@ -121,7 +121,7 @@ export class LocalArchive {
       maxSeconds = crawl.plan.maxSeconds,
     } = settings;
     const plan = { ...crawl.plan, maxPages, maxBytes, maxSeconds };
-    await changeCrawl(services.table, crawl, (current) => ({ ...current, plan }));
+    await changeCrawl(services.table, crawl, (current) => ({ ...current, plan, attempts: 0 }));
     return reopenCrawl(services, crawl);
   }
 }

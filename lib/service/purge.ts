@@ -2,6 +2,7 @@ import { type Area, PREFIX, sitePartition, sitePrefix } from "../store/keys.ts";
 import { getRun } from "../store/runs.ts";
 import { type Site, siteKey } from "../store/sites.ts";
 import { isCrawling } from "./archive/crawls.ts";
+import { isLeased } from "./jobs/lease.ts";
 import type { Delivery, PurgeJob } from "./messages.ts";
 import { forgetPages } from "./pages/forget.ts";
 import type { Services } from "./ports.ts";
@@ -43,7 +44,7 @@ export async function purgeSite(services: Services, job: PurgeJob, delivery: Del
 /** A run or a crawl stops at its next page; until then it would write behind the sweep. */
 async function isRunning(services: Services, { name, runs }: Site): Promise<boolean> {
   const run = runs.line[0] && (await getRun(services.table, { site: name, run: runs.line[0].run }));
-  return (run?.lease?.until ?? 0) > services.now().getTime() || isCrawling(services, name);
+  return isLeased(run ?? {}, services.now().getTime()) || isCrawling(services, name);
 }
 
 function sweepObjects(area: Area): Sweep {

@@ -2,7 +2,7 @@ import type { Paged, PageRequest } from "./cursor.ts";
 import { sitePartition } from "./keys.ts";
 import type { Table, WriteOptions } from "./table.ts";
 
-export const ANNOUNCEMENT_TYPES = ["drift", "repair", "recovery", "changes"] as const;
+export const ANNOUNCEMENT_TYPES = ["drift", "repair", "recovery", "changes", "failed"] as const;
 
 /** A change of a site's state. It may be delivered more than once, always with the same `id`. */
 export interface Announcement {

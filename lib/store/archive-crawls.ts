@@ -2,6 +2,7 @@ import type { Spent } from "../crawl/frontier.ts";
 import type { CrawlPlan } from "../crawl/settings.ts";
 import type { Budget, SkipReason } from "../crawl/skips.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
+import type { JobState, Place } from "./jobs.ts";
 import { sitePartition, sitePrefix, stableId } from "./keys.ts";
 import type { Key, Table } from "./table.ts";
 
@@ -13,10 +14,7 @@ export interface CrawlRef {
 }
 
 /** Moves as a whole, one step at a time. */
-export interface Progress extends Spent {
-  step: number;
-  /** The position of the last entry that is done with. */
-  cursor: string;
+export interface Progress extends Place, Spent {
   /** What the scope is measured from. */
   home: string;
   /** Where the start page was captured. A site whose start page no longer answers is down. */
@@ -29,13 +27,13 @@ export interface Progress extends Spent {
   skipped: number;
   pending: number;
   stoppedBy?: Budget;
-  /** Times that the first waiting entry was put off. */
-  pauses: number;
+  /** Addresses that had failed for a passing reason when the crawl ended. */
+  retryable?: number;
   /** The fetcher's session, until the crawl ends. */
   cookies?: string;
 }
 
-export interface Crawl extends CrawlRef {
+export interface Crawl extends CrawlRef, JobState {
   state: (typeof CRAWL_STATES)[number];
   plan: CrawlPlan;
   createdAt: string;
@@ -43,12 +41,8 @@ export interface Crawl extends CrawlRef {
   progress: Progress;
   skippedBy?: Partial<Record<SkipReason, number>>;
   error?: string;
-  /** The number of the latest job that took it up; earlier ones are leftovers. */
-  turn: number;
-  /** When a job last took it up, in milliseconds since 1970. */
-  takenAt?: number;
-  /** Keeps a second worker from fetching the same addresses. `until` is in milliseconds since 1970. */
-  lease?: { owner: string; until: number };
+  /** It was resumed, so those addresses get another try when no others wait. */
+  retries?: boolean;
 }
 
 const PREFIX = "crawl#";

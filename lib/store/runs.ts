@@ -1,6 +1,7 @@
 import type { Validators } from "../fetch/types.ts";
 import type { ChangeCounts } from "./changes.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
+import type { JobState, Place } from "./jobs.ts";
 import { sitePartition, sortable } from "./keys.ts";
 import type { Outcome } from "./snapshots.ts";
 import type { Key, Table, WriteOptions } from "./table.ts";
@@ -9,6 +10,10 @@ export const RUN_STATES = ["queued", "running", "done", "failed"] as const;
 
 export const RUN_VERDICTS = ["unchanged", "cosmetic", "empty", "blocked", "drifted"] as const;
 export type RunVerdict = (typeof RUN_VERDICTS)[number];
+
+/** What keeps a run from a list's end: the setting, or a next link that has gone missing. */
+export const RUN_CUTS = ["maxPages", "pager"] as const;
+export type RunCut = (typeof RUN_CUTS)[number];
 
 export interface RunRef {
   site: string;
@@ -49,8 +54,10 @@ export interface SiteRuns {
   failures: number;
   /** The record counts of the latest good runs, oldest first. */
   counts: number[];
-  /** Where the last run was in doubt: the places of the pages that it found empty, though they had records before. */
+  /** Where the last run was in doubt: the places at which it missed records. */
   emptied: string[];
+  /** That of the published run; see `RunProgress.basis`. */
+  basis?: string;
 }
 
 export const NO_RUNS: SiteRuns = { line: [], held: [], failures: 0, counts: [], emptied: [] };
@@ -61,6 +68,11 @@ export interface RunResult {
   finishedAt: string;
   verdict?: RunVerdict;
   reasons: string[];
+  /** What its pages' verdicts had to tell, though it held nothing back. */
+  notices?: string[];
+  /** The wrapper version that repaired a drift which this run met. */
+  repaired?: number;
+  cut?: RunCut;
   error?: { code: string; message: string };
   /** Whether the run saw the real end of every list. */
   complete: boolean;
@@ -76,12 +88,30 @@ export interface RunResult {
   emptied?: string[];
 }
 
-export interface RunSummary extends Pick<RunResult, "state" | "finishedAt" | "verdict" | "error" | "changes"> {
+export interface RunSummary
+  extends Pick<RunResult, "state" | "finishedAt" | "verdict" | "error" | "changes">,
+    Partial<Pick<RunResult, "complete" | "published" | "cut" | "repaired" | "notices">> {
   id: string;
   records: number;
 }
 
-export interface Run extends Pick<Turn, "pass" | "trigger" | "createdAt"> {
+export interface RunProgress extends Place {
+  /** 0, and one more each time that an edit made it begin again. */
+  lap: number;
+  /** Stands for the settings that this lap goes by. */
+  basis: string;
+  /** The versions that have read its pages. */
+  wrappers: number[];
+  repaired?: number;
+  /** Why a list's end was not reached, if so. */
+  cut?: { by: RunCut; reason: string };
+  /** The page that drifted, or that ended the run. */
+  obstacle?: { key: string; held: boolean };
+  /** No page is left to read. */
+  walked?: boolean;
+}
+
+export interface Run extends JobState, Pick<Turn, "pass" | "trigger" | "createdAt"> {
   id: string;
   site: string;
   state: (typeof RUN_STATES)[number];
@@ -90,16 +120,8 @@ export interface Run extends Pick<Turn, "pass" | "trigger" | "createdAt"> {
   records: number;
   /** Pages whose records have been written out. */
   written: number;
-  /** The worker that may change the run, and until when (in milliseconds since 1970). */
-  lease?: { holder: string; until: number };
-  /** When a job for it last ran or was sent; 0 until then. */
-  touchedAt: number;
-  /** A host asked it to wait until then. */
-  notBefore?: number;
-  /** Workers that took it up since it last got anywhere. */
-  attempts: number;
-  /** Times that its next page has been put off. */
-  deferrals: number;
+  /** Absent until it has begun. */
+  progress?: RunProgress;
   result?: RunResult;
 }
 
@@ -109,6 +131,8 @@ export interface RunPage {
   number: number;
   /** As asked for. */
   url: string;
+  /** Its request's, where that is not the address. */
+  key?: string;
   /** After redirects. */
   finalUrl: string;
   status: number;
@@ -121,7 +145,11 @@ export interface RunPage {
 
 export interface PageReading extends Pick<Outcome, "state" | "code" | "reasons" | "wrapper"> {
   pass: number;
+  lap?: number;
   verdict?: RunVerdict;
+  notices?: string[];
+  /** The minor columns that its verdict emptied. */
+  emptied?: string[];
   /** The site's current wrapper just before. */
   under: number;
   next?: string;
@@ -140,6 +168,10 @@ const pageKey = ({ site, run }: RunRef, number: number): Key => ({
   pk: sitePartition(site),
   sk: pagePrefix(run) + sortable(number),
 });
+
+export function refOf({ site, id }: Run): RunRef {
+  return { site, run: id };
+}
 
 export function getRun(table: Table, ref: RunRef): Promise<Run | undefined> {
   return table.get<Run>(runKey(ref));
@@ -170,11 +202,10 @@ export async function listRunPages(table: Table, { site, run }: RunRef, page: Pa
   return { items: found.items.map((entry) => entry.value), cursor: found.cursor };
 }
 
-/** By the URL that was asked for. */
-export async function runPagesByUrl(table: Table, { site, run }: RunRef): Promise<Map<string, RunPage>> {
+export async function runPagesByKey(table: Table, { site, run }: RunRef): Promise<Map<string, RunPage>> {
   const pages = new Map<string, RunPage>();
   for await (const { value } of table.all<RunPage>({ pk: sitePartition(site), prefix: pagePrefix(run) })) {
-    pages.set(value.url, value);
+    pages.set(value.key ?? value.url, value);
   }
   return pages;
 }

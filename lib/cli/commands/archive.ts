@@ -25,6 +25,7 @@ interface Options extends Omit<CrawlSettings, "url"> {
   delay?: number;
   allowPrivate?: boolean;
   proxy?: string;
+  retry?: boolean;
   quiet?: boolean;
 }
 
@@ -54,6 +55,7 @@ export function register(program: Command, io: Io): void {
     .option("--max-seconds <n>", `(default ${maxSeconds})`, positiveInteger)
     .optionsGroup("Fetching:")
     .option("--delay <ms>", "between two requests to one host", wholeNumber)
+    .option("--retry", "add no crawl, but try again what the last one skipped for a passing reason")
     .option("--allow-private", "let URLs lead to loopback and private addresses")
     .option("--proxy <url>", "fetch through this HTTP proxy", absoluteUrl)
     .optionsGroup("Options:")
@@ -84,16 +86,19 @@ async function archive(url: string, folder: string, options: Options, io: Io): P
   };
   process.once("SIGINT", interrupt);
   try {
-    const start = await archive.begin(settings);
+    const start = await (options.retry ? archive.beginRetry() : archive.begin(settings));
     if (start.progress.step > 0)
       io.note(`Resuming the crawl ${start.id} after ${counted(start.progress.pages, "page")}.`);
     if (options.meta) await archive.describe(start, options.meta);
-    const crawl = await archive.run(start, { delayMs: options.delay, onStep: (step) => progress(step, options, io) });
+    const crawl = await archive.run(start, {
+      delayMs: options.delay,
+      onStep: (step, latest) => progress(step, latest, options, io),
+    });
     if (crawl.state !== "done") {
       const advice = crawl.progress.pages > 0 ? RESUME_OR_EXPORT : "";
       throw new TpgridError("crawl-failed", `${crawl.error}${advice}`);
     }
-    reportMended(await archive.writeFiles(crawl), io);
+    reportMended(await archive.writeFiles(crawl, { afresh: options.retry }), io);
     await report(crawl, folder, io);
   } finally {
     process.off("SIGINT", interrupt);
@@ -112,9 +117,9 @@ function settingsOf(url: string, options: Options): CrawlSettings & { url: strin
   throw new UsageError(`${name === "url" ? url : `--${name}`}: ${issue.message}.`);
 }
 
-function progress({ crawl, url, skip, pause }: Step, { quiet }: Options, io: Io): void {
-  if (pause && !pause.isFinal) io.note(`Waiting ${Math.ceil(pause.ms / 1000)} s. ${pause.cause}`);
-  if (pause || quiet || !crawl || !url) return;
+function progress({ url, skip, pause }: Step, crawl: Crawl, { quiet }: Options, io: Io): void {
+  if (pause) io.note(`Waiting ${Math.ceil(pause.waitMs / 1000)} s. ${pause.cause}`);
+  if (quiet || !url) return;
   const { pages, bytes, pending, depth } = crawl.progress;
   const outcome = skip ? ` (skipped: ${skip.reason})` : "";
   io.note(`${counted(pages, "page")}, ${size(bytes)}, ${pending} waiting, depth ${depth}: ${url}${outcome}`);
@@ -125,13 +130,14 @@ function reportMended(paths: string[], io: Io): void {
 }
 
 async function report(crawl: Crawl, folder: string, io: Io): Promise<void> {
-  const { pages, resources, bytes, newBytes, skipped, stoppedBy } = crawl.progress;
+  const { pages, resources, bytes, newBytes, skipped, retryable, stoppedBy } = crawl.progress;
   const reasons = Object.entries(crawl.skippedBy ?? {}).map(([reason, count]) => `${count} ${reason}`);
   io.note(
     `Archived ${counted(pages, "page")} and ${counted(resources, "resource")}: ${size(bytes)}, ${size(newBytes)} new.`,
   );
   if (stoppedBy) io.note(`The ${stoppedBy} budget ran out, so the archive is not the whole site.`);
   if (skipped > 0 && reasons.length > 0) io.note(`Skipped ${reasons.sort().join(", ")}: see ${join(folder, SKIPPED)}`);
+  if (retryable) io.note(`${retryable} of them failed for a passing reason. Add --retry to try those again.`);
   const paths = [`${SITE_FOLDER}/${START_FILE}`, `${MAP_FOLDER}/${SITE_MAP}`, warcPath(crawl), PACKAGE];
   await io.print(paths.map((path) => `${terminalLine(join(folder, path))}\n`).join(""));
 }

@@ -5,8 +5,8 @@ import { captureRecords, type WarcRecord, warcinfoRecord } from "../../archive/w
 import type { NamedFile } from "../../archive/zip.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { SiteMapWriter, standInMap } from "../../engine/xtm/site-map.ts";
+import { CrawlLog } from "../../store/archive-captures.ts";
 import { bytesKey, type Crawl } from "../../store/archive-crawls.ts";
-import { Frontier } from "../../store/archive-frontier.ts";
 import { getAdded } from "../../store/archive-metadata.ts";
 import { sha256 } from "../../store/keys.ts";
 import { loadSite } from "../layout/versions.ts";
@@ -65,7 +65,7 @@ export async function* siteMap(
   for (let start = 0; start < captures.length; start += SITE_MAP_BATCH) {
     const batch = captures.slice(start, start + SITE_MAP_BATCH);
     const subjects = batch.map(({ key }) => ({ site, key }));
-    const [links, added] = await Promise.all([new Frontier(table, crawl).linksOf(batch), getAdded(table, subjects)]);
+    const [links, added] = await Promise.all([new CrawlLog(table, crawl).linksOf(batch), getAdded(table, subjects)]);
     for (const [index, capture] of batch.entries()) {
       const { key, url, page, location } = capture;
       const metadata = [describeCapture(capture), added[index] ?? {}];

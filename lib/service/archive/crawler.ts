@@ -4,77 +4,83 @@ import { Scope } from "../../crawl/scope.ts";
 import type { Budget, Skip } from "../../crawl/skips.ts";
 import { addressKey, webAddress } from "../../engine/xtm/address.ts";
 import { FetchError, type Fetcher } from "../../fetch/index.ts";
-import { bytesKey, type Crawl, changeCrawl, isOpen, type Progress } from "../../store/archive-crawls.ts";
-import { Frontier, type Outcome } from "../../store/archive-frontier.ts";
+import { CrawlLog, type Outcome } from "../../store/archive-captures.ts";
+import { bytesKey, type Crawl, type Progress } from "../../store/archive-crawls.ts";
 import type { Site } from "../../store/sites.ts";
+import type { Lease } from "../jobs/lease.ts";
+import { type Pause, restOf } from "../jobs/retry.ts";
+import { MAX_ATTEMPTS } from "../messages.ts";
 import type { Services } from "../ports.ts";
-import { indexCrawl, stopCrawl } from "./crawls.ts";
-import { fetchEntry, type Pause } from "./fetch-entry.ts";
+import { indexCrawl } from "./crawls.ts";
+import { fetchEntry } from "./fetch-entry.ts";
+import { CrawlFrontier } from "./frontier.ts";
 import { readCapture } from "./read-capture.ts";
 import { readObject } from "./xtm.ts";
 
 export interface Step {
-  /** Absent when the site was removed meanwhile. */
-  crawl: Crawl | undefined;
   /** The address that was dealt with. */
   url?: string;
   skip?: Skip;
-  pause?: Pause;
+  pause?: { waitMs: number; cause: string };
 }
 
-type Visit = Outcome & { body?: Uint8Array; linksOnly?: boolean };
+type Visit = Outcome & { body?: Uint8Array };
 
 /** Entries that a spent budget turns away in one step. */
 const DRAIN_SIZE = 200;
 const MAX_COOKIES_LENGTH = 50_000;
 
-/**
- * Takes a crawl forward one step at a time. A step stores what it fetched before it reads it, and counts only when
- * its last write moves the crawl's `progress`. Cut short anywhere, it is done again without a second fetch.
- */
+/** A crawl's steps. Each stores what it fetched before it reads it, so one that is done again fetches nothing twice. */
 export class Crawler {
   readonly #services: Services;
   readonly #site: Site;
+  readonly #lease: Lease<Crawl>;
   readonly #fetcher: Fetcher;
-  readonly #frontier: Frontier;
+  readonly #frontier: CrawlFrontier;
+  readonly #log: CrawlLog;
 
-  constructor(services: Services, site: Site, crawl: Crawl, fetcher: Fetcher) {
+  constructor(services: Services, site: Site, lease: Lease<Crawl>, fetcher: Fetcher) {
     this.#services = services;
     this.#site = site;
+    this.#lease = lease;
     this.#fetcher = fetcher;
-    this.#frontier = new Frontier(services.table, crawl);
+    this.#frontier = new CrawlFrontier(services.table, lease.state);
+    this.#log = new CrawlLog(services.table, lease.state);
   }
 
-  /** `linksOnly` is for the last try of a step that has always failed. */
-  async step(crawl: Crawl, linksOnly = false): Promise<Step> {
+  async step(): Promise<Step> {
+    const crawl = this.#lease.state;
     const { plan, progress } = crawl;
     const [entry] = await this.#frontier.waiting(progress.cursor, 1);
-    if (!entry) return { crawl: await this.#finish(crawl) };
-    const budget = spentBudget(plan, progress, entry.role);
-    if (budget) return { crawl: await this.#drain(crawl, budget) };
-    const startedAt = this.#services.now().getTime();
+    if (!entry) return (crawl.retries ? this.#retryFailures(crawl) : this.#finish(crawl)).then(() => ({}));
+    const budget = spentBudget(plan, progress, entry.label);
+    if (budget) return this.#drain(crawl, budget).then(() => ({}));
+    const { url } = entry;
+    const startedAt = this.#now();
+    const waitMs = restOf(entry, startedAt);
+    if (waitMs > 0) return this.#pause(crawl, { waitMs, pauses: progress.pauses }, `${url} gets another try.`);
     const visit = await this.#visit(crawl, entry);
-    if ("kind" in visit) return { crawl: await this.#pause(crawl, visit), url: entry.url, pause: visit };
-    const changes = await this.#digest(crawl, entry, { ...visit, linksOnly });
-    const spentMs = progress.spentMs + this.#services.now().getTime() - startedAt;
-    return { crawl: await this.#commit(crawl, { ...changes, spentMs }), url: entry.url, skip: visit.skip };
+    if ("pause" in visit) return this.#pause(crawl, visit.pause, visit.cause);
+    const changes = await this.#digest(crawl, entry, visit);
+    await this.#commit(crawl, { ...changes, spentMs: progress.spentMs + Math.max(this.#now() - startedAt, 0) });
+    return { url, skip: visit.skip };
   }
 
   /** The entry's outcome: one that an unfinished try left, or a fresh one. */
-  async #visit(crawl: Crawl, entry: Entry): Promise<Visit | Pause> {
-    const [known = {}] = await this.#frontier.outcomes([entry.key]);
-    if (known.capture) return known.capture.position === entry.position ? known : {};
+  async #visit(crawl: Crawl, entry: Entry): Promise<Visit | { pause: Pause; cause: string }> {
+    const [{ capture: known, skip } = {}] = await this.#log.outcomes([entry.key]);
+    if (known) return known.position === entry.position ? { capture: known } : {};
     // The page budget turned away a link to this address, and now a page needs it.
-    if (known.skip?.reason === "pages-budget") await this.#frontier.deleteSkip(entry.key);
-    else if (known.skip) return known;
+    if (skip?.reason === "pages-budget") await this.#log.deleteSkips([entry.key]);
+    else if (skip && !(skip.passing && entry.failedAt !== undefined)) return { skip };
     const answer = await fetchEntry(this.#fetcher, crawl, entry);
     if (answer.kind === "pause") return answer;
     if (answer.kind === "answer") {
       const { capture, body } = answer;
       return this.#store(isStrayPage(crawl, capture, body) ? asLinked(capture) : capture, body);
     }
-    if (entry.guessed) return {};
-    await this.#frontier.putSkips([{ key: entry.key, skip: answer.skip }]);
+    if (entry.guessed && !answer.skip.passing) return {};
+    await this.#log.putSkips([[entry.key, answer.skip]]);
     return { skip: answer.skip };
   }
 
@@ -83,7 +89,7 @@ export class Crawler {
     const key = bytesKey(this.#site.name, fetched.sha256);
     const isNew = (await objects.size(key)) !== body.length;
     if (isNew) await objects.put(key, body, { contentType: "application/octet-stream" });
-    const capture = await this.#frontier.addCapture({ ...fetched, isNew });
+    const capture = await this.#log.addCapture({ ...fetched, isNew });
     return { capture, body: capture.sha256 === fetched.sha256 ? body : undefined };
   }
 
@@ -95,38 +101,45 @@ export class Crawler {
     const found = await this.#read(crawl, visit);
     const isLanding = entry.isStart && (capture ? !capture.location : skip?.reason === "http-status");
     const sitemaps = isLanding && plan.sitemaps ? await this.#sitemaps(capture?.url ?? entry.url) : [];
-    const parent = capture ? { ...entry, role: capture.role, depth: capture.depth } : entry;
+    const parent = capture ? { ...entry, label: capture.role, depth: capture.depth } : entry;
     const [scope, step] = [new Scope(plan, home), progress.step + 1];
     const fromSitemap = capture?.role === "sitemap" && !capture.location;
     const taken = fromSitemap
       ? sitemapCandidates(parent, found, scope, step, plan.maxPages)
       : candidatesOf(parent, [...found, ...sitemaps], scope, step);
-    const listed = fromSitemap ? taken.filter((it) => !it.skip && it.entry.role === "page").length : 0;
+    const listed = fromSitemap ? taken.filter((it) => !it.skip && it.entry.label === "page").length : 0;
     const { queued, skipped } = await this.#frontier.admit(taken);
+    const postponed = await this.#frontier.settle(entry, skip, this.#now());
     const isPage = capture?.role === "page" && !capture.location;
     return {
       home,
       landing: isLanding ? capture?.url : progress.landing,
       cursor: entry.position,
-      depth: entry.depth,
-      pending: progress.pending - 1 + queued,
+      depth: Math.max(progress.depth, entry.depth),
+      pending: progress.pending - 1 + queued + postponed,
       pages: progress.pages + (isPage ? 1 : 0),
       resources: progress.resources + (capture && !isPage ? 1 : 0),
       listed: progress.listed + listed,
       bytes: progress.bytes + (capture?.size ?? 0),
       newBytes: progress.newBytes + (capture?.isNew ? capture.size : 0),
-      skipped: progress.skipped + skipped + (skip ? 1 : 0),
+      skipped: progress.skipped + skipped + (skip ? 1 : 0) - (entry.failedAt === undefined ? 0 : 1),
       pauses: 0,
       ...(skip?.reason === "bytes-budget" && { full: true, stoppedBy: "bytes" }),
     };
   }
 
-  async #read({ site, id }: Crawl, { capture, body: held, linksOnly }: Visit): Promise<Discovery[]> {
+  async #read({ site, id, attempts = 0 }: Crawl, { capture, body: held }: Visit): Promise<Discovery[]> {
     if (!capture) return [];
     const { location, role, pageEncoding } = capture;
     if (location) return [{ url: location, role, pageEncoding, redirected: true }];
     const body = held ?? (await readObject(this.#services, bytesKey(site, capture.sha256), capture.url));
-    return readCapture(this.#services, { site: this.#site, crawl: id, capture, body, linksOnly });
+    return readCapture(this.#services, {
+      site: this.#site,
+      crawl: id,
+      capture,
+      body,
+      linksOnly: attempts >= MAX_ATTEMPTS,
+    });
   }
 
   async #sitemaps(start: string): Promise<Discovery[]> {
@@ -139,18 +152,18 @@ export class Crawler {
   }
 
   /** Turns away the waiting entries up to the first that the budget still allows. */
-  async #drain(crawl: Crawl, budget: Budget): Promise<Crawl | undefined> {
+  async #drain(crawl: Crawl, budget: Budget): Promise<void> {
     const { plan, progress } = crawl;
     const waiting = await this.#frontier.waiting(progress.cursor, DRAIN_SIZE);
-    const allowed = waiting.findIndex(({ role }) => !spentBudget(plan, progress, role));
+    const allowed = waiting.findIndex(({ label }) => !spentBudget(plan, progress, label));
     const entries = allowed < 0 ? waiting : waiting.slice(0, allowed);
-    const outcomes = await this.#frontier.outcomes(entries.map(({ key }) => key));
+    const outcomes = await this.#log.outcomes(entries.map(({ key }) => key));
     const reason = `${budget}-budget` as const;
-    const skips = entries.flatMap(({ key, url, via, guessed }, index) => {
+    const skips = entries.flatMap(({ key, url, via, guessed }, index): [string, Skip][] => {
       const { capture, skip } = outcomes[index] ?? {};
-      return guessed || capture || (skip && skip.reason !== reason) ? [] : [{ key, skip: { url, reason, via } }];
+      return guessed || capture || (skip && skip.reason !== reason) ? [] : [[key, { url, reason, via }]];
     });
-    await this.#frontier.putSkips(skips);
+    await this.#log.putSkips(skips);
     return this.#commit(crawl, {
       cursor: entries.at(-1)?.position ?? progress.cursor,
       pending: progress.pending - entries.length,
@@ -159,32 +172,38 @@ export class Crawler {
     });
   }
 
-  async #pause(crawl: Crawl, { ms, cause, isFinal }: Pause): Promise<Crawl | undefined> {
-    if (isFinal) return stopCrawl(this.#services, crawl, "failed", `The site stopped answering. ${cause}`);
-    const { step, pauses, spentMs } = crawl.progress;
+  async #pause(crawl: Crawl, { waitMs, pauses }: Pause, cause: string): Promise<Step> {
+    const { step, spentMs } = crawl.progress;
     // A pause is no step: an entry must get the same step number however often it is put off.
-    return this.#commit(crawl, { step, pauses: pauses + 1, spentMs: spentMs + ms });
+    await this.#commit(crawl, { step, pauses, spentMs: spentMs + waitMs });
+    return { pause: { waitMs, cause } };
   }
 
-  #commit(crawl: Crawl, changes: Partial<Progress>): Promise<Crawl | undefined> {
-    const { step } = crawl.progress;
+  async #retryFailures(crawl: Crawl): Promise<void> {
+    const failures = await this.#frontier.failures();
+    await this.#frontier.postpone(failures, crawl.progress.cursor);
+    await this.#commit(crawl, { pending: failures.length }, { retries: undefined });
+  }
+
+  #commit({ progress }: Crawl, changes: Partial<Progress>, others?: Partial<Crawl>): Promise<void> {
     const session = this.#fetcher.cookies();
     const cookies = session.length <= MAX_COOKIES_LENGTH ? session : undefined;
-    const progress = { ...crawl.progress, step: step + 1, ...changes, cookies };
-    return changeCrawl(this.#services.table, crawl, (current) => {
-      if (current.progress.step !== step) return undefined;
-      return { ...current, progress, state: isOpen(current) ? "running" : current.state };
-    });
+    return this.#lease.update({ ...others, progress: { ...progress, step: progress.step + 1, ...changes, cookies } });
   }
 
-  async #finish(crawl: Crawl): Promise<Crawl | undefined> {
+  #now(): number {
+    return this.#services.now().getTime();
+  }
+
+  async #finish(crawl: Crawl): Promise<void> {
     const { pages } = crawl.progress;
     const skippedBy: Crawl["skippedBy"] = {};
     let telling: Skip | undefined;
-    let skipped = 0;
-    for await (const skip of this.#frontier.allSkips()) {
+    let [skipped, retryable] = [0, 0];
+    for await (const skip of this.#log.allSkips()) {
       skippedBy[skip.reason] = (skippedBy[skip.reason] ?? 0) + 1;
       skipped++;
+      if (skip.passing) retryable++;
       if (!telling?.detail || !skip.via) telling = skip;
     }
     const why = telling && (telling.detail ?? `${telling.url} was skipped: ${telling.reason}.`);
@@ -192,13 +211,11 @@ export class Crawler {
       state: pages > 0 ? "done" : "failed",
       error: pages > 0 ? undefined : `No page was captured. ${why ?? ""}`.trim(),
       finishedAt: this.#services.now().toISOString(),
-      progress: { ...crawl.progress, skipped, pending: 0, cookies: undefined },
+      progress: { ...crawl.progress, skipped, retryable, pending: 0, cookies: undefined },
       skippedBy,
     } as const;
     await indexCrawl(this.#services, { ...crawl, ...ending });
-    return changeCrawl(this.#services.table, crawl, (current) =>
-      current.state === "done" ? undefined : { ...current, ...ending },
-    );
+    await this.#lease.update(ending);
   }
 }
 

@@ -13,16 +13,17 @@ import {
   isOpen,
   listCrawls,
 } from "../../store/archive-crawls.ts";
-import { Frontier } from "../../store/archive-frontier.ts";
 import { putDerived } from "../../store/archive-metadata.ts";
 import { ensureSite, getSite, type Site } from "../../store/sites.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";
+import { isLeased, isSilent } from "../jobs/lease.ts";
 import { loadSite } from "../layout/versions.ts";
 import type { ScheduledJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { startUrls } from "../sites/start-urls.ts";
+import { CrawlFrontier } from "./frontier.ts";
 
-/** Longer than a turn and the longest pause after it. */
+/** Longer than a message can wait behind others. */
 const STALLED_MS = 3_600_000;
 
 /** Starts a crawl, with `settings` laid over the site's own. A site that is given a start page need not exist yet. */
@@ -45,15 +46,15 @@ export async function startScheduledCrawl(services: Services, { site: name, dueA
 /** Wakes a site's recent crawls that no job has taken up for an hour, as after a failed send or a dead letter. */
 export async function reviveCrawl(services: Services, site: string): Promise<void> {
   for (const crawl of (await listCrawls(services.table, site, { limit: 5 })).items) {
-    const idleMs = services.now().getTime() - (crawl.takenAt ?? Date.parse(crawl.createdAt));
-    if (isOpen(crawl) && idleMs > STALLED_MS) await wake(services, crawl);
+    const touched = { touchedAt: Date.parse(crawl.createdAt), ...crawl };
+    if (isOpen(crawl) && isSilent(touched, services.now().getTime(), STALLED_MS)) await wake(services, crawl);
   }
 }
 
 /** Whether a worker may still write to the site. One stops at its next step once the site is removed. */
 export async function isCrawling(services: Services, site: string): Promise<boolean> {
-  for await (const { lease } of allCrawls(services.table, site)) {
-    if (lease && lease.until > services.now().getTime()) return true;
+  for await (const crawl of allCrawls(services.table, site)) {
+    if (isLeased(crawl, services.now().getTime())) return true;
   }
   return false;
 }
@@ -78,7 +79,7 @@ export async function openCrawl(
     progress: { ...counts, listed: 0, cursor: "", home: plan.url, pending: 1, pauses: 0 },
     turn: 0,
   };
-  await new Frontier(table, crawl).admit([startCandidate(plan.url)]);
+  await new CrawlFrontier(table, crawl).admit([startCandidate(plan.url)]);
   await createCrawl(table, crawl);
   await putDerived(table, { site: site.name, level: "site", derived: describeSite(site, plan.url) });
   await indexCrawl(services, crawl);
@@ -125,8 +126,12 @@ export async function stopCrawl(
   );
 }
 
-export function canResume(crawl: Crawl): boolean {
+export function isUnfinished(crawl: Crawl): boolean {
   return isOpen(crawl) || crawl.progress.pending > 0;
+}
+
+export function canResume(crawl: Crawl): boolean {
+  return isUnfinished(crawl) || Boolean(crawl.retries || crawl.progress.retryable);
 }
 
 export async function reopenCrawl(services: Services, ref: CrawlRef): Promise<Crawl> {
@@ -135,8 +140,9 @@ export async function reopenCrawl(services: Services, ref: CrawlRef): Promise<Cr
   }
   await changeCrawl(services.table, ref, (crawl) => {
     if (isOpen(crawl) || !canResume(crawl)) return undefined;
-    const progress = { ...crawl.progress, pauses: 0 };
-    return { ...crawl, progress, state: "queued", error: undefined, finishedAt: undefined };
+    const progress = { ...crawl.progress, pauses: 0, retryable: undefined };
+    const ending = { error: undefined, finishedAt: undefined, skippedBy: undefined };
+    return { ...crawl, ...ending, progress, state: "queued", retries: true, attempts: 0, notBefore: undefined };
   });
   return loadCrawl(services, ref);
 }
@@ -147,8 +153,17 @@ export async function resumeCrawl(services: Services, ref: CrawlRef): Promise<Cr
   return crawl;
 }
 
-export async function wake({ queues }: Services, { site, id, turn }: Crawl, delaySeconds?: number): Promise<void> {
-  await queues.send("crawl", [{ kind: "advance", site, crawl: id, turn: turn + 1 }], { delaySeconds });
+function wake(services: Services, crawl: Crawl): Promise<void> {
+  return sendTurn(services, crawl, (crawl.turn ?? 0) + 1, 0);
+}
+
+export function sendTurn(
+  { queues }: Services,
+  { site, id }: CrawlRef,
+  turn: number,
+  delaySeconds: number,
+): Promise<void> {
+  return queues.send("crawl", [{ kind: "advance", site, crawl: id, turn }], { delaySeconds });
 }
 
 export function describeSite(site: Site, source = startOf(site)): DublinCore {

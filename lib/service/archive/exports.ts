@@ -3,6 +3,7 @@ import { waczFile } from "../../archive/wacz.ts";
 import { warcFile } from "../../archive/warc.ts";
 import { zipFile } from "../../archive/zip.ts";
 import { TpgridError } from "../../engine/errors.ts";
+import { CrawlLog } from "../../store/archive-captures.ts";
 import {
   type Crawl,
   type CrawlRef,
@@ -11,7 +12,6 @@ import {
   getCrawl,
   isOpen,
 } from "../../store/archive-crawls.ts";
-import { Frontier } from "../../store/archive-frontier.ts";
 import { addedVersion } from "../../store/archive-metadata.ts";
 import { EXPORT_DAYS, sitePrefix, stableId } from "../../store/keys.ts";
 import { expiryAfter } from "../../store/table.ts";
@@ -79,7 +79,7 @@ async function exportKey({ table }: Services, { site, id, progress }: Crawl, for
 }
 
 async function buildMaps(services: Services, crawl: Crawl, key: string): Promise<void> {
-  const captures = await new Frontier(services.table, crawl).allCaptures();
+  const captures = await new CrawlLog(services.table, crawl).allCaptures();
   const zip = zipFile(mapFiles(services, crawl, captures), { compress: true, mtime: new Date(crawl.createdAt) });
   await services.objects.putStream(key, zip, FILES.xtm);
 }
@@ -88,7 +88,7 @@ async function buildMaps(services: Services, crawl: Crawl, key: string): Promise
 async function buildWarc(services: Services, crawl: Crawl, asPackage: boolean): Promise<void> {
   const { table, objects } = services;
   const keyOf = (format: ExportFormat): Promise<string> => exportKey(services, crawl, format);
-  const captures = await new Frontier(table, crawl).allCaptures();
+  const captures = await new CrawlLog(table, crawl).allCaptures();
   const filename = warcName(crawl);
   const entries: IndexEntry[] = [];
   const warcKey = await keyOf("warc");

@@ -5,8 +5,8 @@ import { sitemapLinks } from "../../crawl/sitemap.ts";
 import { isLegacyEncoding } from "../../engine/dom/address.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { addressKey } from "../../engine/xtm/address.ts";
+import { CrawlLog } from "../../store/archive-captures.ts";
 import { bytesKey } from "../../store/archive-crawls.ts";
-import { Frontier } from "../../store/archive-frontier.ts";
 import { putDerived } from "../../store/archive-metadata.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
@@ -41,7 +41,7 @@ export async function readCapture(services: Services, reading: Reading): Promise
   const links = await services.engine.run("pageLinks", parsed);
   const linked = new Set(links.filter((link) => link.role !== "requisite").map((link) => addressKey(link.url)));
   linked.delete(key);
-  await new Frontier(services.table, { site: site.name, id: crawl }).putPage({ ...capture, page }, [...linked]);
+  await new CrawlLog(services.table, { site: site.name, id: crawl }).putPage({ ...capture, page }, [...linked]);
   return inheriting(links, isLegacyEncoding(parsed.encoding) ? parsed.encoding : undefined);
 }
 

@@ -5,8 +5,8 @@ import { unwrapPage } from "../../engine/dom/unwrap.ts";
 import { addressKey } from "../../engine/xtm/address.ts";
 import { xtmText } from "../../engine/xtm/file.ts";
 import { fromXtmChunks } from "../../engine/xtm/rebuild.ts";
+import { CrawlLog } from "../../store/archive-captures.ts";
 import type { Crawl, CrawlRef } from "../../store/archive-crawls.ts";
-import { Frontier } from "../../store/archive-frontier.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
@@ -29,14 +29,14 @@ export function startKey({ plan }: Crawl): string {
 }
 
 export async function loadCapture({ table }: Services, crawl: CrawlRef, key: string): Promise<Capture> {
-  const [capture] = await new Frontier(table, crawl).capturesOf([key]);
+  const [capture] = await new CrawlLog(table, crawl).capturesOf([key]);
   if (!capture) throw new NotFoundError(`The crawl ${crawl.id} has no capture ${key}.`);
   return capture;
 }
 
 /** Every address of a crawl is replayed under its key, side by side, so a link needs no look-up to be rewritten. */
 export async function replay(services: Services, crawl: CrawlRef, key: string): Promise<Replayed> {
-  const [{ capture, skip } = {}] = await new Frontier(services.table, crawl).outcomes([key]);
+  const [{ capture, skip } = {}] = await new CrawlLog(services.table, crawl).outcomes([key]);
   if (!capture) {
     const text = skip ? `${skip.url} was skipped: ${skip.reason}.` : "The crawl did not capture this address.";
     return { kind: "missing", body: notice("Not archived", text) };

@@ -17,6 +17,8 @@ export interface Change {
 export interface Listing {
   columns: string[];
   records: Row[];
+  /** Columns that a verdict emptied on some page: what they hold on the site is not known. */
+  emptied?: string[];
   /** The version of the site's wrapper. */
   wrapper: number;
 }
@@ -49,8 +51,10 @@ export function diffRecords(
     const numbersBoth = positions.includes(column) && (before?.positions ?? positions).includes(column);
     return !numbersBoth && !options.ignore?.includes(column);
   });
-  const key = options.key?.every(
-    (column) => listing.columns.includes(column) && (before ?? listing).columns.includes(column),
+  const key = options.key?.every((column) =>
+    [listing, before ?? listing].every(
+      ({ columns, emptied }) => columns.includes(column) && !emptied?.includes(column),
+    ),
   )
     ? options.key
     : findKey({ columns: compared, before: before?.records ?? [], after: listing.records, previous: before?.key });
@@ -64,13 +68,14 @@ export function diffRecords(
   return { changes: changes.concat(removed), baseline: { ...listing, records, key, positions } };
 }
 
-/** A column that a new wrapper gained or lost says nothing about the site. */
+/** A column that a new wrapper gained or lost, or that a verdict emptied, says nothing about the site. */
 function comparableColumns(before: KnownRecords | undefined, listing: Listing): string[] {
   if (!before) return listing.columns;
-  const isLost = (column: string, { records }: Listing): boolean =>
-    before.wrapper !== listing.wrapper &&
-    records.length > 0 &&
-    !records.some((record) => cellSignature(record, column));
+  const isLost = (column: string, { records, emptied = [] }: Listing): boolean =>
+    emptied.includes(column) ||
+    (before.wrapper !== listing.wrapper &&
+      records.length > 0 &&
+      !records.some((record) => cellSignature(record, column)));
   return listing.columns.filter(
     (column) => before.columns.includes(column) && !isLost(column, before) && !isLost(column, listing),
   );
@@ -93,6 +98,7 @@ function followRenames(before: KnownRecords, listing: Listing): KnownRecords {
   return {
     wrapper: before.wrapper,
     columns: before.columns.map(rename),
+    emptied: before.emptied?.map(rename),
     key: before.key.map(rename),
     positions: before.positions.map(rename),
     records: before.records.map((record) =>

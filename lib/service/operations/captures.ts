@@ -5,8 +5,8 @@ import type { Capture } from "../../archive/capture.ts";
 import { fileName } from "../../archive/restored-site.ts";
 import { ROLES } from "../../crawl/links.ts";
 import { addressKey } from "../../engine/xtm/address.ts";
+import { CrawlLog } from "../../store/archive-captures.ts";
 import type { CrawlRef } from "../../store/archive-crawls.ts";
-import { Frontier } from "../../store/archive-frontier.ts";
 import { bodyOf, pageMap, SITE_MAP, siteMap } from "../archive/contents.ts";
 import { loadCrawl } from "../archive/crawls.ts";
 import { requestExport } from "../archive/exports.ts";
@@ -19,6 +19,7 @@ import { Content, CRAWL, Cursor, Id, Preparing, paging, Ready, Texts, XTM_TYPE }
 const Skip = z.object({
   url: z.string(),
   reason: z.string(),
+  passing: z.boolean().optional().describe("Whether a later try may succeed: resuming the crawl makes one"),
   detail: z.string().optional(),
   via: z.string().optional().describe("The page that led there"),
 });
@@ -61,7 +62,7 @@ export const listSkipped = operation({
   input: LIST,
   output: z.object({ skipped: z.array(Skip), cursor: Cursor }),
   async run(services, { site, id, ...page }) {
-    const { items, cursor } = await (await frontierOf(services, { site, id })).skips(page);
+    const { items, cursor } = await (await logOf(services, { site, id })).skips(page);
     return { skipped: items, cursor };
   },
 });
@@ -73,7 +74,7 @@ export const listCaptures = operation({
   output: z.object({ captures: z.array(CaptureView), cursor: Cursor }),
   async run(services, { site, id, ...page }) {
     const crawl = { site, id };
-    const { items, cursor } = await (await frontierOf(services, crawl)).captures(page);
+    const { items, cursor } = await (await logOf(services, crawl)).captures(page);
     const captures = items.map((capture) => {
       const { role, fetchedAt, status, location, type, size, sha256 } = capture;
       return { ...address(crawl, capture), role, fetchedAt, status, location, type, size, sha256 };
@@ -89,10 +90,10 @@ export const getCrawlGraph = operation({
   output: z.object({ pages: z.array(GraphPage), cursor: Cursor }),
   async run(services, { site, id, ...page }) {
     const crawl = { site, id };
-    const frontier = await frontierOf(services, crawl);
-    const { items, cursor } = await frontier.captures(page);
+    const log = await logOf(services, crawl);
+    const { items, cursor } = await log.captures(page);
     const documents = items.filter(({ role }) => role === "page" || role === "frame");
-    const links = await frontier.linksOf(documents);
+    const links = await log.linksOf(documents);
     const pages = documents.map((capture, index) => ({
       ...address(crawl, capture),
       ...(capture.location ? { redirect: true, links: [addressKey(capture.location)] } : { links: links[index] ?? [] }),
@@ -120,12 +121,12 @@ export const getCrawlMap = operation({
   output: Content,
   async run(services, { name, ...ref }) {
     const crawl = await loadCrawl(services, ref);
-    const frontier = new Frontier(services.table, crawl);
+    const log = new CrawlLog(services.table, crawl);
     if (name !== SITE_MAP) {
-      const [capture] = await frontier.capturesOf([name.replace(".xtm", "")]);
+      const [capture] = await log.capturesOf([name.replace(".xtm", "")]);
       return { body: await pageMap(services, capture), mediaType: XTM_TYPE };
     }
-    const chunks = siteMap(services, crawl, await frontier.allCaptures(), ({ key }) => `../captures/${key}`);
+    const chunks = siteMap(services, crawl, await log.allCaptures(), ({ key }) => `../captures/${key}`);
     const body = Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;
     return { body, mediaType: XTM_TYPE };
   },
@@ -139,6 +140,6 @@ export const exportCrawl = operation({
   run: (services, { format, ...crawl }) => requestExport(services, crawl, format),
 });
 
-async function frontierOf(services: Services, ref: CrawlRef): Promise<Frontier> {
-  return new Frontier(services.table, await loadCrawl(services, ref));
+async function logOf(services: Services, ref: CrawlRef): Promise<CrawlLog> {
+  return new CrawlLog(services.table, await loadCrawl(services, ref));
 }

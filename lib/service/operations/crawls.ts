@@ -23,6 +23,7 @@ const CrawlView = z
     skipped: z.number(),
     skippedBy: z.record(z.string(), z.number()).optional().describe("By reason, once the crawl has ended"),
     pending: z.number(),
+    retryable: z.number().optional().describe("Skipped for a passing reason: resuming the crawl tries them again"),
     depth: z.number(),
     stoppedBy: z.enum(["pages", "bytes", "time"]).optional().describe("The budget that ran out"),
     error: z.string().optional(),
@@ -32,8 +33,8 @@ const CrawlView = z
 
 function view(crawl: store.Crawl): z.infer<typeof CrawlView> {
   const { id, site, state, plan, createdAt, finishedAt, skippedBy, error } = crawl;
-  const { pages, resources, bytes, newBytes, skipped, pending, depth, stoppedBy } = crawl.progress;
-  const counts = { pages, resources, bytes, newBytes, skipped, skippedBy, pending, depth, stoppedBy };
+  const { pages, resources, bytes, newBytes, skipped, pending, retryable, depth, stoppedBy } = crawl.progress;
+  const counts = { pages, resources, bytes, newBytes, skipped, skippedBy, pending, retryable, depth, stoppedBy };
   const replay = replayPath(crawl, startKey(crawl));
   return { id, site, url: plan.url, state, settings: plan, createdAt, finishedAt, ...counts, error, replay };
 }
@@ -76,7 +77,8 @@ export const cancelCrawl = operation({
 
 export const resumeCrawl = operation({
   id: "resumeCrawl",
-  summary: "Go on with a cancelled, failed or stalled crawl",
+  summary:
+    "Go on with a cancelled, failed or stalled crawl, or try again the addresses that failed for a passing reason",
   input: CRAWL,
   output: CrawlView,
   run: async (services, crawl) => view(await crawls.resumeCrawl(services, crawl)),

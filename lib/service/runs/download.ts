@@ -1,38 +1,44 @@
-import { FetchError, type Fetched, type Fetcher, type Validators, validatorsOf } from "../../fetch/index.ts";
+import {
+  FetchError,
+  type Fetched,
+  type Fetcher,
+  type HttpRequest,
+  type Validators,
+  validatorsOf,
+} from "../../fetch/index.ts";
 import type { RunPage, RunRef } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import { getSnapshot } from "../../store/snapshots.ts";
+import { type JobFetching, jobFetcher } from "../jobs/fetching.ts";
 import type { Services } from "../ports.ts";
-import { siteFetcher } from "../sites/fetching.ts";
-import { PACE, type Pace } from "./pace.ts";
 import { getWorkFile, putWorkFile } from "./work-files.ts";
 
-export interface Download extends Pick<Fetched, "url" | "status" | "headers" | "body" | "fetchedAt"> {
+interface Download extends Pick<Fetched, "url" | "status" | "headers" | "body" | "fetchedAt"> {
   validators?: Validators;
 }
 
-const RETRIES = 3;
 const MAX_VALIDATOR_LENGTH = 1024;
 
 /** Fetches a run's pages: in one session across invocations, and conditionally where the last good run allows it. */
 export class Downloads {
   readonly #services: Services;
   readonly #ref: RunRef;
-  readonly #pace: Pace;
+  readonly #fetching: JobFetching;
+  #savedCookies = "";
   #fetcher: Fetcher | undefined;
 
-  constructor(services: Services, ref: RunRef, pace: Pace) {
+  constructor(services: Services, ref: RunRef, fetching: JobFetching) {
     this.#services = services;
     this.#ref = ref;
-    this.#pace = pace;
+    this.#fetching = fetching;
   }
 
   /** A page that has not changed comes back as a 304 with the bytes kept from `earlier`. */
-  async get(site: Site, url: string, earlier: RunPage | undefined): Promise<Download> {
+  async get(site: Site, request: HttpRequest, earlier: RunPage | undefined): Promise<Download> {
     const kept = await this.#kept(earlier);
-    const fetched = await this.#fetch(site, url, kept?.validators);
+    const fetched = await this.#fetch(site, request, kept?.validators);
     if (fetched.status !== 304) return { ...fetched, validators: boundedValidators(fetched) };
-    if (!kept) throw new FetchError("http-status", `${url} answered with HTTP 304 unasked.`);
+    if (!kept) throw new FetchError("http-status", `${request.url} answered with HTTP 304 unasked.`);
     return { ...fetched, ...kept };
   }
 
@@ -48,19 +54,21 @@ export class Downloads {
     return body && { body, headers: snapshot.headers, validators: page.validators };
   }
 
-  async #fetch(site: Site, url: string, validators: Validators | undefined): Promise<Fetched> {
+  async #fetch(site: Site, request: HttpRequest, validators: Validators | undefined): Promise<Fetched> {
     const { objects } = this.#services;
-    this.#fetcher ??= await siteFetcher(this.#services, site, this.#ref.run, {
-      cookies: await getWorkFile(objects, this.#ref, "cookies"),
-      retries: RETRIES,
-      maxWaitMs: PACE.waitInPlaceMs,
-      remainingMs: () => this.#pace.remainingMs(),
-    });
-    const fetched = await this.#fetcher.fetch(url, { validators });
-    if ([...fetched.redirects, fetched].some(({ headers }) => "set-cookie" in headers)) {
-      await putWorkFile(objects, this.#ref, "cookies", this.#fetcher.cookies());
+    if (!this.#fetcher) {
+      const cookies = await getWorkFile(objects, this.#ref, "cookies");
+      this.#fetcher = await jobFetcher(this.#services, site, this.#ref.run, { ...this.#fetching, cookies });
+      this.#savedCookies = this.#fetcher.cookies();
     }
-    return fetched;
+    try {
+      return await this.#fetcher.fetch(request, { validators });
+    } finally {
+      // Also after a refusal, whose cookie the next try may need.
+      const cookies = this.#fetcher.cookies();
+      if (cookies !== this.#savedCookies) await putWorkFile(objects, this.#ref, "cookies", cookies);
+      this.#savedCookies = cookies;
+    }
   }
 }
 

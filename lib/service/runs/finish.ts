@@ -1,23 +1,27 @@
 import { baselineKey, putChangeSet } from "../../store/changes.ts";
 import { deleteParts } from "../../store/record-parts.ts";
-import type { Run, RunRef, RunResult } from "../../store/runs.ts";
+import { type Run, type RunRef, type RunResult, refOf } from "../../store/runs.ts";
 import { changeSite } from "../../store/sites.ts";
 import { expiryAfter } from "../../store/table.ts";
 import { flushOutbox } from "../announce.ts";
 import { totalOf } from "../changes/compare.ts";
+import type { Lease } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
-import type { Lease } from "./lease.ts";
-import { leave, settle } from "./line.ts";
+import { clearLaps } from "./laps.ts";
+import { awaitsSettling, leave, settle } from "./line.ts";
 import { deleteWorkFiles } from "./work-files.ts";
 
 /**
  * Carries out a run's stored result. Every step can be repeated, and the run leaves its site's line last, so that
  * it is woken again until all is done. By the time that it shows as ended, its records and changes are being served.
+ * @returns False if an edit came just before, so that the run must read its pages again.
  */
-export async function finish(services: Services, lease: Lease, result: RunResult): Promise<void> {
+export async function finish(services: Services, lease: Lease<Run>, result: RunResult): Promise<boolean> {
   const { table, log } = services;
-  const { run, ref } = lease;
+  const run = lease.state;
+  const ref = refOf(run);
   const site = await changeSite(table, ref.site, (current) => settle(current, run, result));
+  if (site && awaitsSettling(site, run)) return lease.update({ result: undefined }).then(() => false);
   await listChangeSet(services, ref, result);
   // An announcer that is down must not hold up the site's runs: the outbox keeps what it did not take.
   await flushOutbox(services, site).catch((error: unknown) => log.warn("Announcing failed", { ...ref, error }));
@@ -26,8 +30,10 @@ export async function finish(services: Services, lease: Lease, result: RunResult
     report(services, run, result);
   }
   await tidy(services, ref, result);
+  await clearLaps(services, run);
   await lease.release();
   await changeSite(table, ref.site, (current) => leave(current, run));
+  return true;
 }
 
 async function listChangeSet(services: Services, { site, run }: RunRef, result: RunResult): Promise<void> {

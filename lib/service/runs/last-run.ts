@@ -1,39 +1,39 @@
-import { type PageReading, type RunPage, runPagesByUrl } from "../../store/runs.ts";
+import { type PageReading, type RunPage, runPagesByKey } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Table } from "../../store/table.ts";
 
 /** The pages of a site's last good run, by which a run knows what to expect. There are none once they have expired. */
 export class LastRun {
   readonly pages: Map<string, RunPage>;
-  /** The addresses of those with records of their own, rather than none or a repeat of an earlier page's. */
+  /** The keys of those with records of their own, rather than none or a repeat of an earlier page's. */
   readonly #filled = new Set<string>();
 
   private constructor(pages: Map<string, RunPage>) {
     this.pages = pages;
     const digests = new Set<string>();
-    for (const { url, reading } of pages.values()) {
+    for (const [key, { reading }] of pages) {
       if (!reading?.records || digests.has(reading.digest)) continue;
       digests.add(reading.digest);
-      this.#filled.add(url);
+      this.#filled.add(key);
     }
   }
 
   static async load(table: Table, { name, published }: Site): Promise<LastRun> {
-    return new LastRun(published ? await runPagesByUrl(table, { site: name, run: published.run }) : new Map());
+    return new LastRun(published ? await runPagesByKey(table, { site: name, run: published.run }) : new Map());
   }
 
   /**
    * Whether records were to be expected at an address.
    * @param filledPages How many pages with records the present run has, which decides for an address that is new.
    */
-  hadRecords(url: string, filledPages: number): boolean {
-    if (this.pages.has(url)) return this.#filled.has(url);
+  hadRecords(key: string, filledPages: number): boolean {
+    if (this.pages.has(key)) return this.#filled.has(key);
     return this.pages.size === 0 || filledPages < this.#filled.size;
   }
 
   /** See `PageReading.formerNext`. */
-  formerNext(url: string, { next, records }: PageReading): string | undefined {
-    const before = this.pages.get(url)?.reading;
+  formerNext(key: string, { next, records }: PageReading): string | undefined {
+    const before = this.pages.get(key)?.reading;
     if (next !== undefined || !before?.records || records < before.records) return undefined;
     const link = before.next ?? before.formerNext;
     const ledNowhere = link !== undefined && this.pages.has(link) && !this.#filled.has(link);

@@ -1,12 +1,14 @@
 // Every way in which a site's line of runs changes. Each is pure and idempotent, as `changeSite` needs.
+import { CLOCK_SKEW_MS } from "../../fetch/index.ts";
 import type { Announcement } from "../../store/announcements.ts";
 import { stableId } from "../../store/keys.ts";
 import type { HeldRun, Run, RunResult, SiteRuns, Turn } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import { describeCounts, totalOf } from "../changes/compare.ts";
+import { usesOldWrapper } from "./laps.ts";
 
 /** Beyond this the oldest held runs are given up; their pages stay. */
-export const MAX_HELD_RUNS = 200;
+const MAX_HELD_RUNS = 200;
 const RECENT_COUNTS = 20;
 
 export interface RunWish extends Pick<Turn, "trigger" | "dueAt"> {
@@ -21,13 +23,18 @@ const withRuns = (site: Site, changes: Partial<SiteRuns>): Site => ({ ...site, r
 export function join(before: Site, { trigger, dueAt, at, nonce }: RunWish): Site | undefined {
   const site = releaseHeld(before) ?? before;
   const { line, requestedAt } = site.runs;
-  if (dueAt !== undefined && dueAt <= (site.runs.dueAt ?? "")) return undefined;
+  if (dueAt !== undefined && isActedOn(dueAt, site.runs, at)) return undefined;
   const noted = withRuns(site, { dueAt: dueAt ?? site.runs.dueAt });
   if (line.some(({ run, pass }, place) => run.endsWith(nonce) || (place > 0 && pass === 0))) return noted;
   // Ids sort in the order of the line, even where two clocks disagree.
   const createdAt = new Date(Math.max(at.getTime(), requestedAt ? Date.parse(requestedAt) + 1 : 0)).toISOString();
   const turn: Turn = { run: `${createdAt.replace(/[-:.]/g, "")}-${nonce}`, pass: 0, trigger, createdAt, dueAt };
   return withRuns(noted, { line: [...line, turn], requestedAt: createdAt });
+}
+
+/** A later due time that lies in the future came from a wrong clock, and must not stop the schedule until then. */
+function isActedOn(dueAt: string, { dueAt: latest = "" }: SiteRuns, now: Date): boolean {
+  return dueAt === latest || (dueAt < latest && Date.parse(latest) <= now.getTime() + CLOCK_SKEW_MS);
 }
 
 /** Once another wrapper is current, the runs that drift held back go again, oldest first and ahead of new ones. */
@@ -44,14 +51,20 @@ export function releaseHeld(site: Site): Site | undefined {
 /** The one write that makes a run count: its records, its changes' announcement and the site's health all at once. */
 export function settle(site: Site, run: Run, result: RunResult): Site | undefined {
   const [turn, ...waiting] = site.runs.line;
-  if (!turn || !isTurnOf(turn, run) || turn.settled) return undefined;
+  if (!turn || !awaitsSettling(site, run) || (result.published && usesOldWrapper(site, run.progress))) return undefined;
   const settled = withRuns(site, {
     ...(run.id >= (site.runs.last?.id ?? "") && latest(site.runs, run, result)),
     line: [{ ...turn, settled: true }, ...waiting],
     held: stillHeld(site, turn, result),
     activeAt: result.finishedAt,
   });
-  return result.published ? publish(settled, run, result) : settled;
+  if (result.published) return publish(settled, run, result);
+  return { ...settled, outbox: [...settled.outbox, ...failureNews(settled, run, result)] };
+}
+
+export function awaitsSettling({ runs: { line } }: Site, run: Run): boolean {
+  const [turn] = line;
+  return turn !== undefined && isTurnOf(turn, run) && !turn.settled;
 }
 
 export function leave(site: Site, run: Run): Site | undefined {
@@ -68,8 +81,20 @@ export function markActive(site: Site, at: Date): Site {
 const isTurnOf = (turn: Turn, run: Run): boolean => turn.run === run.id && turn.pass === run.pass;
 
 function latest({ failures }: SiteRuns, { id, records }: Run, result: RunResult): Partial<SiteRuns> {
-  const { state, finishedAt, verdict, error, changes, emptied = [] } = result;
-  const last = { id, state, finishedAt, verdict, error, changes, records };
+  const {
+    state,
+    finishedAt,
+    verdict,
+    error,
+    changes,
+    complete,
+    published,
+    cut,
+    repaired,
+    notices,
+    emptied = [],
+  } = result;
+  const last = { id, state, finishedAt, verdict, error, changes, records, complete, published, cut, repaired, notices };
   return { last, emptied, failures: state === "done" ? 0 : failures + 1 };
 }
 
@@ -82,7 +107,7 @@ function stillHeld({ runs, layout }: Site, turn: Turn, { heldUnder, published }:
 function publish(site: Site, run: Run, result: RunResult): Site {
   const { columns = [], key } = result;
   return {
-    ...withRuns(site, { counts: [...site.runs.counts, run.records].slice(-RECENT_COUNTS) }),
+    ...withRuns(site, { counts: [...site.runs.counts, run.records].slice(-RECENT_COUNTS), basis: run.progress?.basis }),
     published: { run: run.id, columns, records: run.records, key, previous: site.published?.run },
     outbox: [...site.outbox, ...news(run, result)],
   };
@@ -93,4 +118,13 @@ function news({ id: run, site, records }: Run, { changes, finishedAt: at, replac
   const summary = `The records of ${site} changed: ${describeCounts(changes)}.`;
   const detail = { run, since: replaces?.run, ...changes, records, key };
   return [{ id: stableId(site, run, "changes"), type: "changes", site, at, summary, detail }];
+}
+
+/** A held run's drift has been announced already. */
+function failureNews({ removed, runs }: Site, { id: run, site, pass }: Run, result: RunResult): Announcement[] {
+  const { error, verdict, heldUnder, finishedAt: at } = result;
+  if (!error || heldUnder !== undefined || removed) return [];
+  const summary = `A run of ${site} failed. ${error.message}`;
+  const detail = { run, ...error, verdict, failures: runs.failures };
+  return [{ id: stableId(site, run, pass, "failed"), type: "failed", site, at, summary, detail }];
 }

@@ -1,5 +1,5 @@
-import { FetchError } from "../../fetch/errors.ts";
-import { fetchableUrl } from "../../fetch/urls.ts";
+import type { ListLabel } from "../../crawl/list.ts";
+import { FetchError, fetchableUrl } from "../../fetch/index.ts";
 import { sha256 } from "../../store/keys.ts";
 import type { PageReading, Run, RunPage } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
@@ -7,7 +7,6 @@ import { type Judgement, judgePage, tryWrappers } from "../layout/judge.ts";
 import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { judgeGuessedPage, judgeUnlinkedPage } from "./past-the-end.ts";
-import type { PageOrder } from "./walk.ts";
 import { putWorkFile } from "./work-files.ts";
 
 /** Statuses with which a site turns this client away, as opposed to having a fault. */
@@ -20,16 +19,23 @@ interface Subject {
   run: Run;
   page: RunPage;
   kept: KeptPage;
+  label: ListLabel;
+  keepOnly: boolean;
 }
 
 export function isSuccess(status: number): boolean {
   return (status >= 200 && status < 300) || status === 304;
 }
 
+/** Tells a reading from those that the run made of the same page before. */
+export function stampOf({ pass, progress }: Run): Pick<PageReading, "pass" | "lap"> {
+  return { pass, lap: progress?.lap ?? 0 };
+}
+
 /** Judges a kept page of a run, and sets its records aside until the run is complete. */
-export async function readPage(services: Services, subject: Subject, order: PageOrder): Promise<PageReading> {
+export async function readPage(services: Services, subject: Subject): Promise<PageReading> {
   const { site, run, page, kept } = subject;
-  const judgement = await judge(services, subject, order);
+  const judgement = await judge(services, subject);
   const { state, code, reasons, wrapper, verdict, extraction } = judgement;
   const { columns = [], records = [] } = extraction ?? {};
   const json = JSON.stringify({ columns, records });
@@ -37,10 +43,12 @@ export async function readPage(services: Services, subject: Subject, order: Page
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
   const next = extraction ? extraction.next : kept.page && (await services.engine.run("findNextLink", kept.page));
   return {
-    pass: run.pass,
+    ...stampOf(run),
     state,
     code,
     reasons,
+    notices: verdict?.notices.slice(0, 10),
+    emptied: verdict?.columns.filter(({ health }) => health === "emptied").map(({ name }) => name),
     wrapper,
     verdict: verdict?.status ?? (state === "blocked" ? "blocked" : undefined),
     under: site.layout.active[0] ?? 0,
@@ -51,16 +59,17 @@ export async function readPage(services: Services, subject: Subject, order: Page
   };
 }
 
-async function judge(services: Services, { site, run, page, kept }: Subject, order: PageOrder): Promise<Judgement> {
+async function judge(services: Services, subject: Subject): Promise<Judgement> {
+  const { site, run, page, kept, label, keepOnly } = subject;
   const { status, finalUrl } = page;
   // An error page is kept as evidence, but nothing is learned from it.
   if (!isSuccess(status)) {
     const state = BLOCKING_STATUSES.has(status) ? "blocked" : "failed";
     return { state, code: "http-status", reasons: [`${finalUrl} answered with HTTP ${status}.`] };
   }
-  if (order.keepOnly) return KEPT_FOR_LATER;
-  if (order.unlinked) return judgeUnlinkedPage(services, site, kept);
-  const guess = order.guessed ? await judgeGuessedPage(services, site, page, kept) : undefined;
+  if (keepOnly) return KEPT_FOR_LATER;
+  if (label === "unlinked") return judgeUnlinkedPage(services, site, kept);
+  const guess = label === "guessed" ? await judgeGuessedPage(services, site, page, kept) : undefined;
   if (guess) return guess;
   if (!kept.page) {
     const { code, message = "" } = kept.refusal ?? {};

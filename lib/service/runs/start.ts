@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { getRun, type Run } from "../../store/runs.ts";
+import { changeRun, getRun, type Run, type Turn } from "../../store/runs.ts";
 import { changeSite, type Site } from "../../store/sites.ts";
+import { expiryAfter } from "../../store/table.ts";
 import { ConflictError } from "../errors.ts";
+import { isSilent } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
 import { listedSite } from "../sites/manage.ts";
-import { busyUntil, changeRunOf } from "./lease.ts";
 import { join, type RunWish } from "./line.ts";
 
 /** How long a run may go without a sign of life before someone who is waiting sends it another job. */
@@ -38,7 +39,30 @@ export async function wake(services: Services, site: Site, patienceMs = PATIENCE
   if (!turn || site.removed?.purging) return;
   const now = services.now().getTime();
   const run = await getRun(services.table, { site: site.name, run: turn.run });
-  if (run && run.pass >= turn.pass && Math.max(run.touchedAt, busyUntil(run)) + patienceMs > now) return;
-  await services.queues.send("verify", [{ kind: "run", site: site.name, run: turn.run }]);
-  await changeRunOf(services, site.name, turn, (current) => ({ ...current, touchedAt: now }));
+  if (run && run.pass >= turn.pass && !isSilent(run, now, patienceMs)) return;
+  await services.queues.send("verify", [{ kind: "run", site: site.name, run: turn.run, turn: (run?.turn ?? 0) + 1 }]);
+  await changeRunOf(services, site.name, turn, (current) => markWoken(current, now));
+}
+
+/** A silent run has no lease and no wait, unless a wrong clock wrote them. */
+function markWoken(run: Run, now: number): Run | undefined {
+  return isSilent(run, now, 0) ? { ...run, touchedAt: now, lease: undefined, notBefore: undefined } : undefined;
+}
+
+/** Edits the run of a turn, first making it, or making it ready for another pass, where that has not happened yet. */
+export async function changeRunOf(
+  services: Services,
+  site: string,
+  turn: Turn,
+  edit: (run: Run) => Run | undefined = () => undefined,
+): Promise<Run> {
+  const { run: id, pass, trigger, createdAt } = turn;
+  const fresh: Run = { id, site, pass, trigger, createdAt, state: "queued", pages: 0, records: 0, written: 0 };
+  const changed = await changeRun(
+    services.table,
+    { site, run: id },
+    (run) => (run && run.pass >= pass ? edit(run) : (edit(fresh) ?? fresh)),
+    { expiresAt: expiryAfter(services.now(), services.config.runDays) },
+  );
+  return changed ?? fresh;
 }

@@ -20,7 +20,7 @@ export function putWorkFile(objects: Objects, ref: RunRef, name: WorkFile, json:
 
 export async function getWorkFile(objects: Objects, ref: RunRef, name: WorkFile): Promise<string | undefined> {
   const bytes = await objects.get(keyOf(ref, name));
-  return bytes && new TextDecoder().decode(bytes);
+  return bytes && Buffer.from(bytes).toString();
 }
 
 export async function getPageTable(objects: Objects, ref: RunRef, page: number): Promise<PageTable> {

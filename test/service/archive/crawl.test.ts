@@ -314,7 +314,7 @@ describe("a site in trouble", () => {
     });
     let recovered = false;
     const failed = await crawl({ sitemaps: false });
-    expect(failed).toMatchObject({ state: "failed", pages: 2, pending: 2 });
+    expect(failed).toMatchObject({ state: "failed", pages: 2, pending: 3 });
 
     [down, recovered] = [false, true];
     await system.call("POST", path(failed, "/resume"));
@@ -332,7 +332,7 @@ describe("a site in trouble", () => {
       return asked === "/" ? linksTo("/broken", "/a", "/b", "/c") : "<p>Fine";
     });
     const failed = await crawl({ sitemaps: false });
-    expect(failed).toMatchObject({ state: "failed", pages: 2, pending: 2, error: expect.stringContaining("502") });
+    expect(failed).toMatchObject({ state: "failed", pages: 2, pending: 3, error: expect.stringContaining("502") });
 
     state = "mended";
     await system.call("POST", path(failed, "/resume"));

@@ -88,7 +88,7 @@ describe("a run", () => {
     shop.books[0].price = "$1.00";
     shop.fault = (page) => (page === 2 ? reply : undefined);
     const failed = await run();
-    expect([failed.state, failed.verdict, failed.told, news()]).toEqual(["failed", verdict, [], []]);
+    expect([failed.state, failed.verdict, failed.told, news()]).toEqual(["failed", verdict, [], ["failed"]]);
     expect(failed.error.message).toContain(cause);
     expect(await records()).toEqual(before);
     expect(await status()).toMatchObject({ health: "failing", failures: 1 });

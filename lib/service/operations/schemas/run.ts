@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { RUN_STATES, RUN_VERDICTS, type Run, type RunPage } from "../../../store/runs.ts";
+import { RUN_CUTS, RUN_STATES, RUN_VERDICTS, type Run, type RunPage } from "../../../store/runs.ts";
 import { OUTCOME_STATES } from "../../../store/snapshots.ts";
 import { Texts } from "./common.ts";
 
@@ -13,13 +13,16 @@ export const RunView = z
     startedAt: z.string().optional(),
     finishedAt: z.string().optional(),
     durationMs: z.number().optional(),
-    waitsUntil: z.string().optional().describe("When the host lets it go on"),
+    waitsUntil: z.string().optional().describe("When it goes on, after a pause for its host"),
     verdict: z.enum(RUN_VERDICTS).optional().describe("Its first page's, unless a later one drifted or was blocked"),
     reasons: Texts,
+    notices: Texts.optional().describe("What held nothing back, such as an emptied column or a new field"),
+    repaired: z.boolean().optional().describe("Whether it met a drift that was repaired"),
     error: z.object({ code: z.string(), message: z.string() }).optional().describe("The cause of a failure"),
     pages: z.number(),
     records: z.number(),
     complete: z.boolean().optional().describe("Whether it reached the real end of every list"),
+    cut: z.enum(RUN_CUTS).optional().describe("What kept it from a list's end: maxPages, or a lost next link"),
     published: z.boolean().optional().describe("Whether its records became the site's"),
     held: z.boolean().optional().describe("Whether drift held it back"),
     changes: z.object({ added: z.number(), changed: z.number(), removed: z.number() }).optional(),
@@ -43,7 +46,8 @@ export function runView(run: Run, now: Date): RunView {
   if (result?.state !== state) {
     return { ...view, waitsUntil: notBefore > now.getTime() ? new Date(notBefore).toISOString() : undefined };
   }
-  const { finishedAt, verdict, reasons, error, complete, published, changes, heldUnder } = result;
+  const { finishedAt, verdict, reasons, notices, repaired, error, complete, cut, published, changes, heldUnder } =
+    result;
   const durationMs = Date.parse(finishedAt) - Date.parse(startedAt ?? createdAt);
   return {
     ...view,
@@ -51,8 +55,11 @@ export function runView(run: Run, now: Date): RunView {
     durationMs,
     verdict,
     reasons,
+    notices,
+    repaired: repaired !== undefined,
     error,
     complete,
+    cut,
     published,
     held: heldUnder !== undefined,
     changes,

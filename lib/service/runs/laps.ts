@@ -1,0 +1,45 @@
+// A run's pages must all be read under one set of settings and wrappers. When someone changes those meanwhile, the
+// run begins another lap, in which it reads its kept pages again.
+import { TpgridError } from "../../engine/errors.ts";
+import { changesKey } from "../../store/changes.ts";
+import { stableId } from "../../store/keys.ts";
+import { deleteParts } from "../../store/record-parts.ts";
+import { type Run, type RunProgress, refOf } from "../../store/runs.ts";
+import type { Site, SiteSettings } from "../../store/sites.ts";
+import type { Lease } from "../jobs/lease.ts";
+import type { Services } from "../ports.ts";
+import { frontierOf, startRequests } from "./walk.ts";
+
+const MAX_LAPS = 10;
+
+/** The same for settings that ask for the same records. */
+export function basisOf({ url, firstPage, maxPages, collection, want, within }: SiteSettings): string {
+  return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within]));
+}
+
+/** Whether an edit or a rollback has replaced a wrapper that read one of the run's pages. */
+export function usesOldWrapper({ layout }: Site, progress: RunProgress | undefined): boolean {
+  return progress?.wrappers.some((version) => !layout.active.includes(version)) ?? false;
+}
+
+/** The run's progress, in a new lap if it needs one. Wrappers are looked at last, so that many edits cost one lap. */
+export async function currentLap(services: Services, site: Site, lease: Lease<Run>): Promise<RunProgress> {
+  const run = lease.state;
+  const before = run.progress;
+  const basis = basisOf(site.settings);
+  if (before?.basis === basis && !(before.walked && !before.obstacle && usesOldWrapper(site, before))) return before;
+  const lap = before ? before.lap + 1 : 0;
+  if (lap >= MAX_LAPS) throw new TpgridError("kept-changing", `The site was changed ${lap} times during the run.`);
+  if (before && run.written > 0) {
+    await deleteParts(services.table, refOf(run));
+    await services.objects.delete([changesKey(refOf(run))]);
+  }
+  await frontierOf(services, run, lap).add(startRequests(site.settings));
+  const progress = { lap, basis, step: 0, cursor: "", pauses: 0, wrappers: [], repaired: before?.repaired };
+  await lease.update({ progress, written: before ? 0 : run.written });
+  return progress;
+}
+
+export async function clearLaps(services: Services, run: Run): Promise<void> {
+  for (let lap = 0; lap <= (run.progress?.lap ?? 0); lap++) await frontierOf(services, run, lap).clear();
+}

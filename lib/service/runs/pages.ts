@@ -1,0 +1,139 @@
+import type { ListRequest } from "../../crawl/list.ts";
+import { TpgridError } from "../../engine/errors.ts";
+import { FetchError } from "../../fetch/index.ts";
+import { stableId } from "../../store/keys.ts";
+import { type PageReading, putRunPage, type Run, type RunPage, refOf, runPagesByKey } from "../../store/runs.ts";
+import type { Site } from "../../store/sites.ts";
+import { getSnapshot } from "../../store/snapshots.ts";
+import { expiryAfter } from "../../store/table.ts";
+import type { Lease } from "../jobs/lease.ts";
+import type { Delivery } from "../messages.ts";
+import { type KeptPage, keepPage, reopenPage } from "../pages/keep.ts";
+import type { Services } from "../ports.ts";
+import { Downloads } from "./download.ts";
+import { LastRun } from "./last-run.ts";
+import { isSuccess, readPage, stampOf } from "./reading.ts";
+
+export interface ReadPage extends RunPage {
+  reading: PageReading;
+}
+
+/** A run's records as JSON. They are compared in one invocation's memory. */
+const MAX_RUN_BYTES = 128 * 1024 * 1024;
+
+const MISSING_STATUSES = new Set([404, 410]);
+const MISSING = { state: "empty", under: 0, records: 0, digest: "", bytes: 0 } as const;
+
+type Pages = Map<string, RunPage>;
+
+/** A run's pages: each is fetched and kept once, and read once in each lap, however often the run is interrupted. */
+export class RunPages {
+  readonly #services: Services;
+  readonly #lease: Lease<Run>;
+  readonly #downloads: Downloads;
+  readonly #own: Pages;
+  readonly last: LastRun;
+
+  private constructor(services: Services, lease: Lease<Run>, downloads: Downloads, own: Pages, last: LastRun) {
+    this.#services = services;
+    this.#lease = lease;
+    this.#downloads = downloads;
+    this.#own = own;
+    this.last = last;
+  }
+
+  static async open(services: Services, site: Site, lease: Lease<Run>, { idle }: Delivery): Promise<RunPages> {
+    const ref = refOf(lease.state);
+    const own = await runPagesByKey(services.table, ref);
+    const last = await LastRun.load(services.table, site);
+    return new RunPages(services, lease, new Downloads(services, ref, { idle }), own, last);
+  }
+
+  /** @param keepOnly Drift holds the run back, so the page is kept for later but not judged. */
+  async read(site: Site, request: ListRequest, keepOnly: boolean): Promise<ReadPage> {
+    const known = this.#own.get(request.key);
+    if (known && this.#isRead(known)) return known;
+    const { page, kept } = (await this.#reopen(known)) ?? (await this.#fetch(site, request, keepOnly, known));
+    const run = this.#lease.state;
+    const reading = kept
+      ? await readPage(this.#services, { site, run, page, kept, label: request.label, keepOnly })
+      : { ...MISSING, ...stampOf(run), reasons: [] };
+    return this.#store({ ...page, reading: { ...reading, formerNext: this.last.formerNext(request.key, reading) } });
+  }
+
+  /** A page that `read` has given before, in whichever invocation. */
+  known(key: string): ReadPage {
+    const page = this.#own.get(key);
+    if (!page || !this.#isRead(page)) throw new Error(`The page ${key} of run ${this.#lease.state.id} is gone.`);
+    return page;
+  }
+
+  /** What has been read in this lap. @throws TpgridError when that is too much. */
+  tally(): Pick<Run, "pages" | "records"> {
+    const readings = [...this.#own.values()].flatMap((page) =>
+      page.snapshot && this.#isRead(page) ? page.reading : [],
+    );
+    const total = (field: "records" | "bytes"): number => readings.reduce((sum, reading) => sum + reading[field], 0);
+    if (total("bytes") > MAX_RUN_BYTES) {
+      throw new TpgridError(
+        "too-large",
+        `The run's records pass ${MAX_RUN_BYTES / 2 ** 20} MB. Lower maxPages, or split the site.`,
+      );
+    }
+    return { pages: readings.length, records: total("records") };
+  }
+
+  close(): Promise<void> {
+    return this.#downloads.close();
+  }
+
+  #isRead(page: RunPage): page is ReadPage {
+    const { pass, lap } = stampOf(this.#lease.state);
+    const { reading, snapshot } = page;
+    return reading !== undefined && (!snapshot || (reading.pass === pass && (reading.lap ?? 0) === lap));
+  }
+
+  async #reopen(page: RunPage | undefined): Promise<{ page: RunPage; kept: KeptPage } | undefined> {
+    const snapshot = page?.snapshot && (await getSnapshot(this.#services.table, page.snapshot));
+    return page && snapshot ? { page, kept: await reopenPage(this.#services, snapshot) } : undefined;
+  }
+
+  /** The page's item is written before its snapshot, so that whatever is kept can be found again. */
+  async #fetch(
+    site: Site,
+    request: ListRequest,
+    keepOnly: boolean,
+    known: RunPage | undefined,
+  ): Promise<{ page: RunPage; kept?: KeptPage }> {
+    const { url, key, label } = request;
+    const download = await this.#downloads.get(site, request, this.last.pages.get(key));
+    const { url: finalUrl, status, validators, body, headers, fetchedAt } = download;
+    await this.#lease.confirm();
+    const found = { number: known?.number ?? this.#own.size + 1, url, finalUrl, status, ...(key !== url && { key }) };
+    const mayLiePastTheEnd = label !== "start" && label !== "linked";
+    if (mayLiePastTheEnd && MISSING_STATUSES.has(status)) return { page: found };
+    if (keepOnly && !isSuccess(status))
+      throw new FetchError("http-status", `${finalUrl} answered with HTTP ${status}.`);
+    const run = this.#lease.state.id;
+    const id = stableId(site.name, run, key);
+    const page = await this.#store({ ...found, snapshot: id, validators });
+    const kept = await keepPage(this.#services, {
+      id,
+      site: site.name,
+      origin: { kind: "run", run, page: page.number },
+      bytes: body,
+      url: finalUrl,
+      headers,
+      fetchedAt,
+      categoryWords: site.settings.categoryWords,
+    });
+    return { page, kept };
+  }
+
+  async #store<Page extends RunPage>(page: Page): Promise<Page> {
+    const { table, config, now } = this.#services;
+    await putRunPage(table, refOf(this.#lease.state), page, { expiresAt: expiryAfter(now(), config.runDays) });
+    this.#own.set(page.key ?? page.url, page);
+    return page;
+  }
+}

@@ -1,0 +1,98 @@
+import type { Capture } from "../archive/capture.ts";
+import type { JobRequest } from "../crawl/request.ts";
+import type { Skip } from "../crawl/skips.ts";
+import type { CrawlRef } from "./archive-crawls.ts";
+import type { Paged, PageRequest } from "./cursor.ts";
+import { JobItems, type JobRef } from "./jobs.ts";
+import type { Table } from "./table.ts";
+
+export interface Outcome {
+  capture?: Capture;
+  skip?: Skip;
+}
+
+const READ_SIZE = 100;
+/** Keeps a page's links well inside one item. Its own map has them all. */
+const MAX_LINKS = 10_000;
+
+/** What became of a crawl's addresses, by their keys: those that were captured and those that were skipped. */
+export class CrawlLog {
+  readonly #table: Table;
+  readonly #requests: JobItems<JobRequest>;
+  readonly #captures: JobItems<Capture>;
+  readonly #skips: JobItems<Skip>;
+  readonly #links: JobItems<string[]>;
+
+  constructor(table: Table, { site, id }: CrawlRef) {
+    const job: JobRef = { type: "crawl", site, id };
+    this.#table = table;
+    this.#requests = new JobItems(table, job, "queue");
+    this.#captures = new JobItems(table, job, "capture");
+    this.#skips = new JobItems(table, job, "skip");
+    this.#links = new JobItems(table, job, "links");
+  }
+
+  async outcomes(keys: string[]): Promise<Outcome[]> {
+    const found = await this.#table.getMany(keys.flatMap((key) => [this.#captures.key(key), this.#skips.key(key)]));
+    return keys.map((_, index) => ({ capture: found[2 * index], skip: found[2 * index + 1] }) as Outcome);
+  }
+
+  capturesOf(keys: string[]): Promise<(Capture | undefined)[]> {
+    return this.#captures.get(keys);
+  }
+
+  /** The first capture of an address stands: that one is returned. */
+  async addCapture(capture: Capture): Promise<Capture> {
+    const key = this.#captures.key(capture.key);
+    return (await this.#table.create(key, capture)) ? capture : ((await this.#table.get<Capture>(key)) ?? capture);
+  }
+
+  /** Adds what was read from a captured page. */
+  async putPage(capture: Capture, links: string[]): Promise<void> {
+    await this.#table.putMany<unknown>([
+      this.#captures.entry(capture.key, capture),
+      this.#links.entry(capture.key, links.slice(0, MAX_LINKS)),
+    ]);
+  }
+
+  /** The address keys that each capture links to. */
+  async linksOf(captures: Capture[]): Promise<string[][]> {
+    return (await this.#links.get(captures.map(({ key }) => key))).map((links) => links ?? []);
+  }
+
+  putSkips(skips: [key: string, skip: Skip][]): Promise<void> {
+    return this.#skips.put(skips);
+  }
+
+  deleteSkips(keys: string[]): Promise<void> {
+    return this.#skips.delete(keys);
+  }
+
+  skips(page: PageRequest): Promise<Paged<Skip>> {
+    return this.#skips.page(page);
+  }
+
+  allSkips(): AsyncGenerator<Skip> {
+    return this.#skips.all();
+  }
+
+  /** In the order of fetching. A page may hold fewer than `limit`, or none, and still have a cursor. */
+  async captures(page: PageRequest): Promise<Paged<Capture>> {
+    const { items: requests, cursor } = await this.#requests.page(page);
+    const captures = await this.capturesOf(requests.map(({ key }) => key));
+    const isOwn = (capture: Capture | undefined, index: number): capture is Capture =>
+      capture?.position === requests[index]?.position;
+    return { items: captures.filter(isOwn), cursor };
+  }
+
+  async allCaptures(): Promise<Capture[]> {
+    const captures: Capture[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await this.captures({ limit: READ_SIZE, cursor });
+      captures.push(...page.items);
+      cursor = page.cursor;
+    } while (cursor);
+    return captures;
+  }
+}
