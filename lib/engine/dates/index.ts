@@ -1,5 +1,5 @@
 export { languageOrder, majorityOrders, reviseDate, tallyVotes } from "./ambiguity.ts";
 export { findDates } from "./find.ts";
-export { readDate } from "./read.ts";
+export { readDate, withPlainDigits } from "./read.ts";
 export type * from "./types.ts";
 export { DATE_SOURCES } from "./types.ts";

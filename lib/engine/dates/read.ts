@@ -78,7 +78,7 @@ function dayAt(
 }
 
 /** Rewrites other scripts' digits in ASCII, one for one, so that offsets hold for the original. */
-function withPlainDigits(text: string): string {
+export function withPlainDigits(text: string): string {
   return text.replace(FOREIGN_DIGITS, (digit) => {
     const code = digit.charCodeAt(0);
     return String(code - (ZEROS.find((zero) => code >= zero) ?? 0));

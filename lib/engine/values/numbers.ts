@@ -1,3 +1,4 @@
+import { withPlainDigits } from "../dates/index.ts";
 import { findCurrency } from "./currencies.ts";
 import { findMagnitude } from "./magnitudes.ts";
 import type { DecimalMark, Money } from "./types.ts";
@@ -23,6 +24,8 @@ const GROUPED = /^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$/;
 /** Shops set the cents apart: "35€ 99", "35 99 €", "$35 99". */
 const SPLIT_CENTS =
   /^(\D*?\d[\d.,\s]*?)(?: ?(\p{Sc}) ?| (?=\d\d ?\p{Sc})|(?<=\p{Sc} ?[\d.,]+) )(\d\d)(?![\d%]| ?[\p{L}%])(?=\D*$)/u;
+/** What stands after a price and has a number of its own: "(was $20)", "incl. 19% VAT", "/ 100 g". */
+const REMARK = /(?<=\d.*)(?: ?\([^()]*\)| [-−+]?\d[\d.,]* ?%| ?(?:\/|\b(?:per|pro|je)\b) ?\d[\d.,]* ?\p{L}+$)/gu;
 /** A dash with spaces on both sides only separates. */
 const LEADING_MINUS = /(?:^|\s)[-−–]$|^[-−–] $/;
 /** Ledgers write "15.00-". In "15,-" and "15-" the dash stands for no cents, or starts a range. */
@@ -34,14 +37,15 @@ const TRAILING_MINUS = /^ ?[-−–] ?$/;
  */
 export function readQuantity(text: string, language = "", isPrice = false): Quantity | undefined {
   if (text.length > LONGEST_QUANTITY) return undefined;
-  const trimmed = text.replace(/[\u200e\u200f\u061c]/g, "").trim();
-  const match = NUMBER.exec(trimmed) ?? NUMBER.exec(withCents(trimmed));
+  const trimmed = (/[^ -~]/.test(text) ? inPlainDigits(text) : text).trim();
+  const isMoney = isPrice || /\p{Sc}/u.test(trimmed);
+  const match = NUMBER.exec(trimmed) ?? (isMoney ? NUMBER.exec(withCents(trimmed.replace(REMARK, ""))) : null);
   if (!match) return undefined;
   const [, before = "", written = "", after = ""] = match;
   const digits = written.replace(/[\s'’]/g, "");
   if (!isWellFormed(digits)) return undefined;
 
-  const magnitude = findMagnitude(after, language, isPrice || /\p{Sc}/u.test(trimmed));
+  const magnitude = findMagnitude(after, language, isMoney);
   if (!magnitude) return undefined;
   const { scale, rest } = magnitude;
   const { currency, code, prefix, unit } = findCurrency(before, rest, language, isPrice);
@@ -59,6 +63,14 @@ export function readQuantity(text: string, language = "", isPrice = false): Quan
     prefix: prefix.replace(/[-−–+(#~≈\s]+$/, ""),
     unit: unit.replace(/^[-−–).+\s]+$|^[).+\s]+/, "").trim(),
   };
+}
+
+/** Without direction marks, and with other scripts' digits and separators in ASCII. */
+function inPlainDigits(text: string): string {
+  return withPlainDigits(text)
+    .replace(/[\u200e\u200f\u061c]/g, "")
+    .replace(/(?<=\d)[٫．](?=\d)/g, ".")
+    .replace(/(?<=\d)[٬，](?=\d)/g, ",");
 }
 
 function withCents(text: string): string {

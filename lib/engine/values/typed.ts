@@ -3,7 +3,7 @@ import { isPlaceholder, itemsOf } from "./cells.ts";
 import { ANY_TIME, spellAge } from "./dates.ts";
 import { readAvailability, withoutScale } from "./meanings.ts";
 import { chooseDateOrder, chooseDecimalMark, provenDecimalMark, provenOrder } from "./notation.ts";
-import { readQuantity, toMoney, toNumber } from "./numbers.ts";
+import { type Quantity, readQuantity, toMoney, toNumber } from "./numbers.ts";
 import type { CellValue, ColumnType, Notation, TypedColumn, TypedValue, ValueContext } from "./types.ts";
 
 /** Why a text that has a value of its column's type is left as text. */
@@ -81,10 +81,14 @@ function quantityReader(type: ColumnType, texts: ReadonlySet<string>, context: V
   const mark = chooseDecimalMark(found, isMoney, context);
   return (text) => {
     const quantity = quantities.get(text);
-    // Among prices, "Ships in 3 days" is not one.
-    if (!quantity || (isMoney && !quantity.currency && (quantity.prefix || quantity.unit))) return undefined;
+    if (!quantity || (isMoney && !isAmount(quantity))) return undefined;
     return (isMoney ? toMoney(quantity, mark) : toNumber(quantity, mark)) ?? OPEN_MARK;
   };
+}
+
+/** Among prices, "from 14.50" is one and "Ships in 3 days" is not. */
+function isAmount({ currency, digits, prefix, unit }: Quantity): boolean {
+  return !unit.startsWith("%") && (currency !== undefined || !(prefix || unit) || /[.,]\d\d$/.test(digits));
 }
 
 function dateReader(texts: ReadonlySet<string>, context: ValueContext): ValueReader {

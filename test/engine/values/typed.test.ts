@@ -49,6 +49,10 @@ describe("a price", () => {
     ["en", "US $5", 5, "USD"],
     ["sv", "99 kr", 99, "kr"],
     ["ja", "1,200円税込", 1200, "JPY"],
+    ["fa", "۵۶٬۰۰۰ تومان", 56000, "تومان"],
+    ["de", "129,00 € (-15%)", 129, "EUR"],
+    ["de", "9,90 € inkl. 19% MwSt.", 9.9, "EUR"],
+    ["en", "£1.50 / 100 g", 1.5, "GBP"],
     ["en", "£1.2m", 1_200_000, "GBP"],
     ["en", "₹45 Lakh", 4_500_000, "INR"],
     ["ru", "12,5 млн ₽", 12_500_000, "RUB"],
@@ -69,9 +73,12 @@ describe("a price", () => {
     ]);
   });
 
-  it.each(["5 L", "$12 M", "$5 10 pack", "€10 – €20"])("is not made of %j", (text) => {
-    expect(typeColumn("money", [text]).values).toEqual([text]);
-  });
+  it.each(["5 L", "2 for $5", "Save 12.50%", "$10/20", "$12 M", "$5 10 pack", "€10 – €20"])(
+    "is not made of %j",
+    (text) => {
+      expect(typeColumn("money", [text]).values).toEqual([text]);
+    },
+  );
 });
 
 describe("what can be read in two ways", () => {
