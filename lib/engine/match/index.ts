@@ -1,2 +1,4 @@
 export { type Assignment, assign } from "./assign.ts";
-export { type Match, matchColumns, scoreFields, type Wanted } from "./match.ts";
+export type { Wanted } from "./features.ts";
+export { type Match, matchColumns, scoreFields } from "./match.ts";
+export { nameColumns } from "./names.ts";

@@ -1,0 +1,170 @@
+import { HEADING_TAG, linkOf } from "../dom/content.ts";
+import { marksOf } from "../dom/marks.ts";
+import { readMetadata } from "../dom/metadata.ts";
+import { attribute, closest, contains } from "../dom/query.ts";
+import { isStriking, isStruck } from "../dom/struck.ts";
+import type { Element } from "../dom/tree.ts";
+import type { Features } from "../model/linear.ts";
+import { collect, mean, share, variety } from "../model/statistics.ts";
+import type { Field, Reading, RecordReading } from "../schema/types.ts";
+import { itemsOf, spread } from "../values/cells.ts";
+import { inferType, valueContext } from "../values/index.ts";
+import type { Topic } from "./meanings.ts";
+import { keysOf, type Mentions, mentionsInMarkup, type Setting } from "./mentions.ts";
+import { cut, findParts, type Part } from "./parts.ts";
+import { judgeValues, ramp, type ValueEvidence } from "./values.ts";
+import { lexicons, wordsIn } from "./words.ts";
+
+/** A field, or a part of one, with all that the matcher knows of it. */
+export interface Described extends ValueEvidence {
+  field: Field;
+  part?: Part;
+  /** By record. Of a list, the first item. */
+  cells: (string | undefined)[];
+  /** A few of the values. */
+  values: string[];
+  mentions: Mentions;
+}
+
+export interface Description {
+  records: readonly RecordReading[];
+  /** The reading's fields in its order, and then their parts. */
+  fields: Described[];
+  /** How surely the page lists such things, from 0 to 1. */
+  topics: Record<Topic, number>;
+}
+
+const MOST_RECORDS = 300;
+const JUDGED_VALUES = 10;
+/** Markup hardly varies between records. */
+const JUDGED_SETTINGS = 3;
+
+const descriptions = new WeakMap<Reading["records"], { fields: Field[]; description: Description }>();
+
+export function describe(reading: Reading): Description {
+  const known = descriptions.get(reading.records);
+  if (known?.fields === reading.fields) return known.description;
+  const records = spread(reading.records, MOST_RECORDS);
+  const context = valueContext(reading.page);
+  const texts = reading.fields.filter(({ source, heading }) => source === "text" && !heading);
+  // A text that never varies is more likely its neighbour's caption than a rival for what stands around them.
+  const varying = texts.filter(({ id }) => records.length < 3 || variety(collect(records, ({ cells }) => cells[id]?.value)) > 0);
+
+  const described = reading.fields.map((field): Described[] => {
+    const items = records.map(({ cells }) => itemsOf(cells[field.id]?.value ?? null));
+    const holders = records.filter(({ cells }) => cells[field.id]);
+    const settings = spread(holders, JUDGED_SETTINGS).map((record) => settingOf(field, record, varying));
+    const said = { ...mentionsInMarkup(settings), label: labelsOf(field, holders) };
+    const markup = { ...markupTraits(field, settings), first: Number(field === texts[0]) };
+
+    const build = (cells: Described["cells"], part?: Part): Described => {
+      const filled = cells.filter((cell) => cell !== undefined);
+      const values = [...spread(filled, JUDGED_VALUES)];
+      const isText = field.source === "text";
+      const { fits, shows, traits } = isText
+        ? judgeValues(values, part ? inferType(values, "text", context) : field.type, context.language)
+        : judgeAddresses(values, field);
+      const data = isText ? keysOf(values.slice(0, JUDGED_SETTINGS), reading.page.source) : [];
+      const fill = filled.length / (cells.length || 1);
+      Object.assign(traits, markup, { gaps: 1 - fill, rare: ramp(fill, 0.3, 0), part: Number(part !== undefined) });
+      return { field, part, cells, values, fits, shows, traits, mentions: { ...said, data } };
+    };
+    const whole = build(items.map(([first]) => first));
+    const samples = spread(items.filter(({ length }) => length > 0), 2 * JUDGED_VALUES);
+    const parts = field.source === "text" && !field.heading ? findParts(samples) : [];
+    whole.traits.compound = Number(parts.length > 0);
+    return [whole, ...parts.map((part) => build(items.map((cell) => cut(part.pattern, cell)), part))];
+  });
+
+  const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
+  compareAmounts(fields);
+  const description = { records, fields, topics: topicsOf(reading, fields) };
+  descriptions.set(reading.records, { fields: reading.fields, description });
+  return description;
+}
+
+function settingOf({ id }: Field, { elements, cells }: RecordReading, texts: readonly Field[]): Setting {
+  const cell = cells[id] as Setting["cell"];
+  const path: Element[] = [];
+  const top = elements.length === 1 ? elements[0] : elements[0]?.parent;
+  for (let step = cell.element ?? null; step && step !== top && path.length < 8; step = step.parent) path.push(step);
+  return { cell, path, others: collect(texts, (other) => (other.id === id ? undefined : cells[other.id]?.element)) };
+}
+
+/** A field of embedded data has no elements, and is named after its key. */
+function labelsOf({ label, name }: Field, holders: readonly RecordReading[]): string[] {
+  if (label) return [label];
+  return holders[0]?.elements.length === 0 ? [name] : [];
+}
+
+function markupTraits({ list, heading, source }: Field, settings: readonly Setting[]): Features {
+  const within = (test: (element: Element) => unknown, reach = 8): number =>
+    share(settings, ({ path }) => path.slice(0, reach).some(test));
+  const of = (test: (element: Element) => unknown): number => share(settings, ({ cell }) => cell.element && test(cell.element));
+  const wraps = (tags: RegExp): number =>
+    Math.max(
+      within(({ tag }) => tags.test(tag)),
+      share(settings, ({ cell }) => !cell.nodes && cell.element?.children.some((node) => node.kind === "element" && tags.test(node.tag))),
+    );
+  const traits = { list: Number(list ?? 0), group: Number(heading ?? 0), heading: wraps(HEADING_TAG) };
+  if (source === "image") {
+    const width = (element: Element): number => Number.parseInt(attribute(element, "width") ?? "", 10);
+    return { ...traits, small: of((element) => width(element) < 50), linked: of((element) => closest(element, (one) => !!linkOf(one))) };
+  }
+  return {
+    ...traits,
+    linked: wraps(/^a$/),
+    bold: wraps(/^(?:b|strong|dt)$/),
+    paragraph: within(({ tag }) => tag === "p", 2),
+    timeTag: wraps(/^time$/),
+    struck: Math.max(
+      share(settings, ({ cell }) => !cell.nodes && cell.element && isStruck(cell.element)),
+      share(settings, ({ path, others }) =>
+        path.some((step) => isStriking(step.tag, marksOf(step)) && !others.some((other) => contains(step, other))),
+      ),
+    ),
+  };
+}
+
+function judgeAddresses(values: readonly string[], { source }: Field): ValueEvidence {
+  const of = (pattern: RegExp): number => share(values, (value) => pattern.test(value.slice(0, 300)));
+  const aside =
+    source === "image"
+      ? of(/\.(?:svg|gif)\b|icon|logo|avatar|flag|badge|star|sprite|placeholder/i)
+      : of(/^(?:mailto|tel):|#|[/?&=_-](?:cart|wishlist|compare|login|share|user|members?|profile|author|tags?|category|compan(?:y|ies))\b/i);
+  return { fits: { [source]: 1 }, shows: new Map(), traits: { varied: variety(values), aside } };
+}
+
+/** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
+function compareAmounts(fields: readonly Described[]): void {
+  const amountOf = (text: string | undefined): number =>
+    Number(/\d[\d.,' ]{0,20}/.exec(text ?? "")?.[0].trim().replace(/[.,](\d\d?)$|\D/g, (_, cents) => (cents ? `.${cents}` : "")));
+  const priced = fields
+    .filter(({ part, traits }) => !part && Math.max(traits.money ?? 0, Math.min(traits.bare ?? 0, traits.decimal ?? 0)) >= 0.5)
+    .map(({ cells, traits }) => ({ traits, amounts: cells.map(amountOf) }));
+  for (const own of priced) {
+    const ratios = priced
+      .filter((other) => other !== own)
+      .map(({ amounts }) => own.amounts.map((amount, n) => amount / (amounts[n] ?? 0)).filter(Number.isFinite));
+    const lies = (low: number, high: number): number =>
+      Number(ratios.some((some) => share(some, (ratio) => ratio > low && ratio < high) >= 0.8));
+    Object.assign(own.traits, { dearer: lies(1, 6), cheaper: lies(1 / 6, 1), trifling: lies(0, 1 / 6), firstAmount: Number(own === priced[0]) });
+  }
+}
+
+function topicsOf({ page, records }: Reading, fields: readonly Described[]): Description["topics"] {
+  const { title = "", linkedData } = readMetadata(page);
+  const [root] = records[0]?.elements ?? [];
+  const sources = [
+    [title],
+    [page.url ?? ""],
+    linkedData.slice(0, 20).flatMap(({ types }) => types),
+    [root, root?.parent].flatMap((element) => (element ? marksOf(element) : [])),
+    fields.flatMap(({ mentions }) => [...mentions.label, ...mentions.class, ...mentions.around, ...mentions.data]),
+    fields.flatMap(({ field, values }) => (field.source === "link" ? (values[0]?.replace(/[^/]{30,}/g, "") ?? []) : [])),
+  ].map((texts) => lexicons().topics.find(wordsIn(texts.join(" ").slice(0, 3000))));
+  const shown = (name: string): number => Math.max(0, ...fields.map(({ shows }) => shows.get(name) ?? 0));
+  const strength = (topic: Topic, ...columns: string[]): number =>
+    ramp(sources.filter((found) => found.includes(topic)).length + 2 * mean(columns, shown), 0, 2);
+  return { job: strength("job", "job_type", "salary"), property: strength("property", "area"), shop: strength("shop", "old_price", "availability") };
+}

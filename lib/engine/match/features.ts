@@ -1,0 +1,176 @@
+import { attribute, contains } from "../dom/query.ts";
+import { type Features, score, type Weights } from "../model/linear.ts";
+import { best, share } from "../model/statistics.ts";
+import type { Column, ColumnRule } from "../schema/types.ts";
+import { toName } from "../text/to-name.ts";
+import type { ColumnType } from "../values/index.ts";
+import type { Described, Description } from "./describe.ts";
+import { MAJOR, MEANINGS, type Shape } from "./meanings.ts";
+import { PLACES } from "./mentions.ts";
+import { fold, meaningOfName, meaningsIn, wordsIn } from "./words.ts";
+
+/** What the matcher reads of a column. */
+export type Wanted = Pick<Column, "name" | "meaning"> & Pick<ColumnRule, "type" | "aliases" | "example">;
+
+const SHAPES: Partial<Record<ColumnType, Shape>> = { number: "count", money: "amount", date: "date", link: "link", image: "image" };
+const COMMON = "gaps rare varied list part group";
+/** The traits that a major column weighs for itself, by its shape. */
+const TRAITS: Partial<Record<Shape, string[]>> = {
+  words: `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first echoed beforeTitle afterTitle secondAfterTitle`.split(" "),
+  prose: `${COMMON} tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle`.split(" "),
+  amount: `${COMMON} constant phrase money bare decimal range struck dearer cheaper trifling firstAmount`.split(" "),
+  date: `${COMMON} compound phrase long typedDate timeTag firstDate`.split(" "),
+  link: `${COMMON} aside heading overTitle overImage firstOfSource`.split(" "),
+  image: `${COMMON} aside small linked firstOfSource`.split(" "),
+};
+
+/** The well-known column that a user's is, if any. */
+export function meaningOf({ meaning, name, aliases = [] }: Wanted): string | undefined {
+  return meaning ?? [name, ...aliases].map(meaningOfName).find(Boolean);
+}
+
+/** The evidence that a field is a well-known column, or nothing where it cannot be. */
+export function meaningFeatures(name: string, described: Described, { topics }: Description): Features | undefined {
+  const { shape, topic } = MEANINGS.get(name) ?? {};
+  const { fits, shows, traits, part } = described;
+  const fit = shape && fits[shape];
+  if (!shape || fit === undefined || part?.only?.includes(name) === false) return undefined;
+  const isMajor = Object.hasOwn(MAJOR, name);
+  const said = saidOf(described);
+  const own = said.get(name);
+  const form = shows.get(name) ?? 0;
+  if ((!isMajor && !own && form === 0) || (fit === 0 && !own?.label)) return undefined;
+
+  const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
+  for (const [other, places] of said) {
+    // A former price and a salary are often called a price.
+    if (other === name || (other === "price" && shape === "amount") || other === "title" || other === "url") continue;
+    for (const place of ["label", "class", "data"]) if (places[place] === 1 && !own?.[place]) features[`denies ${place}`] = 1;
+  }
+  if (described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
+  features["other form"] = Math.max(0, ...[...shows].map(([other, shown]) => (other === name ? 0 : shown - form)));
+  if (topic) features[`${name} on topic`] = topics[topic];
+  if (name === "price" || name === "location" || name === "author") features[`${name} among jobs`] = topics.job;
+  if (name === "location") features["location among homes"] = topics.property;
+  if (isMajor) {
+    for (const trait of TRAITS[shape] ?? []) {
+      if (traits[trait] && !(name === "title" && trait.endsWith("Title"))) features[`${name} ${trait}`] = traits[trait];
+    }
+    features[`${name} said`] = Math.max(own?.class ?? 0, own?.box ?? 0, own?.label ?? 0);
+  } else for (const trait of ["gaps", "rare", "long", "part", "compound"]) features[`minor ${trait}`] = traits[trait] ?? 0;
+  return features;
+}
+
+/** The evidence that a field is a column that a user asks for, or nothing where it cannot be. */
+export function wantedFeatures(wanted: Wanted, described: Described, description: Description): Features | undefined {
+  const { field, fits, traits, mentions, values, cells, part } = described;
+  const meaning = meaningOf(wanted);
+  const shape = SHAPES[wanted.type ?? "text"];
+  if (shape && fits[shape] === undefined) return undefined;
+
+  const names = [wanted.name, ...(wanted.aliases ?? [])];
+  const features: Features = {};
+  const note = (name: string, value: number | boolean): void => {
+    if (value) features[name] = Number(value);
+  };
+  if (wanted.example) {
+    const example = fold(wanted.example).trim();
+    note("example shown", cells.some((cell) => cell && (fold(cell) === example || (field.source !== "text" && example.length > 3 && fold(cell).endsWith(example)))));
+    note("example alike", /\d/.test(example) && share(values, (value) => outline(fold(value)) === outline(example)));
+  }
+  if (!meaning || names.some((name) => name !== meaning)) {
+    const overlap = (texts: readonly string[]): number => Math.max(0, ...names.flatMap((name) => texts.map((text) => likeness(name, text))));
+    const isText = field.source === "text";
+    note("name given", !part && !MEANINGS.has(field.name) && names.some((name) => toName(name) === field.name));
+    note("name in label", isText && overlap([...mentions.label, ...mentions.caption]));
+    note("name in markup", isText && overlap([...mentions.class, ...mentions.box, ...mentions.hint, ...mentions.data]));
+    note("name in values", isText && overlap(values.filter((value) => value.length < 32 && /\d/.test(value))));
+  }
+  const known = meaning && meaningFeatures(meaning, described, description);
+  if (known) return { ...known, ...features, asked: 1 };
+  if (Object.keys(features).length === 0) return undefined;
+  return { ...features, unknown: 1, "unknown gaps": traits.gaps ?? 0, "unknown part": traits.part ?? 0, misfit: shape ? 1 - (fits[shape] ?? 0) : 0 };
+}
+
+/** The share of a name's words that a text has, counting less where the text has others too. */
+function likeness(name: string, text: string): number {
+  const [wanted, found] = [name, text].map((one) => wordsIn(one).map((word) => word.replace(/(?<=...)s$/, ""))) as [string[], string[]];
+  if (wanted.length === 0 || found.length === 0) return 0;
+  if (wanted.join("") === found.join("")) return 1;
+  const isShort = (short: string, long: string): boolean => short.length >= 3 && long.startsWith(short) && long.length > short.length + 2 && found.length > 1;
+  const held = share(wanted, (word) => found.some((other) => other === word || isShort(other, word)));
+  return held < 1 ? held / 3 : 0.6 + (0.4 * wanted.length) / Math.max(wanted.length, found.length);
+}
+
+function outline(text: string): string {
+  return text.replace(/\d+(?:[.,]\d+)*/g, "9");
+}
+
+const sayings = new WeakMap<Described, Map<string, Features>>();
+
+/** By well-known column, the places that name the field so (1), or only mention it (0.5). */
+function saidOf(described: Described): Map<string, Features> {
+  const said = sayings.get(described) ?? new Map<string, Features>();
+  if (sayings.has(described)) return said;
+  for (const place of PLACES) {
+    for (const text of described.mentions[place]) {
+      meaningsIn(text).forEach((name, n, { length }) => {
+        const places = said.get(name) ?? {};
+        said.set(name, { ...places, [place]: Math.max(places[place] ?? 0, n === length - 1 ? 1 : 0.5) });
+      });
+    }
+  }
+  sayings.set(described, said);
+  return said;
+}
+
+function prefixed(prefix: string, features: Features = {}): Features {
+  return Object.fromEntries(Object.entries(features).map(([name, value]) => [`${prefix} ${name}`, value]));
+}
+
+/** Adds the traits that depend on other fields, and above all on which of them is the title. */
+export function relate(description: Description, weights: Weights): void {
+  const { records } = description;
+  const fields = description.fields.filter(({ part, field }) => !part && !field.heading);
+  const some = records.slice(0, 8);
+  const covers = (link: Described, inner: Described | undefined): number =>
+    share(some, ({ cells }) => {
+      const [outer, element] = [cells[link.field.id]?.element, cells[inner?.field.id ?? ""]?.element];
+      return outer && element && (contains(outer, element) || (contains(element, outer) && element.end - element.index < 5));
+    });
+  const firstOf = (source: string): Described | undefined => fields.find(({ field, traits }) => field.source === source && (traits.gaps ?? 0) < 0.5);
+  const echoes = some.map(({ cells }) =>
+    fields
+      .filter(({ field }) => field.source !== "text")
+      .flatMap(({ field }) => {
+        const { element, value = "" } = cells[field.id] ?? {};
+        return wordsIn(`${value} ${(element && (attribute(element, "alt") ?? attribute(element, "title"))) ?? ""}`.slice(0, 400));
+      }),
+  );
+  for (const { field, traits, cells } of description.fields) {
+    const isEchoed = (_: unknown, n: number): boolean => {
+      const words = wordsIn(cells[n]?.slice(0, 60) ?? "");
+      return words.length > 1 && share(words, (word) => echoes[n]?.includes(word)) > 0.6;
+    };
+    const echoed = field.source === "text" ? some.filter(isEchoed).length / (some.length || 1) : 0;
+    traits.echoed = echoed;
+  }
+  const title = best(fields, (field) => {
+    const features = meaningFeatures("title", field, description);
+    return features ? score(weights, features) : Number.NEGATIVE_INFINITY;
+  });
+  const texts = fields.filter((one) => one === title || (one.field.source === "text" && (one.traits.gaps ?? 0) < 0.5 && !one.traits.constant));
+  const firstDate = texts.find(({ fits }) => (fits.date ?? 0) > 0.5);
+  for (const one of description.fields) {
+    const at = texts.findIndex(({ field }) => field === one.field);
+    const distance = title && at >= 0 ? at - texts.indexOf(title) : 0;
+    Object.assign(one.traits, {
+      beforeTitle: Number(distance === -1),
+      afterTitle: Number(distance === 1),
+      secondAfterTitle: Number(distance === 2),
+      firstDate: Number(one === firstDate),
+      firstOfSource: Number(one === firstOf(one.field.source)),
+      ...(one.field.source === "link" && { overTitle: covers(one, title), overImage: covers(one, firstOf("image")) }),
+    });
+  }
+}

@@ -1,0 +1,138 @@
+// What a page calls a field, in every place where pages do.
+import { findIn, linkOf, shownText } from "../dom/content.ts";
+import { marksOf } from "../dom/marks.ts";
+import { attribute, contains } from "../dom/query.ts";
+import type { Element, Node } from "../dom/tree.ts";
+import { flatten, tally } from "../model/statistics.ts";
+import type { Cell } from "../schema/types.ts";
+
+export const PLACES = ["label", "caption", "property", "class", "box", "around", "hint", "folder", "data"] as const;
+
+/**
+ * - `label`: the header over it, the label beside it, or its key in data.
+ * - `caption`: other fixed words next to it.
+ * - `property`: its microdata `itemprop`.
+ * - `class`, `box`, `around`: the class tokens of its element, of what holds it alone, and of what it shares with others.
+ * - `hint`: tooltips and icons.
+ * - `folder`: the folders and parameters of its link.
+ * - `data`: the keys under which JSON-LD, embedded state or an attribute repeats its values.
+ */
+export type Mentions = Record<(typeof PLACES)[number], string[]>;
+
+/** One cell, and where it stands. */
+export interface Setting {
+  cell: Cell;
+  /** From the cell's element up to, but without, the record's own. */
+  path: Element[];
+  /** The elements of the record's other texts. */
+  others: Element[];
+}
+
+const NAMING_ATTRIBUTE = /^(?:data-(?:label|title|th|icon|tooltip|original-title)|aria-label|title|alt)$/;
+const HOOK_ATTRIBUTE = /^(?:id|name|data-(?:at|automation|test-id|e2e|hook|role|type|name|aut-id|auto|marker))$/;
+/** A class that sets a style says nothing of the value in any of its words: "text-brand". */
+const STYLING = /^\.(?:\w{1,3}-)?(?:font|text|bg|border|fill|color|btn|flex|grid|leading|position|has|is|no|with)-/;
+const LONGEST_CAPTION = 32;
+const MOST_AROUND = 2;
+const MOST_REPEATS = 6;
+const KEY_REACH = 160;
+const QUOTE = String.raw`(?:\\?["']|&quot;)`;
+const KEY = new RegExp(String.raw`([\w-]{2,40})${QUOTE}? ?[:=] ?\[?${QUOTE}$`);
+const OUTER_KEY = new RegExp(String.raw`(\w{2,40})${QUOTE}? ?: ?\[?\{[^{}]*$`);
+const CLOSING = new RegExp(`^${QUOTE}`);
+
+/** What most of some cells' markup says. */
+export function mentionsInMarkup(settings: readonly Setting[]): Omit<Mentions, "label" | "data"> {
+  const each = settings.map(readSetting);
+  const usual = (place: keyof (typeof each)[number]): string[] => agreed(each.map((one) => one[place]));
+  return {
+    caption: usual("caption"),
+    property: usual("property"),
+    class: usual("class"),
+    box: usual("box"),
+    around: usual("around"),
+    hint: usual("hint"),
+    folder: usual("folder"),
+  };
+}
+
+function agreed(lists: readonly string[][]): string[] {
+  const counts = tally(flatten(lists.map((list) => [...new Set(list)])));
+  return [...counts.keys()].filter((text) => (counts.get(text) ?? 0) > lists.length / 2);
+}
+
+function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | "data"> {
+  const isShared = (node: Node): boolean => node.kind === "element" && others.some((other) => contains(node, other));
+  const sharedFrom = path.findIndex(isShared);
+  const own = sharedFrom < 0 ? path : path.slice(0, sharedFrom);
+  const box = own.length > 0 ? own.slice(-1) : (cell.nodes ?? []);
+  const siblings = box[0]?.parent?.children ?? [];
+  const before = siblings
+    .slice(0, siblings.indexOf(box[0] as Node))
+    .findLast((node) => node.kind === "element" || (node.kind === "text" && node.text.trim()));
+  const lead = before && !isShared(before) && !/^t[dh]$/.test(own.at(-1)?.tag ?? "") ? [before] : [];
+  const [value = ""] = [cell.value].flat();
+
+  const hint: string[] = [];
+  const inner: Element[] = [];
+  const visit = (node: Node): void => {
+    if (node.kind !== "element" || inner.length > 30) return;
+    for (const { name, value: text } of node.attributes) {
+      if (NAMING_ATTRIBUTE.test(name) && text.length <= LONGEST_CAPTION + value.length) hint.push(text.replace(value, "").trim());
+      else if (node.tag === "use" || (name === "src" && /\.svg$/.test(text))) hint.push(text.slice(-40).replace(/.*[/#]/, ""));
+    }
+    if (node.tag === "title" && node.children[0]?.kind === "text") hint.push(node.children[0].text);
+    if (node.tag === "svg" || node.children.length === 0) hint.push(...tokensOf(node).map((token) => `.${token}`));
+    else inner.push(node);
+    node.children.forEach(visit);
+  };
+  [...lead, ...box].forEach(visit);
+
+  const text = shownText(box);
+  const beside = text.includes(value) ? text.split(value).filter((part) => /\p{L}/u.test(part)) : [];
+  const link = findIn(box, linkOf) ?? path.map(linkOf).find(Boolean) ?? "";
+  const [first = path[0]] = own;
+  return {
+    caption: (beside.length > 0 ? beside : [shownText(lead)])
+      .map((part) => part.trim())
+      .filter((part) => part !== "" && part.length <= LONGEST_CAPTION),
+    property: own.flatMap((element) => attribute(element, "itemprop") ?? []),
+    class: own.length > 0 && first ? tokensOf(first) : [],
+    box: inner.filter((element) => element !== first).flatMap(tokensOf),
+    around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
+    hint: hint.filter(Boolean),
+    folder: link.slice(0, 200).match(/(?<=[^/]\/)[a-z]+(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
+  };
+}
+
+function tokensOf(element: Element): string[] {
+  const hooks = element.attributes.filter(({ name, value }) => HOOK_ATTRIBUTE.test(name) && /^[\w-]{3,60}$/.test(value));
+  return [
+    // In "product-card__price" the block's name is that of the whole record, and Drupal starts every class with "views-".
+    ...marksOf(element)
+      .filter((mark) => !STYLING.test(mark))
+      .map((mark) => mark.replace(/^\.views-|^\..*?__(?=[a-zA-Z_-]{4,}(?:$|__))|^\[[\w-]+=|^\.|\]$/g, "")),
+    ...hooks.map(({ value }) => value.replace(/\d+/g, "")),
+    ...(element.tag === "address" || attribute(element, "rel") === "author" ? [attribute(element, "rel") ?? "address"] : []),
+  ];
+}
+
+/** Looks the values up in the source, which is far cheaper than parsing all of a page's scripts. */
+export function keysOf(values: readonly string[], source: string): string[] {
+  return agreed(
+    values.map((value) => {
+      const keys: string[] = [];
+      let at = -1;
+      for (let n = 0; n < MOST_REPEATS && value.length > 2; n++) {
+        at = source.indexOf(value, at + 1);
+        if (at < 0) break;
+        if (!CLOSING.test(source.slice(at + value.length, at + value.length + 6))) continue;
+        const before = source.slice(Math.max(0, at - KEY_REACH), at).replace(/\s+/g, " ");
+        const key = KEY.exec(before.slice(-56))?.[1];
+        const outer = /^(?:name|value|text|label|displayName)$/.test(key ?? "") ? OUTER_KEY.exec(before)?.[1] : undefined;
+        if (key && !NAMING_ATTRIBUTE.test(key)) keys.push(`${outer ?? ""} ${key}`.trim());
+      }
+      return keys;
+    }),
+  );
+}

@@ -1,0 +1,103 @@
+// What a field's values say of it.
+import { monthOf } from "../dates/months.ts";
+import { readDate } from "../dates/read.ts";
+import type { Features } from "../model/linear.ts";
+import { mean, share, variety } from "../model/statistics.ts";
+import type { ColumnType } from "../values/index.ts";
+import { readQuantity } from "../values/numbers.ts";
+import { MEANINGS, type Shape } from "./meanings.ts";
+import { fold, lexicons } from "./words.ts";
+
+export interface ValueEvidence {
+  /** The share of values that have each shape. */
+  fits: Partial<Record<Shape, number>>;
+  /** By well-known column, the share of values with its form, its cues, or its name for a unit. */
+  shows: Map<string, number>;
+  traits: Features;
+}
+
+const LONGEST_FACT = 64;
+/** "Yesterday" is a date whenever the page was fetched. */
+const ANY_TIME = "2020-06-15T12:00:00Z";
+const BRIEF_DATE = /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./-]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
+/** A sign or a code on either side of a number, which need not be a currency that we can name. */
+const MONEY = /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{2,3}\.? ?\d[\d.,' ]*$|^\d[\d.,' ]{2,}[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
+
+export function judgeValues(values: readonly string[], type: ColumnType, language: string | undefined): ValueEvidence {
+  const each = values.map((value) => readValue(value, language));
+  const of = (trait: keyof (typeof each)[number]): number => share(each, (one) => one[trait]);
+  const length = mean(values, (value) => value.length + (value.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0));
+  const shows = new Map<string, number>();
+  for (const one of each) for (const name of one.shows) shows.set(name, (shows.get(name) ?? 0) + 1 / each.length);
+  return {
+    fits: {
+      words: of("words"),
+      prose: of("words"),
+      amount: Math.max(of("amount"), of("money")),
+      count: share(each, (one) => one.amount && !one.money),
+      date: of("date"),
+      time: share(values, (value) => value.length <= 24 && /\d[:.h]\d\d|\d ?[ap]m/i.test(value)),
+      code: share(values, (value) => value.length <= 40 && /\d.*\d|^[A-Z\d-]+$/.test(value)),
+    },
+    shows,
+    traits: {
+      tiny: ramp(length, 10, 3),
+      phrase: ramp(length, 12, 30),
+      long: ramp(length, 40, 100),
+      prose: ramp(length, 100, 200),
+      varied: variety(values),
+      constant: Number(values.length > 2 && variety(values) === 0),
+      money: of("money"),
+      bare: of("bare"),
+      decimal: share(values, (value) => /\d[.,]\d\d(?!\d)/.test(value)),
+      range: share(values, (value) => /\d\S{0,2} ?(?:[-–~]|to) ?\S{0,3}\d/.test(value)),
+      digits: share(values, (value) => /\d/.test(value)),
+      capitalised: share(values, (value) => /^\p{Lu}/u.test(value) && !/ \p{Ll}{4}/u.test(value.slice(0, 100))),
+      comma: share(values, (value) => value.length <= LONGEST_FACT && /\D, /.test(value)),
+      sentence: share(values, (value) => /[.…。]\]?$/.test(value)),
+      dated: of("date"),
+      typedDate: Number(type === "date"),
+    },
+  };
+}
+
+/** 0 up to `from`, 1 beyond `to`, and even between them. */
+export function ramp(value: number, from: number, to: number): number {
+  return Math.max(0, Math.min(1, (value - from) / (to - from)));
+}
+
+function readValue(value: string, language: string | undefined): Record<"words" | "amount" | "money" | "bare" | "date", boolean> & { shows: Set<string> } {
+  const shows = new Set<string>();
+  if (value.length > 1.5 * LONGEST_FACT) return { words: true, amount: false, money: false, bare: false, date: false, shows };
+  const folded = fold(value);
+  const words = folded.match(/[\p{L}\p{M}]+/gu) ?? [];
+  const hasDigit = /\p{N}/u.test(value);
+  const isBrief = words.length <= 6;
+  const money = hasDigit && isBrief && (MONEY.test(value) || readQuantity(value)?.currency !== undefined);
+  const date = !money && isDate(value, folded, words, language);
+  const amount = hasDigit && words.length <= 4 && !date;
+
+  const { names, cues } = lexicons();
+  for (const name of cues.find(words)) shows.add(name);
+  for (const [name, { form }] of MEANINGS) if (form?.test(folded)) shows.add(name);
+  const isLed = /^(?:\w+ )?by /.test(folded);
+  for (const name of (hasDigit && isBrief) || words.length <= 2 || isLed ? names.find(words) : []) {
+    const { shape } = MEANINGS.get(name) ?? {};
+    if (shape === "words" ? name === "shipping" || (isLed && name === "author") : hasDigit) shows.add(name);
+  }
+  return { words: words.length > 0, amount, money, bare: hasDigit && words.length === 0 && !money && !date, date, shows };
+}
+
+function isDate(value: string, folded: string, words: readonly string[], language: string | undefined): boolean {
+  if (words.length > 8) return false;
+  if (BRIEF_DATE.test(folded) && (words.length > 0 || /\/|\.$/.test(value))) return true;
+  const hasDay = /(?:^|\s)\d\d?(?:\p{L}{2}|[.,])?(?:\s|$)/u.test(value);
+  if (hasDay && words.length <= 5 && value.split(/[\s,.]+/).some(isMonth)) return true;
+  const raw = readDate(value, { language, fetchedAt: ANY_TIME })?.raw;
+  // "1,573 stars today" is a count.
+  return raw !== undefined && (/\d/.test(raw) || (words.length <= 3 && !/^\d[\d,.]* /.test(value)));
+}
+
+export function isMonth(word: string): boolean {
+  return word.length < 12 && /^\D{3}/.test(word) && monthOf(word.replace(/\.$/, "")) !== undefined;
+}

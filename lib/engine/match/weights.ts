@@ -1,0 +1,1 @@
+export const MATCH_WEIGHTS: Readonly<Record<string, number>> = {};
