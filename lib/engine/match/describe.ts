@@ -48,7 +48,9 @@ export function describe(reading: Reading): Description {
   const context = valueContext(reading.page);
   const texts = reading.fields.filter(({ source, heading }) => source === "text" && !heading);
   // A text that never varies is more likely its neighbour's caption than a rival for what stands around them.
-  const varying = texts.filter(({ id }) => records.length < 3 || variety(collect(records, ({ cells }) => cells[id]?.value)) > 0);
+  const varying = texts.filter(
+    ({ id }) => records.length < 3 || variety(collect(records, ({ cells }) => cells[id]?.value)) > 0,
+  );
 
   const described = reading.fields.map((field): Described[] => {
     const items = records.map(({ cells }) => itemsOf(cells[field.id]?.value ?? null));
@@ -70,10 +72,21 @@ export function describe(reading: Reading): Description {
       return { field, part, cells, values, fits, shows, traits, mentions: { ...said, data } };
     };
     const whole = build(items.map(([first]) => first));
-    const samples = spread(items.filter(({ length }) => length > 0), 2 * JUDGED_VALUES);
+    const samples = spread(
+      items.filter(({ length }) => length > 0),
+      2 * JUDGED_VALUES,
+    );
     const parts = field.source === "text" && !field.heading ? findParts(samples) : [];
     whole.traits.compound = Number(parts.length > 0);
-    return [whole, ...parts.map((part) => build(items.map((cell) => cut(part.pattern, cell)), part))];
+    return [
+      whole,
+      ...parts.map((part) =>
+        build(
+          items.map((cell) => cut(part.pattern, cell)),
+          part,
+        ),
+      ),
+    ];
   });
 
   const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
@@ -100,16 +113,25 @@ function labelsOf({ label, name }: Field, holders: readonly RecordReading[]): st
 function markupTraits({ list, heading, source }: Field, settings: readonly Setting[]): Features {
   const within = (test: (element: Element) => unknown, reach = 8): number =>
     share(settings, ({ path }) => path.slice(0, reach).some(test));
-  const of = (test: (element: Element) => unknown): number => share(settings, ({ cell }) => cell.element && test(cell.element));
+  const of = (test: (element: Element) => unknown): number =>
+    share(settings, ({ cell }) => cell.element && test(cell.element));
   const wraps = (tags: RegExp): number =>
     Math.max(
       within(({ tag }) => tags.test(tag)),
-      share(settings, ({ cell }) => !cell.nodes && cell.element?.children.some((node) => node.kind === "element" && tags.test(node.tag))),
+      share(
+        settings,
+        ({ cell }) =>
+          !cell.nodes && cell.element?.children.some((node) => node.kind === "element" && tags.test(node.tag)),
+      ),
     );
   const traits = { list: Number(list ?? 0), group: Number(heading ?? 0), heading: wraps(HEADING_TAG) };
   if (source === "image") {
     const width = (element: Element): number => Number.parseInt(attribute(element, "width") ?? "", 10);
-    return { ...traits, small: of((element) => width(element) < 50), linked: of((element) => closest(element, (one) => !!linkOf(one))) };
+    return {
+      ...traits,
+      small: of((element) => width(element) < 50),
+      linked: of((element) => closest(element, (one) => !!linkOf(one))),
+    };
   }
   return {
     ...traits,
@@ -131,16 +153,26 @@ function judgeAddresses(values: readonly string[], { source }: Field): ValueEvid
   const aside =
     source === "image"
       ? of(/\.(?:svg|gif)\b|icon|logo|avatar|flag|badge|star|sprite|placeholder/i)
-      : of(/^(?:mailto|tel):|#|[/?&=_-](?:cart|wishlist|compare|login|share|user|members?|profile|author|tags?|category|compan(?:y|ies))\b/i);
+      : of(
+          /^(?:mailto|tel):|#|[/?&=_-](?:cart|wishlist|compare|login|share|user|members?|profile|author|tags?|category|compan(?:y|ies))\b/i,
+        );
   return { fits: { [source]: 1 }, shows: new Map(), traits: { varied: variety(values), aside } };
 }
 
 /** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
 function compareAmounts(fields: readonly Described[]): void {
   const amountOf = (text: string | undefined): number =>
-    Number(/\d[\d.,' ]{0,20}/.exec(text ?? "")?.[0].trim().replace(/[.,](\d\d?)$|\D/g, (_, cents) => (cents ? `.${cents}` : "")));
+    Number(
+      /\d[\d.,' ]{0,20}/
+        .exec(text ?? "")?.[0]
+        .trim()
+        .replace(/[.,](\d\d?)$|\D/g, (_, cents) => (cents ? `.${cents}` : "")),
+    );
   const priced = fields
-    .filter(({ part, traits }) => !part && Math.max(traits.money ?? 0, Math.min(traits.bare ?? 0, traits.decimal ?? 0)) >= 0.5)
+    .filter(
+      ({ part, traits }) =>
+        !part && Math.max(traits.money ?? 0, Math.min(traits.bare ?? 0, traits.decimal ?? 0)) >= 0.5,
+    )
     .map(({ cells, traits }) => ({ traits, amounts: cells.map(amountOf) }));
   for (const own of priced) {
     const ratios = priced
@@ -148,7 +180,12 @@ function compareAmounts(fields: readonly Described[]): void {
       .map(({ amounts }) => own.amounts.map((amount, n) => amount / (amounts[n] ?? 0)).filter(Number.isFinite));
     const lies = (low: number, high: number): number =>
       Number(ratios.some((some) => share(some, (ratio) => ratio > low && ratio < high) >= 0.8));
-    Object.assign(own.traits, { dearer: lies(1, 6), cheaper: lies(1 / 6, 1), trifling: lies(0, 1 / 6), firstAmount: Number(own === priced[0]) });
+    Object.assign(own.traits, {
+      dearer: lies(1, 6),
+      cheaper: lies(1 / 6, 1),
+      trifling: lies(0, 1 / 6),
+      firstAmount: Number(own === priced[0]),
+    });
   }
 }
 
@@ -161,10 +198,16 @@ function topicsOf({ page, records }: Reading, fields: readonly Described[]): Des
     linkedData.slice(0, 20).flatMap(({ types }) => types),
     [root, root?.parent].flatMap((element) => (element ? marksOf(element) : [])),
     fields.flatMap(({ mentions }) => [...mentions.label, ...mentions.class, ...mentions.around, ...mentions.data]),
-    fields.flatMap(({ field, values }) => (field.source === "link" ? (values[0]?.replace(/[^/]{30,}/g, "") ?? []) : [])),
+    fields.flatMap(({ field, values }) =>
+      field.source === "link" ? (values[0]?.replace(/[^/]{30,}/g, "") ?? []) : [],
+    ),
   ].map((texts) => lexicons().topics.find(wordsIn(texts.join(" ").slice(0, 3000))));
   const shown = (name: string): number => Math.max(0, ...fields.map(({ shows }) => shows.get(name) ?? 0));
   const strength = (topic: Topic, ...columns: string[]): number =>
     ramp(sources.filter((found) => found.includes(topic)).length + 2 * mean(columns, shown), 0, 2);
-  return { job: strength("job", "job_type", "salary"), property: strength("property", "area"), shop: strength("shop", "old_price", "availability") };
+  return {
+    job: strength("job", "job_type", "salary"),
+    property: strength("property", "area"),
+    shop: strength("shop", "old_price", "availability"),
+  };
 }

@@ -12,11 +12,20 @@ import { fold, meaningOfName, meaningsIn, wordsIn } from "./words.ts";
 /** What the matcher reads of a column. */
 export type Wanted = Pick<Column, "name" | "meaning"> & Pick<ColumnRule, "type" | "aliases" | "example">;
 
-const SHAPES: Partial<Record<ColumnType, Shape>> = { number: "count", money: "amount", date: "date", link: "link", image: "image" };
+const SHAPES: Partial<Record<ColumnType, Shape>> = {
+  number: "count",
+  money: "amount",
+  date: "date",
+  link: "link",
+  image: "image",
+};
 const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
-  words: `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first echoed beforeTitle afterTitle secondAfterTitle`.split(" "),
+  words:
+    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first echoed beforeTitle afterTitle secondAfterTitle`.split(
+      " ",
+    ),
   prose: `${COMMON} tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle`.split(" "),
   amount: `${COMMON} constant phrase money bare decimal range struck dearer cheaper trifling firstAmount`.split(" "),
   date: `${COMMON} compound phrase long typedDate timeTag firstDate`.split(" "),
@@ -45,7 +54,8 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   for (const [other, places] of said) {
     // A former price and a salary are often called a price.
     if (other === name || (other === "price" && shape === "amount") || other === "title" || other === "url") continue;
-    for (const place of ["label", "class", "data"]) if (places[place] === 1 && !own?.[place]) features[`denies ${place}`] = 1;
+    for (const place of ["label", "class", "data"])
+      if (places[place] === 1 && !own?.[place]) features[`denies ${place}`] = 1;
   }
   if (described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
   features["other form"] = Math.max(0, ...[...shows].map(([other, shown]) => (other === name ? 0 : shown - form)));
@@ -57,7 +67,8 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
       if (traits[trait] && !(name === "title" && trait.endsWith("Title"))) features[`${name} ${trait}`] = traits[trait];
     }
     features[`${name} said`] = Math.max(own?.class ?? 0, own?.box ?? 0, own?.label ?? 0);
-  } else for (const trait of ["gaps", "rare", "long", "part", "compound"]) features[`minor ${trait}`] = traits[trait] ?? 0;
+  } else
+    for (const trait of ["gaps", "rare", "long", "part", "compound"]) features[`minor ${trait}`] = traits[trait] ?? 0;
   return features;
 }
 
@@ -75,11 +86,19 @@ export function wantedFeatures(wanted: Wanted, described: Described, description
   };
   if (wanted.example) {
     const example = fold(wanted.example).trim();
-    note("example shown", cells.some((cell) => cell && (fold(cell) === example || (field.source !== "text" && example.length > 3 && fold(cell).endsWith(example)))));
+    note(
+      "example shown",
+      cells.some(
+        (cell) =>
+          cell &&
+          (fold(cell) === example || (field.source !== "text" && example.length > 3 && fold(cell).endsWith(example))),
+      ),
+    );
     note("example alike", /\d/.test(example) && share(values, (value) => outline(fold(value)) === outline(example)));
   }
   if (!meaning || names.some((name) => name !== meaning)) {
-    const overlap = (texts: readonly string[]): number => Math.max(0, ...names.flatMap((name) => texts.map((text) => likeness(name, text))));
+    const overlap = (texts: readonly string[]): number =>
+      Math.max(0, ...names.flatMap((name) => texts.map((text) => likeness(name, text))));
     const isText = field.source === "text";
     note("name given", !part && !MEANINGS.has(field.name) && names.some((name) => toName(name) === field.name));
     note("name in label", isText && overlap([...mentions.label, ...mentions.caption]));
@@ -89,15 +108,25 @@ export function wantedFeatures(wanted: Wanted, described: Described, description
   const known = meaning && meaningFeatures(meaning, described, description);
   if (known) return { ...known, ...features, asked: 1 };
   if (Object.keys(features).length === 0) return undefined;
-  return { ...features, unknown: 1, "unknown gaps": traits.gaps ?? 0, "unknown part": traits.part ?? 0, misfit: shape ? 1 - (fits[shape] ?? 0) : 0 };
+  return {
+    ...features,
+    unknown: 1,
+    "unknown gaps": traits.gaps ?? 0,
+    "unknown part": traits.part ?? 0,
+    misfit: shape ? 1 - (fits[shape] ?? 0) : 0,
+  };
 }
 
 /** The share of a name's words that a text has, counting less where the text has others too. */
 function likeness(name: string, text: string): number {
-  const [wanted, found] = [name, text].map((one) => wordsIn(one).map((word) => word.replace(/(?<=...)s$/, ""))) as [string[], string[]];
+  const [wanted, found] = [name, text].map((one) => wordsIn(one).map((word) => word.replace(/(?<=...)s$/, ""))) as [
+    string[],
+    string[],
+  ];
   if (wanted.length === 0 || found.length === 0) return 0;
   if (wanted.join("") === found.join("")) return 1;
-  const isShort = (short: string, long: string): boolean => short.length >= 3 && long.startsWith(short) && long.length > short.length + 2 && found.length > 1;
+  const isShort = (short: string, long: string): boolean =>
+    short.length >= 3 && long.startsWith(short) && long.length > short.length + 2 && found.length > 1;
   const held = share(wanted, (word) => found.some((other) => other === word || isShort(other, word)));
   return held < 1 ? held / 3 : 0.6 + (0.4 * wanted.length) / Math.max(wanted.length, found.length);
 }
@@ -136,15 +165,20 @@ export function relate(description: Description, weights: Weights): void {
   const covers = (link: Described, inner: Described | undefined): number =>
     share(some, ({ cells }) => {
       const [outer, element] = [cells[link.field.id]?.element, cells[inner?.field.id ?? ""]?.element];
-      return outer && element && (contains(outer, element) || (contains(element, outer) && element.end - element.index < 5));
+      return (
+        outer && element && (contains(outer, element) || (contains(element, outer) && element.end - element.index < 5))
+      );
     });
-  const firstOf = (source: string): Described | undefined => fields.find(({ field, traits }) => field.source === source && (traits.gaps ?? 0) < 0.5);
+  const firstOf = (source: string): Described | undefined =>
+    fields.find(({ field, traits }) => field.source === source && (traits.gaps ?? 0) < 0.5);
   const echoes = some.map(({ cells }) =>
     fields
       .filter(({ field }) => field.source !== "text")
       .flatMap(({ field }) => {
         const { element, value = "" } = cells[field.id] ?? {};
-        return wordsIn(`${value} ${(element && (attribute(element, "alt") ?? attribute(element, "title"))) ?? ""}`.slice(0, 400));
+        return wordsIn(
+          `${value} ${(element && (attribute(element, "alt") ?? attribute(element, "title"))) ?? ""}`.slice(0, 400),
+        );
       }),
   );
   for (const { field, traits, cells } of description.fields) {
@@ -159,7 +193,9 @@ export function relate(description: Description, weights: Weights): void {
     const features = meaningFeatures("title", field, description);
     return features ? score(weights, features) : Number.NEGATIVE_INFINITY;
   });
-  const texts = fields.filter((one) => one === title || (one.field.source === "text" && (one.traits.gaps ?? 0) < 0.5 && !one.traits.constant));
+  const texts = fields.filter(
+    (one) => one === title || (one.field.source === "text" && (one.traits.gaps ?? 0) < 0.5 && !one.traits.constant),
+  );
   const firstDate = texts.find(({ fits }) => (fits.date ?? 0) > 0.5);
   for (const one of description.fields) {
     const at = texts.findIndex(({ field }) => field === one.field);

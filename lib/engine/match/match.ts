@@ -19,15 +19,25 @@ export type Question = (field: Described, description: Description) => Features 
 export function scoreFields(columns: readonly Wanted[], reading: Reading): number[][] {
   const description = survey(reading, MATCH_WEIGHTS);
   const wholes = description.fields.slice(0, reading.fields.length);
-  return columns.map((column) => wholes.map((field) => Math.max(LEAST_ODDS, oddsOf(wantedFeatures(column, field, description), MATCH_WEIGHTS))));
+  return columns.map((column) =>
+    wholes.map((field) => Math.max(LEAST_ODDS, oddsOf(wantedFeatures(column, field, description), MATCH_WEIGHTS))),
+  );
 }
 
 /** Finite, so that other evidence can be added to it. */
 const LEAST_ODDS = -10;
 
 /** Finds each column among a page's fields. One that is not there has no match. */
-export function matchColumns(columns: readonly Wanted[], reading: Reading, weights = MATCH_WEIGHTS): (Match | undefined)[] {
-  const questions = columns.map((column): Question => (field, description) => wantedFeatures(column, field, description));
+export function matchColumns(
+  columns: readonly Wanted[],
+  reading: Reading,
+  weights = MATCH_WEIGHTS,
+): (Match | undefined)[] {
+  const questions = columns.map(
+    (column): Question =>
+      (field, description) =>
+        wantedFeatures(column, field, description),
+  );
   return answer(questions, survey(reading, weights), weights).map((match, n) => {
     const meaning = meaningOf(columns[n] as Wanted);
     return match && { ...match, ...(meaning && { meaning }) };
@@ -40,7 +50,11 @@ export function survey(reading: Reading, weights: Weights): Description {
   return description;
 }
 
-export function answer(questions: readonly Question[], description: Description, weights: Weights): (Match | undefined)[] {
+export function answer(
+  questions: readonly Question[],
+  description: Description,
+  weights: Weights,
+): (Match | undefined)[] {
   const { fields } = description;
   const assignments = assign(questions.map((ask) => fields.map((field) => oddsOf(ask(field, description), weights))));
   const free = new Set(fields.filter(({ part }, n) => !part && !assignments.some((found) => found?.field === n)));
@@ -52,7 +66,12 @@ export function answer(questions: readonly Question[], description: Description,
     // Some records may show the value in other markup, as a sale price is. Such a field fills the gaps and no more.
     const members = [chosen];
     for (const other of chosen.traits.gaps ? free : []) {
-      if (other.field.list || chosen.field.list || members.some(({ cells }) => cells.some((cell, at) => cell && other.cells[at]))) continue;
+      if (
+        other.field.list ||
+        chosen.field.list ||
+        members.some(({ cells }) => cells.some((cell, at) => cell && other.cells[at]))
+      )
+        continue;
       const filled = { ...other, traits: { ...other.traits, gaps: 0, rare: 0, varied: chosen.traits.varied ?? 0 } };
       if (oddsOf(questions[n]?.(filled, description), weights) > SURE_ODDS && free.delete(other)) members.push(other);
     }

@@ -28,7 +28,8 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   url: { shape: "link", words: "url link href permalink lien enlace ссылка" },
   image: {
     shape: "image",
-    words: "image img photo picture thumbnail thumb cover imageurl photourl bild foto imagen imagem immagine фото 画像 图片",
+    words:
+      "image img photo picture thumbnail thumb cover imageurl photourl bild foto imagen imagem immagine фото 画像 图片",
   },
   price: {
     shape: "amount",
@@ -88,7 +89,8 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   brand: {
     shape: "words",
     topic: "shop",
-    words: "brand manufacturer vendor maker designer marke hersteller marque marca merk marka producent бренд производитель ブランド メーカー 品牌 브랜드",
+    words:
+      "brand manufacturer vendor maker designer marke hersteller marque marca merk marka producent бренд производитель ブランド メーカー 品牌 브랜드",
   },
 };
 
@@ -123,7 +125,8 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   },
   discount: {
     shape: "amount",
-    words: "discount save saving savings off rabatt sparen remise reduction descuento ahorra desconto sconto korting скидка 割引",
+    words:
+      "discount save saving savings off rabatt sparen remise reduction descuento ahorra desconto sconto korting скидка 割引",
     form: /^[-−] ?\d[\d.,]* ?%|% off/,
   },
   shipping: {
@@ -132,10 +135,14 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   },
   availability: {
     shape: "words",
-    words: "availability stock inventory verfugbarkeit lieferbarkeit disponibilite disponibilidad voorraad наличие 在庫",
+    words:
+      "availability stock inventory verfugbarkeit lieferbarkeit disponibilite disponibilidad voorraad наличие 在庫",
     cues: "instock outofstock soldout preorder lieferbar auflager ausverkauft enstock epuise disponible agotado disponibile вналичии 品切れ",
   },
-  sku: { shape: "code", words: "sku mpn productcode itemnumber articlenumber partnumber partno artikelnummer artnr артикул 品番" },
+  sku: {
+    shape: "code",
+    words: "sku mpn productcode itemnumber articlenumber partnumber partno artikelnummer artnr артикул 品番",
+  },
   gtin: { shape: "code", words: "gtin ean upc barcode" },
   isbn: { shape: "code", words: "isbn", form: /^(?:isbn\S* )?97[89](?:-?\d){10}$/ },
   job_type: {
@@ -146,7 +153,8 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   venue: { shape: "words", words: "venue veranstaltungsort salle 会場" },
   category: {
     shape: "words",
-    words: "category categories cat genre kicker rubric kategorie rubrik categorie rubrique categoria kategoria категория рубрика カテゴリ 分类",
+    words:
+      "category categories cat genre kicker rubric kategorie rubrik categorie rubrique categoria kategoria категория рубрика カテゴリ 分类",
   },
   tags: { shape: "words", words: "tags tag keywords schlagworte etiquetas теги タグ 标签" },
   badge: { shape: "words", words: "badge badges ribbon sticker flair" },
@@ -163,11 +171,27 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   likes: count("likes heart reactions"),
   phone: { shape: "code", words: "phone tel telephone telefon telefono телефон 電話 电话" },
   email: { shape: "words", words: "email", form: /^[^\s@]+@[^\s@]+\.[a-z]+$/ },
-  site: { shape: "words", words: "domain website", form: /^\(?(?:https?:\/\/)?[a-z\d-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:(?:\/| ›).*)?\)?$/ },
-  ...plain("count", "rank score points votes posts downloads followers members stars forks photos pages mileage weight quantity sold"),
-  ...plain("words", "status condition model colour color material seller agency agent publisher source subtitle team department"),
-  ...plain("words", "language level format artist director speaker instructor organizer court judge skills benefits experience"),
-  ...plain("words", "ingredients question answer bio filename version license country channel episode cuisine features"),
+  site: {
+    shape: "words",
+    words: "domain website",
+    form: /^\(?(?:https?:\/\/)?[a-z\d-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:(?:\/| ›).*)?\)?$/,
+  },
+  ...plain(
+    "count",
+    "rank score points votes posts downloads followers members stars forks photos pages mileage weight quantity sold",
+  ),
+  ...plain(
+    "words",
+    "status condition model colour color material seller agency agent publisher source subtitle team department",
+  ),
+  ...plain(
+    "words",
+    "language level format artist director speaker instructor organizer court judge skills benefits experience",
+  ),
+  ...plain(
+    "words",
+    "ingredients question answer bio filename version license country channel episode cuisine features",
+  ),
   ...plain("date", "deadline"),
 };
 

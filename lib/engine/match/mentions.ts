@@ -78,8 +78,10 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
   const visit = (node: Node): void => {
     if (node.kind !== "element" || inner.length > 30) return;
     for (const { name, value: text } of node.attributes) {
-      if (NAMING_ATTRIBUTE.test(name) && text.length <= LONGEST_CAPTION + value.length) hint.push(text.replace(value, "").trim());
-      else if (node.tag === "use" || (name === "src" && /\.svg$/.test(text))) hint.push(text.slice(-40).replace(/.*[/#]/, ""));
+      if (NAMING_ATTRIBUTE.test(name) && text.length <= LONGEST_CAPTION + value.length)
+        hint.push(text.replace(value, "").trim());
+      else if (node.tag === "use" || (name === "src" && /\.svg$/.test(text)))
+        hint.push(text.slice(-40).replace(/.*[/#]/, ""));
     }
     if (node.tag === "title" && node.children[0]?.kind === "text") hint.push(node.children[0].text);
     if (node.tag === "svg" || node.children.length === 0) hint.push(...tokensOf(node).map((token) => `.${token}`));
@@ -106,14 +108,18 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
 }
 
 function tokensOf(element: Element): string[] {
-  const hooks = element.attributes.filter(({ name, value }) => HOOK_ATTRIBUTE.test(name) && /^[\w-]{3,60}$/.test(value));
+  const hooks = element.attributes.filter(
+    ({ name, value }) => HOOK_ATTRIBUTE.test(name) && /^[\w-]{3,60}$/.test(value),
+  );
   return [
     // In "product-card__price" the block's name is that of the whole record, and Drupal starts every class with "views-".
     ...marksOf(element)
       .filter((mark) => !STYLING.test(mark))
       .map((mark) => mark.replace(/^\.views-|^\..*?__(?=[a-zA-Z_-]{4,}(?:$|__))|^\[[\w-]+=|^\.|\]$/g, "")),
     ...hooks.map(({ value }) => value.replace(/\d+/g, "")),
-    ...(element.tag === "address" || attribute(element, "rel") === "author" ? [attribute(element, "rel") ?? "address"] : []),
+    ...(element.tag === "address" || attribute(element, "rel") === "author"
+      ? [attribute(element, "rel") ?? "address"]
+      : []),
   ];
 }
 
@@ -129,7 +135,9 @@ export function keysOf(values: readonly string[], source: string): string[] {
         if (!CLOSING.test(source.slice(at + value.length, at + value.length + 6))) continue;
         const before = source.slice(Math.max(0, at - KEY_REACH), at).replace(/\s+/g, " ");
         const key = KEY.exec(before.slice(-56))?.[1];
-        const outer = /^(?:name|value|text|label|displayName)$/.test(key ?? "") ? OUTER_KEY.exec(before)?.[1] : undefined;
+        const outer = /^(?:name|value|text|label|displayName)$/.test(key ?? "")
+          ? OUTER_KEY.exec(before)?.[1]
+          : undefined;
         if (key && !NAMING_ATTRIBUTE.test(key)) keys.push(`${outer ?? ""} ${key}`.trim());
       }
       return keys;

@@ -13,7 +13,11 @@ import { MATCH_WEIGHTS } from "./weights.ts";
 import { meaningsIn } from "./words.ts";
 
 const KNOWN = [...MEANINGS.keys()];
-const QUESTIONS = KNOWN.map((name): Question => (field, description) => meaningFeatures(name, field, description));
+const QUESTIONS = KNOWN.map(
+  (name): Question =>
+    (field, description) =>
+      meaningFeatures(name, field, description),
+);
 /** Forms that name a field which is no well-known column. */
 const FORMS: [name: string, test: (value: string) => boolean][] = [
   ["weekday", (value) => /^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?[.,]?$/i.test(value)],
@@ -67,9 +71,17 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
     const { meaning, fields = [id] } = matchOf(one) ?? {};
     const inside = parts
       .filter((part) => part.fields[0] === id)
-      .map(({ meaning, fields, pattern }) => ({ name: meaning, type: usualType(meaning) ?? "text", fields, pattern, meaning }));
+      .map(({ meaning, fields, pattern }) => ({
+        name: meaning,
+        type: usualType(meaning) ?? "text",
+        fields,
+        pattern,
+        meaning,
+      }));
     const isFiller = matches.some((match) => match.fields.indexOf(id) > 0);
-    return isFiller ? inside : [{ name: names.get(one) as string, type, fields, ...(meaning && { meaning }) }, ...inside];
+    return isFiller
+      ? inside
+      : [{ name: names.get(one) as string, type, fields, ...(meaning && { meaning }) }, ...inside];
   });
   return { fields, columns };
 }
@@ -79,7 +91,9 @@ function isUnderHeader({ field: { id, label } }: Described, { records }: Descrip
   const record = records.find(({ cells }) => cells[id]);
   if (!label || !record) return false;
   const cell = closest(record.cells[id]?.element ?? null, ({ tag }) => tag === "td" || tag === "th");
-  const isShown = shownText(cell && record.elements.some((root) => contains(root, cell)) ? [cell] : record.elements).includes(label);
+  const isShown = shownText(
+    cell && record.elements.some((root) => contains(root, cell)) ? [cell] : record.elements,
+  ).includes(label);
   return !isShown || share(records.slice(0, 9), ({ cells }) => String(cells[id]?.value).includes(label)) > 0;
 }
 
@@ -95,15 +109,24 @@ function groupName({ values, fits }: Described, taken: ReadonlySet<string>): str
 
 /** From microdata, the unit in the values, their form, or the fixed words or tooltip beside them. Never from a class. */
 function statedName({ values, mentions, field, cells }: Described): string | undefined {
-  const unit = mode(values.map((value) => /^\(?\d{1,3}(?:[.,]\d+)*[km]?\s(\p{L}{3,}(?: \p{L}{3,})?)\)?$/iu.exec(value)?.[1]));
-  const isRank = cells.length > 2 && share(cells.slice(1), (cell) => /^\W?\d+\W?$/.test(cell ?? "")) === 1 && isCounting(cells);
+  const unit = mode(
+    values.map((value) => /^\(?\d{1,3}(?:[.,]\d+)*[km]?\s(\p{L}{3,}(?: \p{L}{3,})?)\)?$/iu.exec(value)?.[1]),
+  );
+  const isRank =
+    cells.length > 2 && share(cells.slice(1), (cell) => /^\W?\d+\W?$/.test(cell ?? "")) === 1 && isCounting(cells);
   const words = [...mentions.property, ...mentions.caption, ...mentions.hint].find(
     // A word that we know, and that the matcher turned down, is not borne out by the values.
-    (text) => /^\p{L}{2,}(?: \p{L}+)?[.:]?$/u.test(text) && meaningsIn(text).length === 0 && (field.type === "number" || text.length > 4),
+    (text) =>
+      /^\p{L}{2,}(?: \p{L}+)?[.:]?$/u.test(text) &&
+      meaningsIn(text).length === 0 &&
+      (field.type === "number" || text.length > 4),
   );
   if (isRank) return "rank";
   if (unit.value && unit.share >= 0.5 && values.length > 1 && field.type !== "money") return toName(unit.value);
-  return FORMS.find(([, test]) => share(values, test) >= 0.7)?.[0] ?? toName(words?.replace(/([a-z])([A-Z])/g, "$1 $2") ?? "");
+  return (
+    FORMS.find(([, test]) => share(values, test) >= 0.7)?.[0] ??
+    toName(words?.replace(/([a-z])([A-Z])/g, "$1 $2") ?? "")
+  );
 }
 
 function isCounting(cells: Described["cells"]): boolean {
@@ -113,7 +136,8 @@ function isCounting(cells: Described["cells"]): boolean {
 
 /** Says only what sort of value it is. */
 function sortName({ field, traits, values }: Described, texts: readonly Described[]): string {
-  const isDay = values.every((value) => /^(?:[0-2]?\d|3[01])$/.test(value)) && texts.some((other) => other.values.every(isMonth));
+  const isDay =
+    values.every((value) => /^(?:[0-2]?\d|3[01])$/.test(value)) && texts.some((other) => other.values.every(isMonth));
   if (isDay) return "day";
   if (field.type !== "text") return field.type === "money" ? "amount" : field.type === "date" ? "other_date" : "number";
   if (field.list && !traits.long) return "tags";
@@ -122,11 +146,16 @@ function sortName({ field, traits, values }: Described, texts: readonly Describe
 }
 
 /** A link goes by the text that it is on, or by its own fixed words. */
-function addressName({ field, mentions }: Described, { records }: Description, names: ReadonlyMap<Described, string>): string {
+function addressName(
+  { field, mentions }: Described,
+  { records }: Description,
+  names: ReadonlyMap<Described, string>,
+): string {
   const [key] = mentions.label;
   const { cells, elements } = records.find(({ cells }) => cells[field.id]) ?? {};
   if (key && elements?.length === 0) return key;
-  if (field.source === "image") return /avatar|logo|flag|icon/.exec([...mentions.class, ...mentions.box].join().toLowerCase())?.[0] ?? "image";
+  if (field.source === "image")
+    return /avatar|logo|flag|icon/.exec([...mentions.class, ...mentions.box].join().toLowerCase())?.[0] ?? "image";
   const link = cells?.[field.id]?.element;
   const text = [...names].find(([other]) => {
     const element = other.field.source === "text" && cells?.[other.field.id]?.element;

@@ -25,7 +25,11 @@ export function findParts(values: readonly (readonly string[])[]): Part[] {
   const isList = values.some(({ length }) => length > 1);
   const paid = share(values, (items) => cut(PAY, items));
   const isMixed = paid > 0 && (paid < 1 || isList || texts.some((text) => /[·•|]/.test(text)));
-  return [...(isList ? [] : segments(texts)), ...quantities(texts), ...(isMixed ? [{ pattern: PAY, only: ["salary"] }] : [])];
+  return [
+    ...(isList ? [] : segments(texts)),
+    ...quantities(texts),
+    ...(isMixed ? [{ pattern: PAY, only: ["salary"] }] : []),
+  ];
 }
 
 /** What a pattern keeps of the first item that it matches. */
@@ -54,7 +58,8 @@ function quantities(texts: readonly string[]): Part[] {
   for (const text of texts) {
     for (const [, area, word = ""] of text.matchAll(QUANTITY)) {
       const meaning = area ? "area" : (lexicons().names.get(fold(word)) ?? "");
-      if (area || COUNTED.test(meaning)) units.set(meaning, (units.get(meaning) ?? new Set()).add(escaped(area ?? word)));
+      if (area || COUNTED.test(meaning))
+        units.set(meaning, (units.get(meaning) ?? new Set()).add(escaped(area ?? word)));
     }
   }
   return [...units].map(([meaning, words]) => ({

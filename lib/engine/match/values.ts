@@ -19,9 +19,11 @@ export interface ValueEvidence {
 const LONGEST_FACT = 64;
 /** "Yesterday" is a date whenever the page was fetched. */
 const ANY_TIME = "2020-06-15T12:00:00Z";
-const BRIEF_DATE = /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./-]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
+const BRIEF_DATE =
+  /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./-]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
 /** A sign or a code on either side of a number, which need not be a currency that we can name. */
-const MONEY = /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{2,3}\.? ?\d[\d.,' ]*$|^\d[\d.,' ]{2,}[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
+const MONEY =
+  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{2,3}\.? ?\d[\d.,' ]*$|^\d[\d.,' ]{2,}[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
 
 export function judgeValues(values: readonly string[], type: ColumnType, language: string | undefined): ValueEvidence {
   const each = values.map((value) => readValue(value, language));
@@ -66,9 +68,13 @@ export function ramp(value: number, from: number, to: number): number {
   return Math.max(0, Math.min(1, (value - from) / (to - from)));
 }
 
-function readValue(value: string, language: string | undefined): Record<"words" | "amount" | "money" | "bare" | "date", boolean> & { shows: Set<string> } {
+function readValue(
+  value: string,
+  language: string | undefined,
+): Record<"words" | "amount" | "money" | "bare" | "date", boolean> & { shows: Set<string> } {
   const shows = new Set<string>();
-  if (value.length > 1.5 * LONGEST_FACT) return { words: true, amount: false, money: false, bare: false, date: false, shows };
+  if (value.length > 1.5 * LONGEST_FACT)
+    return { words: true, amount: false, money: false, bare: false, date: false, shows };
   const folded = fold(value);
   const words = folded.match(/[\p{L}\p{M}]+/gu) ?? [];
   const hasDigit = /\p{N}/u.test(value);
@@ -85,7 +91,14 @@ function readValue(value: string, language: string | undefined): Record<"words" 
     const { shape } = MEANINGS.get(name) ?? {};
     if (shape === "words" ? name === "shipping" || (isLed && name === "author") : hasDigit) shows.add(name);
   }
-  return { words: words.length > 0, amount, money, bare: hasDigit && words.length === 0 && !money && !date, date, shows };
+  return {
+    words: words.length > 0,
+    amount,
+    money,
+    bare: hasDigit && words.length === 0 && !money && !date,
+    date,
+    shows,
+  };
 }
 
 function isDate(value: string, folded: string, words: readonly string[], language: string | undefined): boolean {

@@ -4,9 +4,11 @@ import { MEANINGS, TOPICS } from "./meanings.ts";
 /** Scripts that put no spaces between words, or none before an ending. */
 const UNSPACED = /[\u3040-\u9fff\uac00-\ud7af]/;
 /** These end compounds, as in "Kaufpreis". Other words end longer ones by chance. */
-const STEM = /.(price|preis|prijs|miete|title|titel|author|address|adresse|location|category|description|datum|salary)$/;
+const STEM =
+  /.(price|preis|prijs|miete|title|titel|author|address|adresse|location|category|description|datum|salary)$/;
 /** Words that a user adds to a column's name without changing what it means. */
-const FILLER = /^(?:job|product|item|listing|property|event|article|post|page|main|number|num|nr|of|count|text|range|eur|usd|gbp|m)$/;
+const FILLER =
+  /^(?:job|product|item|listing|property|event|article|post|page|main|number|num|nr|of|count|text|range|eur|usd|gbp|m)$/;
 
 /** Lower case, without accents, and with the words of "oldPrice" apart. */
 export function fold(text: string): string {
@@ -29,7 +31,8 @@ class Lexicon {
   readonly #unspaced: string[];
 
   constructor(lists: [name: string, words: string | undefined][]) {
-    for (const [name, words = ""] of lists) for (const word of fold(words).match(/\S+/g) ?? []) this.#names.set(word, name);
+    for (const [name, words = ""] of lists)
+      for (const word of fold(words).match(/\S+/g) ?? []) this.#names.set(word, name);
     this.#unspaced = [...this.#names.keys()].filter((word) => UNSPACED.test(word));
   }
 
@@ -77,6 +80,8 @@ export function meaningOfName(name: string): string | undefined {
   const { names } = lexicons();
   const words = wordsIn(name);
   const core = words.filter((word) => !FILLER.test(word));
-  const each = new Set(core.filter((word, n) => n === 0 || !/^(?:name|at|on)$/.test(word)).map((word) => names.get(word)));
+  const each = new Set(
+    core.filter((word, n) => n === 0 || !/^(?:name|at|on)$/.test(word)).map((word) => names.get(word)),
+  );
   return names.get(words.join("")) ?? names.get(core.join("")) ?? (each.size === 1 ? [...each][0] : undefined);
 }
