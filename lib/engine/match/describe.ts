@@ -9,6 +9,7 @@ import { collect, mean, share, variety } from "../model/statistics.ts";
 import type { Field, Reading, RecordReading } from "../schema/types.ts";
 import { itemsOf, spread } from "../values/cells.ts";
 import { inferType, valueContext } from "../values/index.ts";
+import { readQuantity } from "../values/numbers.ts";
 import type { Topic } from "./meanings.ts";
 import { keysOf, type Mentions, mentionsInMarkup, type Setting } from "./mentions.ts";
 import { cut, findParts, type Part } from "./parts.ts";
@@ -34,6 +35,9 @@ export interface Description {
   topics: Record<Topic, number>;
 }
 
+/** Words for a value that stands second to another of its kind. */
+const ASIDE =
+  /\b(?:last|latest|lastpost|hover|blur|placeholder|used|credit|financing|installments?|monthly|member|excl|ex vat)\b/;
 const MOST_RECORDS = 300;
 const JUDGED_VALUES = 10;
 /** Markup hardly varies between records. */
@@ -52,12 +56,17 @@ export function describe(reading: Reading): Description {
     ({ id }) => records.length < 3 || variety(collect(records, ({ cells }) => cells[id]?.value)) > 0,
   );
 
+  const rivals = [...varying, ...reading.fields.filter(({ source }) => source === "image")];
+
   const described = reading.fields.map((field): Described[] => {
     const items = records.map(({ cells }) => itemsOf(cells[field.id]?.value ?? null));
     const holders = records.filter(({ cells }) => cells[field.id]);
-    const settings = spread(holders, JUDGED_SETTINGS).map((record) => settingOf(field, record, varying));
+    const settings = spread(holders, JUDGED_SETTINGS).map((record) => settingOf(field, record, rivals));
     const said = { ...mentionsInMarkup(settings), label: labelsOf(field, holders) };
-    const markup = { ...markupTraits(field, settings), first: Number(field === texts[0]) };
+    const aside = ASIDE.test(
+      wordsIn([...said.class, ...said.box, ...said.around, ...said.caption].join(" ")).join(" "),
+    );
+    const markup = { ...markupTraits(field, settings), first: Number(field === texts[0]), secondary: Number(aside) };
 
     const build = (cells: Described["cells"], part?: Part): Described => {
       const filled = cells.filter((cell) => cell !== undefined);
@@ -69,6 +78,8 @@ export function describe(reading: Reading): Description {
       const data = isText ? keysOf(values.slice(0, JUDGED_SETTINGS), reading.page.source) : [];
       const fill = filled.length / (cells.length || 1);
       Object.assign(traits, markup, { gaps: 1 - fill, rare: ramp(fill, 0.3, 0), part: Number(part !== undefined) });
+      if (traits.bare && said.caption.some((caption) => readQuantity(`1 ${caption}`)?.currency))
+        traits.money = traits.bare;
       return { field, part, cells, values, fits, shows, traits, mentions: { ...said, data } };
     };
     const whole = build(items.map(([first]) => first));
@@ -78,15 +89,14 @@ export function describe(reading: Reading): Description {
     );
     const parts = field.source === "text" && !field.heading ? findParts(samples) : [];
     whole.traits.compound = Number(parts.length > 0);
-    return [
-      whole,
-      ...parts.map((part) =>
-        build(
-          items.map((cell) => cut(part.pattern, cell)),
-          part,
-        ),
+    const inner = parts.map((part) =>
+      build(
+        items.map((cell) => cut(part.pattern, cell)),
+        part,
       ),
-    ];
+    );
+    for (const { traits } of inner) traits.inPhrase = field.list ? 0 : (whole.traits.phrase ?? 0);
+    return [whole, ...inner];
   });
 
   const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
@@ -154,7 +164,7 @@ function judgeAddresses(values: readonly string[], { source }: Field): ValueEvid
     source === "image"
       ? of(/\.(?:svg|gif)\b|icon|logo|avatar|flag|badge|star|sprite|placeholder/i)
       : of(
-          /^(?:mailto|tel):|#|[/?&=_-](?:cart|wishlist|compare|login|share|user|members?|profile|author|tags?|category|compan(?:y|ies))\b/i,
+          /^(?:mailto|tel):|#|\.(?:jpe?g|png)$|[/?&=_-](?:cart|wishlist|compare|login|share|user|members?|profile|author|tags?|category|compan(?:y|ies))\b/i,
         );
   return { fits: { [source]: 1 }, shows: new Map(), traits: { varied: variety(values), aside } };
 }
@@ -178,9 +188,18 @@ function compareAmounts(fields: readonly Described[]): void {
     const ratios = priced
       .filter((other) => other !== own)
       .map(({ amounts }) => own.amounts.map((amount, n) => amount / (amounts[n] ?? 0)).filter(Number.isFinite));
+    const filled = own.amounts.filter(Number.isFinite).length;
     const lies = (low: number, high: number): number =>
-      Number(ratios.some((some) => share(some, (ratio) => ratio > low && ratio < high) >= 0.8));
+      Math.max(
+        0,
+        ...ratios.map((some) =>
+          share(some, (ratio) => ratio > low && ratio < high) >= 0.8 ? ramp(some.length / filled, 0, 0.9) : 0,
+        ),
+      );
+    // What is struck out is a former price only beside another.
+    const paired = Math.max(0, ...ratios.map(({ length }) => length)) / filled;
     Object.assign(own.traits, {
+      struck: (own.traits.struck ?? 0) * ramp(paired || 0, 0, 0.5),
       dearer: lies(1, 6),
       cheaper: lies(1 / 6, 1),
       trifling: lies(0, 1 / 6),
@@ -205,9 +224,7 @@ function topicsOf({ page, records }: Reading, fields: readonly Described[]): Des
   const shown = (name: string): number => Math.max(0, ...fields.map(({ shows }) => shows.get(name) ?? 0));
   const strength = (topic: Topic, ...columns: string[]): number =>
     ramp(sources.filter((found) => found.includes(topic)).length + 2 * mean(columns, shown), 0, 2);
-  return {
-    job: strength("job", "job_type", "salary"),
-    property: strength("property", "area"),
-    shop: strength("shop", "old_price", "availability"),
-  };
+  const [job, property] = [strength("job", "job_type", "salary"), strength("property", "area")];
+  const isPriced = job + property < 1 && fields.some(({ traits }) => (traits.money ?? 0) > 0.5);
+  return { job, property, shop: Math.min(1, strength("shop", "availability") + Number(isPriced) / 2) };
 }

@@ -1,6 +1,5 @@
-import { attribute, contains } from "../dom/query.ts";
-import { type Features, score, type Weights } from "../model/linear.ts";
-import { best, share } from "../model/statistics.ts";
+import type { Features } from "../model/linear.ts";
+import { share } from "../model/statistics.ts";
 import type { Column, ColumnRule } from "../schema/types.ts";
 import { toName } from "../text/to-name.ts";
 import type { ColumnType } from "../values/index.ts";
@@ -23,14 +22,17 @@ const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
   words:
-    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first echoed beforeTitle afterTitle secondAfterTitle`.split(
+    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first secondary echoed inTitle inPageTitle beforeTitle afterTitle secondAfterTitle`.split(
       " ",
     ),
   prose: `${COMMON} tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle`.split(" "),
-  amount: `${COMMON} constant phrase money bare decimal range struck dearer cheaper trifling firstAmount`.split(" "),
-  date: `${COMMON} compound phrase long typedDate timeTag firstDate`.split(" "),
-  link: `${COMMON} aside heading overTitle overImage firstOfSource`.split(" "),
-  image: `${COMMON} aside small linked firstOfSource`.split(" "),
+  amount:
+    `${COMMON} compound constant phrase twoAmounts secondary money bare decimal range struck dearer cheaper trifling firstAmount`.split(
+      " ",
+    ),
+  date: `${COMMON} compound phrase long secondary typedDate timeTag firstDate`.split(" "),
+  link: `${COMMON} aside heading overTitle repeated firstOfSource`.split(" "),
+  image: `${COMMON} aside secondary small linked firstOfSource`.split(" "),
 };
 
 /** The well-known column that a user's is, if any. */
@@ -40,35 +42,43 @@ export function meaningOf({ meaning, name, aliases = [] }: Wanted): string | und
 
 /** The evidence that a field is a well-known column, or nothing where it cannot be. */
 export function meaningFeatures(name: string, described: Described, { topics }: Description): Features | undefined {
-  const { shape, topic } = MEANINGS.get(name) ?? {};
+  const { shape, topic, kin = "" } = MEANINGS.get(name) ?? {};
   const { fits, shows, traits, part } = described;
   const fit = shape && fits[shape];
   if (!shape || fit === undefined || part?.only?.includes(name) === false) return undefined;
   const isMajor = Object.hasOwn(MAJOR, name);
   const said = saidOf(described);
   const own = said.get(name);
+  const isKin = (other: string): boolean => kin.split(" ").includes(other);
+  const kinSaid = Number([...said.keys()].some(isKin));
   const form = shows.get(name) ?? 0;
-  if ((!isMajor && !own && form === 0) || (fit === 0 && !own?.label)) return undefined;
+  if ((!isMajor && !own && !kinSaid && form === 0) || (fit === 0 && !own?.label)) return undefined;
 
   const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
   for (const [other, places] of said) {
-    // A former price and a salary are often called a price.
-    if (other === name || (other === "price" && shape === "amount") || other === "title" || other === "url") continue;
-    for (const place of ["label", "class", "data"])
+    if (other === name || isKin(other) || other === "title" || other === "url") continue;
+    for (const place of ["label", "caption", "class", "data"])
       if (places[place] === 1 && !own?.[place]) features[`denies ${place}`] = 1;
   }
   if (described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
-  features["other form"] = Math.max(0, ...[...shows].map(([other, shown]) => (other === name ? 0 : shown - form)));
-  if (topic) features[`${name} on topic`] = topics[topic];
+  features["other form"] = Math.max(
+    0,
+    ...[...shows].map(([other, shown]) => (other === name || isKin(other) ? 0 : shown - form)),
+  );
+  if (topic && isMajor) features[`${name} on topic`] = topics[topic];
+  else if (topic) features["minor off topic"] = 1 - topics[topic];
+  if (!isMajor && !own && form === 0) features["minor by kin alone"] = 1;
   if (name === "price" || name === "location" || name === "author") features[`${name} among jobs`] = topics.job;
   if (name === "location") features["location among homes"] = topics.property;
   if (isMajor) {
     for (const trait of TRAITS[shape] ?? []) {
-      if (traits[trait] && !(name === "title" && trait.endsWith("Title"))) features[`${name} ${trait}`] = traits[trait];
+      if (traits[trait] && !(name === "title" && /^(?:in|before|after|secondAfter)Title$/.test(trait)))
+        features[`${name} ${trait}`] = traits[trait];
     }
-    features[`${name} said`] = Math.max(own?.class ?? 0, own?.box ?? 0, own?.label ?? 0);
+    features[`${name} said`] = Math.max(0, ...Object.values({ ...own, around: 0 }));
   } else
-    for (const trait of ["gaps", "rare", "long", "part", "compound"]) features[`minor ${trait}`] = traits[trait] ?? 0;
+    for (const trait of ["gaps", "rare", "long", "inPhrase", "compound"])
+      features[`minor ${trait}`] = traits[trait] ?? 0;
   return features;
 }
 
@@ -141,9 +151,11 @@ const sayings = new WeakMap<Described, Map<string, Features>>();
 function saidOf(described: Described): Map<string, Features> {
   const said = sayings.get(described) ?? new Map<string, Features>();
   if (sayings.has(described)) return said;
-  for (const place of PLACES) {
+  // Any link may be called a link, and any picture an image.
+  for (const place of described.field.source === "text" ? PLACES : (["label"] as const)) {
     for (const text of described.mentions[place]) {
       meaningsIn(text).forEach((name, n, { length }) => {
+        if (name === "title" && /^(?:folder|hint|caption)$/.test(place)) return;
         const places = said.get(name) ?? {};
         said.set(name, { ...places, [place]: Math.max(places[place] ?? 0, n === length - 1 ? 1 : 0.5) });
       });
@@ -155,58 +167,4 @@ function saidOf(described: Described): Map<string, Features> {
 
 function prefixed(prefix: string, features: Features = {}): Features {
   return Object.fromEntries(Object.entries(features).map(([name, value]) => [`${prefix} ${name}`, value]));
-}
-
-/** Adds the traits that depend on other fields, and above all on which of them is the title. */
-export function relate(description: Description, weights: Weights): void {
-  const { records } = description;
-  const fields = description.fields.filter(({ part, field }) => !part && !field.heading);
-  const some = records.slice(0, 8);
-  const covers = (link: Described, inner: Described | undefined): number =>
-    share(some, ({ cells }) => {
-      const [outer, element] = [cells[link.field.id]?.element, cells[inner?.field.id ?? ""]?.element];
-      return (
-        outer && element && (contains(outer, element) || (contains(element, outer) && element.end - element.index < 5))
-      );
-    });
-  const firstOf = (source: string): Described | undefined =>
-    fields.find(({ field, traits }) => field.source === source && (traits.gaps ?? 0) < 0.5);
-  const echoes = some.map(({ cells }) =>
-    fields
-      .filter(({ field }) => field.source !== "text")
-      .flatMap(({ field }) => {
-        const { element, value = "" } = cells[field.id] ?? {};
-        return wordsIn(
-          `${value} ${(element && (attribute(element, "alt") ?? attribute(element, "title"))) ?? ""}`.slice(0, 400),
-        );
-      }),
-  );
-  for (const { field, traits, cells } of description.fields) {
-    const isEchoed = (_: unknown, n: number): boolean => {
-      const words = wordsIn(cells[n]?.slice(0, 60) ?? "");
-      return words.length > 1 && share(words, (word) => echoes[n]?.includes(word)) > 0.6;
-    };
-    const echoed = field.source === "text" ? some.filter(isEchoed).length / (some.length || 1) : 0;
-    traits.echoed = echoed;
-  }
-  const title = best(fields, (field) => {
-    const features = meaningFeatures("title", field, description);
-    return features ? score(weights, features) : Number.NEGATIVE_INFINITY;
-  });
-  const texts = fields.filter(
-    (one) => one === title || (one.field.source === "text" && (one.traits.gaps ?? 0) < 0.5 && !one.traits.constant),
-  );
-  const firstDate = texts.find(({ fits }) => (fits.date ?? 0) > 0.5);
-  for (const one of description.fields) {
-    const at = texts.findIndex(({ field }) => field === one.field);
-    const distance = title && at >= 0 ? at - texts.indexOf(title) : 0;
-    Object.assign(one.traits, {
-      beforeTitle: Number(distance === -1),
-      afterTitle: Number(distance === 1),
-      secondAfterTitle: Number(distance === 2),
-      firstDate: Number(one === firstDate),
-      firstOfSource: Number(one === firstOf(one.field.source)),
-      ...(one.field.source === "link" && { overTitle: covers(one, title), overImage: covers(one, firstOf("image")) }),
-    });
-  }
 }

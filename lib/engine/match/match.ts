@@ -1,8 +1,9 @@
 import { type Features, score, type Weights } from "../model/linear.ts";
 import type { Column, Reading } from "../schema/types.ts";
 import { assign } from "./assign.ts";
-import { type Described, type Description, describe } from "./describe.ts";
-import { meaningOf, relate, type Wanted, wantedFeatures } from "./features.ts";
+import type { Described, Description } from "./describe.ts";
+import { meaningOf, type Wanted, wantedFeatures } from "./features.ts";
+import { survey } from "./relate.ts";
 import { MATCH_WEIGHTS } from "./weights.ts";
 
 /** Where a column's values are. */
@@ -42,12 +43,6 @@ export function matchColumns(
     const meaning = meaningOf(columns[n] as Wanted);
     return match && { ...match, ...(meaning && { meaning }) };
   });
-}
-
-export function survey(reading: Reading, weights: Weights): Description {
-  const description = describe(reading);
-  relate(description, weights);
-  return description;
 }
 
 export function answer(

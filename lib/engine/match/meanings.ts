@@ -1,5 +1,5 @@
 /** What a value must look like to be of a column at all. */
-export type Shape = "words" | "prose" | "amount" | "count" | "date" | "time" | "code" | "link" | "image";
+export type Shape = "words" | "prose" | "amount" | "count" | "grade" | "date" | "time" | "code" | "link" | "image";
 
 /** What a page lists. */
 export type Topic = "job" | "property" | "shop";
@@ -13,6 +13,8 @@ export interface Meaning {
   form?: RegExp;
   /** Words that give it away where they stand in a value. */
   cues?: string;
+  /** Columns whose words pages also use for this one. */
+  kin?: string;
   topic?: Topic;
 }
 
@@ -38,12 +40,14 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   old_price: {
     shape: "amount",
-    words: `oldprice priceold wasprice pricewas was listprice pricelist originalprice priceoriginal formerprice previousprice
+    kin: "price discount",
+    words: `oldprice priceold wasprice pricewas fullprice was listprice pricelist originalprice priceoriginal formerprice previousprice
       compareat compareprice pricecompare pricebefore rrp msrp mrp uvp statt streichpreis alterpreis ancienprix prixbarre antes
       precioanterior adviesprijs стараяцена 定価 原价 정가`,
   },
   salary: {
     shape: "amount",
+    kin: "price badge tags category job_type",
     topic: "job",
     words: `salary salaries pay wage wages compensation stipend remuneration payrate ctc gehalt lohn vergutung salaire salario
       sueldo stipendio retribuzione salaris wynagrodzenie mzda maas gaji зарплата оклад 給与 年収 月給 時給 薪资 薪水 月薪 연봉 급여`,
@@ -51,6 +55,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   date: {
     shape: "date",
+    kin: "time",
     words: `date posted published pubdate datetime timestamp created updated modified listed added issued filed when ago datum
       veroffentlicht publie fecha publicado pubblicato tarih tanggal дата 日付 日時 投稿日 発売日 日期 发布时间 날짜 등록일 작성일`,
   },
@@ -61,6 +66,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   company: {
     shape: "words",
+    kin: "brand author",
     topic: "job",
     words: `company employer organization organisation recruiter advertiser firm firma unternehmen arbeitgeber entreprise societe
       employeur empresa azienda bedrijf werkgever pracodawca foretag sirket perusahaan компания работодатель 会社 企業 公司 企业 회사 기업`,
@@ -69,6 +75,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   location: {
     shape: "words",
+    kin: "venue area",
     words: `location locations loc locality address addr adress place city town region district neighborhood neighbourhood suburb
       where workplace headquarters pin marker geo ort standort arbeitsort adresse stadt lage lieu ville localisation ubicacion direccion ciudad
       localidad endereco cidade localizacao indirizzo luogo citta localita adres locatie plaats lokalizacja miasto lokalita konum lokasi
@@ -79,7 +86,8 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
       spain espana italy italia netherlands poland brazil brasil mexico ireland singapore japan nsw vic qld ontario california texas
       florida newyork sanfrancisco losangeles chicago boston seattle austin toronto vancouver london manchester dublin berlin hamburg
       munchen munich koln frankfurt wien zurich paris lyon madrid barcelona lisboa milano roma amsterdam warszawa praha stockholm
-      istanbul dubai mumbai delhi bangalore bengaluru hyderabad pune jakarta sydney melbourne saopaulo 北京 上海 深圳 广州 東京 大阪 서울`,
+      dusseldorf stuttgart leipzig marseille toulouse valencia torino porto bruxelles rotterdam krakow budapest montreal atlanta denver
+      dallas houston miami washington istanbul dubai mumbai delhi bangalore bengaluru hyderabad pune jakarta sydney melbourne saopaulo 北京 上海 深圳 广州 東京 大阪 서울`,
   },
   author: {
     shape: "words",
@@ -95,36 +103,47 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
 };
 
 const count = (words: string, form?: RegExp): Meaning => ({ shape: "count", words, form });
+const ofHomes = (words: string, form?: RegExp): Meaning => ({ ...count(words, form), topic: "property" });
 
 /** Columns that are found only where a word or a form speaks for them. */
 export const MINOR: Readonly<Record<string, Meaning>> = {
-  rating: count(
-    "rating ratingvalue starrating reviewscore average avg bewertung valoracion nota ocena рейтинг 評価 评分 평점",
-    /^\d(?:[.,]\d\d?)? ?(?:(?:out of|von|sur|de|su|\/) ?(?:5|10)\b|stars?\b)|^rated \d/,
-  ),
-  reviews: count(
-    `reviews review ratings reviewcount ratingcount ratingnum bewertungen avis opiniones resenas avaliacoes recensioni opinie отзывов
-      отзывы レビュー 评价 리뷰`,
-    /^\(\d[\d.,]*k?\)$/,
-  ),
-  area: count(
+  rating: {
+    shape: "grade",
+    kin: "reviews",
+    words:
+      "rating ratingvalue stars star reviewscore average avg bewertung sterne etoiles estrellas valoracion nota ocena рейтинг 評価 评分 평점",
+    form: /^\d(?:[.,]\d\d?)? ?(?:(?:out of|von|sur|de|su|\/) ?(?:5|10)\b|stars?\b|avg\b)|^rated \d/,
+  },
+  reviews: {
+    shape: "count",
+    kin: "rating",
+    topic: "shop",
+    words: `reviews review ratings reviewcount ratingcount ratingnum bewertungen avis opiniones resenas avaliacoes recensioni opinie
+      отзывов отзывы レビュー 评价 리뷰`,
+    form: /^\(\d[\d.,]*k?\)$/,
+  },
+  area: ofHomes(
     `area floorarea livingarea floorsize surface sqft sqm squarefeet flache wohnflache superficie oppervlakte woonoppervlakte
       powierzchnia plocha boarea площадь 面積 面积 면적`,
     new RegExp(String.raw`^\D{0,16}\d[\d.,\s-]*(?:${AREA_UNIT})`),
   ),
-  rooms: count("rooms zimmer zi raume pieces locali vani kamers pokoje pokoi rum ambientes oda комнат комн 間取り"),
-  bedrooms: count(
+  rooms: ofHomes("rooms zimmer zi raume pieces locali vani kamers pokoje pokoi rum ambientes oda комнат комн 間取り"),
+  bedrooms: ofHomes(
     "bedrooms bedroom beds bed bd bds schlafzimmer chambres chambre habitaciones hab habs dormitorios dorm quartos camere slaapkamers",
   ),
-  bathrooms: count("bathrooms bathroom baths bath ba badezimmer bader sdb banos bano banheiros bagni bagno badkamers"),
-  plot_area: count("plot lot lotsize plotarea landarea grundstuck grundstucksflache terrain parcela perceel"),
+  bathrooms: ofHomes(
+    "bathrooms bathroom baths bath ba badezimmer bader sdb banos bano banheiros bagni bagno badkamers",
+  ),
+  plot_area: ofHomes("plot lot lotsize plotarea landarea grundstuck grundstucksflache terrain parcela perceel"),
   unit_price: {
     shape: "amount",
+    kin: "price",
     words: "unitprice priceunit priceper baseprice grundpreis 单价",
     form: /\d.{0,6}(?:\/|per |pro ) ?(?:1 ?|100 ?)?(?:m2|kg|g|l|ml|oz|lb|sq|平|м2)(?![a-z])/,
   },
   discount: {
     shape: "amount",
+    kin: "price badge",
     words:
       "discount save saving savings off rabatt sparen remise reduction descuento ahorra desconto sconto korting скидка 割引",
     form: /^[-−] ?\d[\d.,]* ?%|% off/,
@@ -150,7 +169,7 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
     words: "jobtype employmenttype contracttype worktype contract vertragsart contrat contrato",
     cues: "fulltime parttime permanent temporary freelance vollzeit teilzeit festanstellung cdi cdd tiempocompleto 正社員",
   },
-  venue: { shape: "words", words: "venue veranstaltungsort salle 会場" },
+  venue: { shape: "words", kin: "location", words: "venue veranstaltungsort salle 会場" },
   category: {
     shape: "words",
     words:
@@ -160,6 +179,7 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   badge: { shape: "words", words: "badge badges ribbon sticker flair" },
   time: {
     shape: "time",
+    kin: "date",
     words: "time starttime uhrzeit heure hora время 時間",
     form: /^\d{1,2}(?:[:h]\d\d(?::\d\d)? ?(?:[ap]\.?m\.?|uhr|h)?|(?:\.\d\d)? ?(?:[ap]\.?m\.?|uhr))(?: ?[-–] ?\d.{0,9})?$/,
   },
@@ -176,29 +196,17 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
     words: "domain website",
     form: /^\(?(?:https?:\/\/)?[a-z\d-]+(?:\.[\w-]+)*\.[a-z]{2,}(?:(?:\/| ›).*)?\)?$/,
   },
-  ...plain(
-    "count",
-    "rank score points votes posts downloads followers members stars forks photos pages mileage weight quantity sold",
-  ),
-  ...plain(
-    "words",
-    "status condition model colour color material seller agency agent publisher source subtitle team department",
-  ),
-  ...plain(
-    "words",
-    "language level format artist director speaker instructor organizer court judge skills benefits experience",
-  ),
-  ...plain(
-    "words",
-    "ingredients question answer bio filename version license country channel episode cuisine features",
-  ),
-  ...plain("date", "deadline"),
 };
 
-/** Columns that go by one English word. */
-function plain(shape: Shape, names: string): Record<string, Meaning> {
-  return Object.fromEntries(names.split(" ").map((name) => [name, { shape, words: name }]));
-}
+/** Real words that may name a column which is not well known, where a class has them and the values have this shape. */
+export const NOUNS: Readonly<Partial<Record<Shape, string>>> = {
+  count:
+    "rank score points votes posts downloads followers members stars forks photos pages mileage quantity sold age floor",
+  date: "deadline expires",
+  words: `status condition model material seller agency agent publisher source subtitle team department language level artist
+    director speaker instructor organizer court judge skills benefits experience ingredients question answer bio filename version
+    license country channel episode cuisine industry sector promo`,
+};
 
 export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(Object.entries({ ...MAJOR, ...MINOR }));
 

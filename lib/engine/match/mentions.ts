@@ -1,5 +1,5 @@
 // What a page calls a field, in every place where pages do.
-import { findIn, linkOf, shownText } from "../dom/content.ts";
+import { findIn, linkOf, shownText, textIn } from "../dom/content.ts";
 import { marksOf } from "../dom/marks.ts";
 import { attribute, contains } from "../dom/query.ts";
 import type { Element, Node } from "../dom/tree.ts";
@@ -24,7 +24,7 @@ export interface Setting {
   cell: Cell;
   /** From the cell's element up to, but without, the record's own. */
   path: Element[];
-  /** The elements of the record's other texts. */
+  /** The elements of the record's other texts and pictures. */
   others: Element[];
 }
 
@@ -33,6 +33,7 @@ const HOOK_ATTRIBUTE = /^(?:id|name|data-(?:at|automation|test-id|e2e|hook|role|
 /** A class that sets a style says nothing of the value in any of its words: "text-brand". */
 const STYLING = /^\.(?:\w{1,3}-)?(?:font|text|bg|border|fill|color|btn|flex|grid|leading|position|has|is|no|with)-/;
 const LONGEST_CAPTION = 32;
+const MOST_IN_BOX = 16;
 const MOST_AROUND = 2;
 const MOST_REPEATS = 6;
 const KEY_REACH = 160;
@@ -63,20 +64,29 @@ function agreed(lists: readonly string[][]): string[] {
 
 function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | "data"> {
   const isShared = (node: Node): boolean => node.kind === "element" && others.some((other) => contains(node, other));
-  const sharedFrom = path.findIndex(isShared);
+  const [value = "", more] = [cell.value].flat();
+  const isWide = (step: Element): boolean =>
+    step !== cell.element &&
+    (step.end - step.index > MOST_IN_BOX || (!more && textIn(step).length > value.length + LONGEST_CAPTION));
+  const sharedFrom = path.findIndex((step) => isShared(step) || isWide(step));
   const own = sharedFrom < 0 ? path : path.slice(0, sharedFrom);
   const box = own.length > 0 ? own.slice(-1) : (cell.nodes ?? []);
   const siblings = box[0]?.parent?.children ?? [];
   const before = siblings
     .slice(0, siblings.indexOf(box[0] as Node))
     .findLast((node) => node.kind === "element" || (node.kind === "text" && node.text.trim()));
-  const lead = before && !isShared(before) && !/^t[dh]$/.test(own.at(-1)?.tag ?? "") ? [before] : [];
-  const [value = ""] = [cell.value].flat();
+  const lead =
+    before &&
+    !isShared(before) &&
+    shownText([before]).length <= LONGEST_CAPTION &&
+    !/^t[dh]$/.test(own.at(-1)?.tag ?? "")
+      ? [before]
+      : [];
 
   const hint: string[] = [];
   const inner: Element[] = [];
   const visit = (node: Node): void => {
-    if (node.kind !== "element" || inner.length > 30) return;
+    if (node.kind !== "element" || inner.length > MOST_IN_BOX) return;
     for (const { name, value: text } of node.attributes) {
       if (NAMING_ATTRIBUTE.test(name) && text.length <= LONGEST_CAPTION + value.length)
         hint.push(text.replace(value, "").trim());
@@ -102,7 +112,7 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
     class: own.length > 0 && first ? tokensOf(first) : [],
     box: inner.filter((element) => element !== first).flatMap(tokensOf),
     around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
-    hint: hint.filter(Boolean),
+    hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
     folder: link.slice(0, 200).match(/(?<=[^/]\/)[a-z]+(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
   };
 }
@@ -138,7 +148,7 @@ export function keysOf(values: readonly string[], source: string): string[] {
         const outer = /^(?:name|value|text|label|displayName)$/.test(key ?? "")
           ? OUTER_KEY.exec(before)?.[1]
           : undefined;
-        if (key && !NAMING_ATTRIBUTE.test(key)) keys.push(`${outer ?? ""} ${key}`.trim());
+        if (key && !NAMING_ATTRIBUTE.test(key) && (outer || key !== "name")) keys.push(`${outer ?? ""} ${key}`.trim());
       }
       return keys;
     }),

@@ -1,16 +1,18 @@
 import { shownText } from "../dom/content.ts";
 import { closest, contains } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
 import { best, mode, share } from "../model/statistics.ts";
 import { usualType } from "../schema/ready-made.ts";
 import type { Column, Field, Reading } from "../schema/types.ts";
 import { claimName, headerName, qualified, toName } from "../text/to-name.ts";
 import type { Described, Description } from "./describe.ts";
 import { meaningFeatures } from "./features.ts";
-import { answer, type Match, oddsOf, type Question, survey } from "./match.ts";
-import { MEANINGS } from "./meanings.ts";
+import { answer, type Match, oddsOf, type Question } from "./match.ts";
+import { MEANINGS, NOUNS, type Shape } from "./meanings.ts";
+import { survey } from "./relate.ts";
 import { isMonth } from "./values.ts";
 import { MATCH_WEIGHTS } from "./weights.ts";
-import { meaningsIn } from "./words.ts";
+import { meaningsIn, wordsIn } from "./words.ts";
 
 const KNOWN = [...MEANINGS.keys()];
 const QUESTIONS = KNOWN.map(
@@ -107,26 +109,37 @@ function groupName({ values, fits }: Described, taken: ReadonlySet<string>): str
   return values.every(isMonth) ? "month" : taken.has("group") ? "subgroup" : "group";
 }
 
-/** From microdata, the unit in the values, their form, or the fixed words or tooltip beside them. Never from a class. */
-function statedName({ values, mentions, field, cells }: Described): string | undefined {
+/** From microdata, the unit in the values, their form, a class, or the fixed words or tooltip beside a number. */
+function statedName(one: Described): string | undefined {
+  const { values, mentions, field, cells } = one;
   const unit = mode(
     values.map((value) => /^\(?\d{1,3}(?:[.,]\d+)*[km]?\s(\p{L}{3,}(?: \p{L}{3,})?)\)?$/iu.exec(value)?.[1]),
   );
-  const isRank =
-    cells.length > 2 && share(cells.slice(1), (cell) => /^\W?\d+\W?$/.test(cell ?? "")) === 1 && isCounting(cells);
-  const words = [...mentions.property, ...mentions.caption, ...mentions.hint].find(
-    // A word that we know, and that the matcher turned down, is not borne out by the values.
-    (text) =>
-      /^\p{L}{2,}(?: \p{L}+)?[.:]?$/u.test(text) &&
-      meaningsIn(text).length === 0 &&
-      (field.type === "number" || text.length > 4),
+  const isRank = cells.length > 2 && cells.every((cell) => /^\W?\d+\W?$/.test(cell ?? "")) && isCounting(cells);
+  const beside = field.type === "number" ? [...mentions.caption, ...mentions.hint] : [];
+  // A word that we know, and that the matcher turned down, is not borne out by the values.
+  const words = [...mentions.property, ...beside].find(
+    (text) => /^\p{L}{2,}(?: \p{L}+)?[.:]?$/u.test(text) && meaningsIn(text).length === 0 && !isMonth(text),
   );
   if (isRank) return "rank";
-  if (unit.value && unit.share >= 0.5 && values.length > 1 && field.type !== "money") return toName(unit.value);
+  if (unit.value && unit.share * values.length >= Math.max(2, values.length / 2) && field.type !== "money")
+    return toName(unit.value);
   return (
     FORMS.find(([, test]) => share(values, test) >= 0.7)?.[0] ??
+    classNoun(one) ??
     toName(words?.replace(/([a-z])([A-Z])/g, "$1 $2") ?? "")
   );
+}
+
+/** A class names a column only by a word that we know, where the values have that word's shape. */
+function classNoun({ mentions, fits, traits }: Described): string | undefined {
+  const nouns = Object.entries(NOUNS)
+    .filter(([shape]) => (fits[shape as Shape] ?? 0) >= 0.7 && !(shape === "words" && (traits.dated || traits.money)))
+    .flatMap(([, words]) => words.split(/\s+/));
+  return [...mentions.class, ...mentions.box, ...mentions.hint, ...mentions.data]
+    .flatMap((token) => wordsIn(token).toReversed())
+    .map((word) => nouns.find((noun) => noun === word || noun === `${word}s`))
+    .find(Boolean);
 }
 
 function isCounting(cells: Described["cells"]): boolean {
@@ -161,7 +174,12 @@ function addressName(
     const element = other.field.source === "text" && cells?.[other.field.id]?.element;
     return link && element && contains(link, element);
   });
-  const words = link ? shownText([link]) : "";
+  const said = mode(
+    records
+      .slice(0, 9)
+      .flatMap(({ cells }) => (cells[field.id]?.element ? shownText([cells[field.id]?.element as Element]) : [])),
+  );
+  const words = said.share > 0.5 ? (said.value ?? "") : "";
   const folder = mentions.folder.flatMap(meaningsIn).at(-1);
   const subject = text?.[1] ?? (/^\D{2,20}$/.test(words) ? toName(words) : undefined) ?? headerName(key) ?? folder;
   return `${subject?.slice(0, 32) ?? "other"}_url`;

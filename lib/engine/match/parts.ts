@@ -1,5 +1,6 @@
 // Values that lie inside a larger field. Patterns are kept in wrappers, so RE2 must read them as JavaScript does.
 import { collect, mean, mode, share } from "../model/statistics.ts";
+import { escapePattern } from "../schema/pattern.ts";
 import { remembering } from "../text/remember.ts";
 import { AREA_UNIT } from "./meanings.ts";
 import { fold, lexicons } from "./words.ts";
@@ -12,7 +13,7 @@ export interface Part {
 
 const LONGEST_COMPOUND = 100;
 const MOST_SEGMENTS = 6;
-const SEPARATOR = /[·•|・]| [-–/] (?!\P{L}*\d)/gu;
+const SEPARATOR = /[·•|]| [-–] (?!\P{L}*\d)/gu;
 const NUMBER = String.raw`\d+(?:[., ]\d{3})*(?:[.,]\d+)?`;
 const QUANTITY = new RegExp(String.raw`\d[ -]?(?:(${AREA_UNIT})|([^\s\d.,;/()·•|-]+))`, "gi");
 const COUNTED = /^(?:rooms|bedrooms|bathrooms|reviews)$/;
@@ -24,7 +25,7 @@ export function findParts(values: readonly (readonly string[])[]): Part[] {
   if (mean(texts, ({ length }) => length) > LONGEST_COMPOUND) return [];
   const isList = values.some(({ length }) => length > 1);
   const paid = share(values, (items) => cut(PAY, items));
-  const isMixed = paid > 0 && (paid < 1 || isList || texts.some((text) => /[·•|]/.test(text)));
+  const isMixed = paid > 0 && (paid < 0.8 || isList || texts.some((text) => /[·•|]/.test(text)));
   return [
     ...(isList ? [] : segments(texts)),
     ...quantities(texts),
@@ -44,11 +45,12 @@ const compiled = remembering((pattern) => new RegExp(pattern, "u"));
 /** "Acme · Leeds · Full time", where every value has as many pieces. */
 function segments(texts: readonly string[]): Part[] {
   const { value = "", share: agreement } = mode(texts.map((text) => text.match(SEPARATOR)?.join("\n") ?? ""));
-  const separators = value.split("\n").map(escaped);
-  if (value === "" || agreement < 0.9 || texts.length < 3 || separators.length >= MOST_SEGMENTS) return [];
-  return [...separators, "$"].map((end, n) => ({
-    pattern: `^${separators.slice(0, n).reduce((skipped, separator) => `${skipped}.*?${separator}`, "")}(.*?)${end}`,
-  }));
+  const separators = value.split("\n").map(escapePattern);
+  const [separator] = separators;
+  const isRegular =
+    agreement >= 0.9 && texts.length > 2 && separators.length < MOST_SEGMENTS && new Set(separators).size === 1;
+  if (!separator || !isRegular) return [];
+  return [...separators, "$"].map((end, n) => ({ pattern: `^${`.*?${separator}`.repeat(n)}(.*?)${end}` }));
 }
 
 /** The "80 m²" of "3 Zi., 80 m²". */
@@ -59,15 +61,11 @@ function quantities(texts: readonly string[]): Part[] {
     for (const [, area, word = ""] of text.matchAll(QUANTITY)) {
       const meaning = area ? "area" : (lexicons().names.get(fold(word)) ?? "");
       if (area || COUNTED.test(meaning))
-        units.set(meaning, (units.get(meaning) ?? new Set()).add(escaped(area ?? word)));
+        units.set(meaning, (units.get(meaning) ?? new Set()).add(escapePattern(area ?? word)));
     }
   }
   return [...units].map(([meaning, words]) => ({
     pattern: String.raw`(${NUMBER}[ -]?(?:${[...words].join("|")})s?)(?:\P{L}|$)`,
     only: [meaning],
   }));
-}
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

@@ -23,7 +23,7 @@ const BRIEF_DATE =
   /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./-]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
 /** A sign or a code on either side of a number, which need not be a currency that we can name. */
 const MONEY =
-  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{2,3}\.? ?\d[\d.,' ]*$|^\d[\d.,' ]{2,}[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
+  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{3} \d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
 
 export function judgeValues(values: readonly string[], type: ColumnType, language: string | undefined): ValueEvidence {
   const each = values.map((value) => readValue(value, language));
@@ -37,6 +37,11 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       prose: of("words"),
       amount: Math.max(of("amount"), of("money")),
       count: share(each, (one) => one.amount && !one.money),
+      grade: share(
+        values,
+        (value) =>
+          /^\D{0,9}(?:\d(?:[.,]\d\d?)?|10(?:\.0)?)(?![\d.,:]| ?\/ ?(?!5|10)\d)/.test(value) && !MONEY.test(value),
+      ),
       date: of("date"),
       time: share(values, (value) => value.length <= 24 && /\d[:.h]\d\d|\d ?[ap]m/i.test(value)),
       code: share(values, (value) => value.length <= 40 && /\d.*\d|^[A-Z\d-]+$/.test(value)),
@@ -53,6 +58,7 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       bare: of("bare"),
       decimal: share(values, (value) => /\d[.,]\d\d(?!\d)/.test(value)),
       range: share(values, (value) => /\d\S{0,2} ?(?:[-–~]|to) ?\S{0,3}\d/.test(value)),
+      twoAmounts: share(values, (value) => /\p{Sc} ?\d[^-–\p{Sc}]+\p{Sc} ?\d/u.test(value.slice(0, 100))),
       digits: share(values, (value) => /\d/.test(value)),
       capitalised: share(values, (value) => /^\p{Lu}/u.test(value) && !/ \p{Ll}{4}/u.test(value.slice(0, 100))),
       comma: share(values, (value) => value.length <= LONGEST_FACT && /\D, /.test(value)),
@@ -104,11 +110,12 @@ function readValue(
 function isDate(value: string, folded: string, words: readonly string[], language: string | undefined): boolean {
   if (words.length > 8) return false;
   if (BRIEF_DATE.test(folded) && (words.length > 0 || /\/|\.$/.test(value))) return true;
-  const hasDay = /(?:^|\s)\d\d?(?:\p{L}{2}|[.,])?(?:\s|$)/u.test(value);
+  const hasDay = /(?:^|\s)\d\d?(?:\p{L}{2}|[.,])?(?:\s|$)/u.test(value) && !/\d[.,]\d| of /.test(value);
   if (hasDay && words.length <= 5 && value.split(/[\s,.]+/).some(isMonth)) return true;
   const raw = readDate(value, { language, fetchedAt: ANY_TIME })?.raw;
-  // "1,573 stars today" is a count.
-  return raw !== undefined && (/\d/.test(raw) || (words.length <= 3 && !/^\d[\d,.]* /.test(value)));
+  // "1,573 stars today" is a count, and "Best of 2026" a phrase.
+  if (raw === undefined || /^\d+$|^\d[.,]\d\d? /.test(raw)) return false;
+  return /\d/.test(raw) ? raw.length > value.length / 4 : words.length <= 3 && !/^\d[\d,.]* |now/.test(folded);
 }
 
 export function isMonth(word: string): boolean {
