@@ -14,13 +14,13 @@ const NAME = {
   compound: -1,
   part: -0.5,
   secondary: -1.5,
-  said: 1.5,
+  said: 2.5,
 };
 const AMOUNT = { rare: -1, money: 3, twoAmounts: -2, secondary: -2, compound: -2 };
 
 // biome-ignore format: a table
 const GROUPS: Readonly<Record<string, Weights>> = {
-  says: { label: 5, caption: 3, property: 2, class: 4, box: 3, around: 1.5, hint: 3, folder: 2, data: 3 },
+  says: { label: 5, caption: 3, property: 2, class: 4, box: 3, around: 1.5, hint: 3, folder: 3, data: 3 },
   denies: { label: -3, caption: -2, class: -2, data: -1 },
   other: { label: -1, form: -2 },
   name: { given: 7, "in label": 7, "in markup": 5, "in values": 5 },

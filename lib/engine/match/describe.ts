@@ -43,11 +43,17 @@ const JUDGED_VALUES = 10;
 /** Markup hardly varies between records. */
 const JUDGED_SETTINGS = 3;
 
-const descriptions = new WeakMap<Reading["records"], { fields: Field[]; description: Description }>();
+const descriptions = new WeakMap<Reading["records"], { ids: string; description: Description }>();
 
 export function describe(reading: Reading): Description {
   const known = descriptions.get(reading.records);
-  if (known?.fields === reading.fields) return known.description;
+  const ids = reading.fields.map(({ id }) => id).join();
+  if (known?.ids === ids) {
+    // Naming comes between two looks at one reading.
+    for (const one of known.description.fields)
+      one.field = reading.fields.find(({ id }) => id === one.field.id) ?? one.field;
+    return known.description;
+  }
   const records = spread(reading.records, MOST_RECORDS);
   const context = valueContext(reading.page);
   const texts = reading.fields.filter(({ source, heading }) => source === "text" && !heading);
@@ -102,7 +108,7 @@ export function describe(reading: Reading): Description {
   const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
   compareAmounts(fields);
   const description = { records, fields, topics: topicsOf(reading, fields) };
-  descriptions.set(reading.records, { fields: reading.fields, description });
+  descriptions.set(reading.records, { ids, description });
   return description;
 }
 

@@ -59,8 +59,12 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
   const parts = matches.filter(({ pattern, meaning }) => pattern && !taken.has(meaning) && taken.add(meaning));
   give((one) => {
     if (one.field.heading) return groupName(one, taken);
-    const meaning = best(KNOWN, (name) => oddsOf(meaningFeatures(name, one, description), weights)) ?? "";
-    const isKnown = meaning !== "title" && oddsOf(meaningFeatures(meaning, one, description), weights) > 0;
+    // A second author is an author, however few records have one.
+    const full = { ...one, traits: { ...one.traits, gaps: 0, rare: 0 } };
+    const odds = (name: string): number =>
+      name === "title" ? -1 : oddsOf(meaningFeatures(name, full, description), weights);
+    const meaning = best(KNOWN, odds) ?? "";
+    const isKnown = odds(meaning) > 0;
     const [label] = one.mentions.label;
     const own = headed.includes(one) ? isKnown && qualified(label ?? "", meaning) : toName(label ?? "");
     return own || (isKnown ? namesake(meaning, taken) : statedName(one)) || headerName(label) || sortName(one, texts);
@@ -85,7 +89,7 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
       ? inside
       : [{ name: names.get(one) as string, type, fields, ...(meaning && { meaning }) }, ...inside];
   });
-  return { fields, columns };
+  return { columns, fields };
 }
 
 /** A header stands over the records, where a label stands in each. */
@@ -104,9 +108,10 @@ function namesake(meaning: string, taken: ReadonlySet<string>): string {
   return taken.has(meaning) && !/^(?:tags|badge|description)$/.test(meaning) ? `other_${meaning}` : meaning;
 }
 
-function groupName({ values, fits }: Described, taken: ReadonlySet<string>): string {
+function groupName(one: Described, taken: ReadonlySet<string>): string {
+  const { values, fits } = one;
   if ((fits.date ?? 0) > 0.7) return taken.has("date") ? "group_date" : "date";
-  return values.every(isMonth) ? "month" : taken.has("group") ? "subgroup" : "group";
+  return values.every(isMonth) ? "month" : (classNoun(one) ?? (taken.has("group") ? "subgroup" : "group"));
 }
 
 /** From microdata, the unit in the values, their form, a class, or the fixed words or tooltip beside a number. */
@@ -115,7 +120,8 @@ function statedName(one: Described): string | undefined {
   const unit = mode(
     values.map((value) => /^\(?\d{1,3}(?:[.,]\d+)*[km]?\s(\p{L}{3,}(?: \p{L}{3,})?)\)?$/iu.exec(value)?.[1]),
   );
-  const isRank = cells.length > 2 && cells.every((cell) => /^\W?\d+\W?$/.test(cell ?? "")) && isCounting(cells);
+  const isRank =
+    one.traits.first && cells.length > 2 && cells.every((cell) => /^\W?\d+\W?$/.test(cell ?? "")) && isCounting(cells);
   const beside = field.type === "number" ? [...mentions.caption, ...mentions.hint] : [];
   // A word that we know, and that the matcher turned down, is not borne out by the values.
   const words = [...mentions.property, ...beside].find(

@@ -87,7 +87,7 @@ function readValue(
   const isBrief = words.length <= 6;
   const money = hasDigit && isBrief && (MONEY.test(value) || readQuantity(value)?.currency !== undefined);
   const date = !money && isDate(value, folded, words, language);
-  const amount = hasDigit && words.length <= 4 && !date;
+  const amount = hasDigit && words.length <= 4 && !date && !/[a-z]\d\d|[\u3040-\u9fff]{7}/.test(folded);
 
   const { names, cues } = lexicons();
   for (const name of cues.find(words)) shows.add(name);

@@ -5,7 +5,7 @@ import { MEANINGS, TOPICS } from "./meanings.ts";
 const UNSPACED = /[\u3040-\u9fff\uac00-\ud7af]/;
 /** These end compounds, as in "Kaufpreis". Other words end longer ones by chance. */
 const STEM =
-  /.(price|preis|prijs|miete|title|titel|author|address|adresse|location|category|description|datum|salary)$/;
+  /.(price|preis|prijs|miete|title|titel|author|address|adresse|location|category|description|datum|salary|(?<![aeog]|st)rating)$/;
 /** Words that a user adds to a column's name without changing what it means. */
 const FILLER =
   /^(?:job|product|item|listing|property|event|article|post|page|main|number|num|nr|of|count|text|range|eur|usd|gbp|m)$/;

@@ -1,5 +1,6 @@
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { NoCollectionError } from "../errors.ts";
+import { nameColumns } from "../match/index.ts";
 import { takeFingerprint } from "../schema/baseline.ts";
 import {
   type Collection,
@@ -23,7 +24,7 @@ import { tabulate } from "./extract.ts";
 import { readRecords, toReading } from "./read.ts";
 import { refusal } from "./refusal.ts";
 import { checkSought, evidenceOf, mostEvidence } from "./rules/evidence.ts";
-import { fitSchema, type Readings, withNotation } from "./rules/fit.ts";
+import { fitSchema, merged, type Readings, withNotation } from "./rules/fit.ts";
 import { Table } from "./rules/table.ts";
 
 /** A wrapper without its fingerprint, and what it read from the samples. */
@@ -191,10 +192,10 @@ function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[], sc
   const more = others
     .map((other) => readRecords({ fields, records }, other))
     .filter((other) => other.records.length > 0);
-  const readings: Readings = [reading, ...more];
+  const named = nameColumns(more.length > 0 ? merged([reading, ...more]) : reading);
+  const readings = [reading, ...more].map((one) => ({ ...one, fields: named.fields })) as Readings;
   if (schema) return { records, ...fitSchema(schema, readings) };
-  const columns = fields.map(({ id, name, type }) => ({ name, type, fields: [id] }));
-  return { records, rules: withNotation({ columns, fields }, readings), readings, found: new Map() };
+  return { records, rules: withNotation(named, readings), readings, found: new Map() };
 }
 
 function toWrapper({ rules, records, readings }: Lesson): LearnedWrapper {

@@ -187,11 +187,11 @@ describe("the example pages", () => {
       title: "A Grammar of Bees",
       url: "https://books.example/books/a-grammar-of-bees",
       author: "Hana Lindqvist",
-      summary: null,
+      description: null,
       tags: ["Nature", "Science", "Illustrated"],
       price: "£18.00",
-      published: "9 February 2026",
-      stock: "Two left",
+      date: "9 February 2026",
+      availability: "Two left",
     });
     expect(extract(wrapper, example("books-page-2")).records).toHaveLength(6);
   });
@@ -199,7 +199,7 @@ describe("the example pages", () => {
   it("gives typed values, with dates from datetime attributes", () => {
     const html = String(example("books").html).replace(">3 March 2026<", ">last Tuesday<");
     const [first] = extract(wrapper, { html }, { typed: true }).records;
-    expect(first).toMatchObject({ price: { amount: 14.99, currency: "GBP" }, published: "2026-03-03" });
+    expect(first).toMatchObject({ price: { amount: 14.99, currency: "GBP" }, date: "2026-03-03" });
   });
 
   it.each(["books", "rivers", "catalogue"])("learns and extracts %s in one step with the same result", (name) => {
@@ -220,13 +220,13 @@ describe("the example pages", () => {
 
   it("explains the block, its holes and the runners-up", () => {
     const { block, runnersUp } = explainGrid(example("books"));
-    expect(block?.holes).toEqual([2, 6].map((record) => ({ record, column: "summary" })));
+    expect(block?.holes).toEqual([2, 6].map((record) => ({ record, column: "description" })));
     expect(runnersUp.map(({ count }) => count)).toContain(4);
   });
 
   it.each([
     ["rivers", ["region", "river", "station", "url", "level_m", "flow_l_s", "trend"], 7],
-    ["catalogue", ["wing", "department", "title", "url", "artist", "year"], 9],
+    ["catalogue", ["group", "department", "title", "url", "artist", "year"], 9],
   ])("reads %s", (name, columns, count) => {
     const result = extract(learn(example(name)), example(name));
     expect([result.columns, result.records.length]).toEqual([columns, count]);

@@ -229,9 +229,9 @@ describe("fields", () => {
     expect(records).toEqual(
       things(10).map((t) => ({
         title: t.name,
-        maker: t.n % 3 ? t.maker : null,
-        added: t.n % 4 ? t.date : null,
-        cost: t.price,
+        brand: t.n % 3 ? t.maker : null,
+        date: t.n % 4 ? t.date : null,
+        price: t.price,
       })),
     );
   });

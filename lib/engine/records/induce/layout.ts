@@ -5,9 +5,9 @@ import { collect, rounded } from "../../model/statistics.ts";
 import type { Field, HeadingLocator, MarkupLocator, Slot } from "../../schema/types.ts";
 import { inferType, valueContext } from "../../values/index.ts";
 import type { Span } from "../apply/spans.ts";
-import { fillOf, tagOf } from "./candidate.ts";
+import { type Candidate, fillOf, tagOf } from "./candidate.ts";
 import { induceHeadings } from "./headings.ts";
-import { labelOf, nameFields, nameHeading } from "./names.ts";
+
 import { inducePaths } from "./paths.ts";
 import { withoutSpares } from "./spares.ts";
 import type { Sample, Trial } from "./table.ts";
@@ -20,7 +20,8 @@ export interface Layout {
 
 const SOURCES = ["image", "text", "link"] as const;
 
-/** Names a trial's fields and writes down where its records are. `samples` holds all the records, not a few. */
+/** Types a trial's fields, which the matcher names later, and writes down where its records are.
+ * `samples` holds all the records, not a few. */
 export function layOut(trial: Trial, samples: readonly Sample[], breaks: number | undefined): Layout {
   const context = valueContext((samples[0] as Sample).page);
   const typed = withoutSpares(trial.fields).map((field) => ({
@@ -31,7 +32,7 @@ export function layOut(trial: Trial, samples: readonly Sample[], breaks: number 
       context,
     ),
   }));
-  const names = nameFields(typed);
+
   const ids = new Map<string, string>();
   const fields = typed.map((field, n): Field => {
     const id = `f${n + 1}`;
@@ -41,7 +42,7 @@ export function layOut(trial: Trial, samples: readonly Sample[], breaks: number 
     const list = [field, ...field.twins].some((probe) => probe.list);
     return {
       id,
-      name: names.get(field) ?? id,
+      name: id,
       source,
       type,
       ...(label && { label }),
@@ -58,6 +59,13 @@ export function layOut(trial: Trial, samples: readonly Sample[], breaks: number 
   return { fields, records };
 }
 
+/** The header over a field or the label beside it, as the page words it. */
+function labelOf({ slot, trail, caption }: Candidate): string | undefined {
+  const beside =
+    slot.prefix ?? (caption && (/[:：]$/.test(caption) || trail.some(({ label }) => label)) ? caption : undefined);
+  return trail.find(({ header }) => header)?.header ?? beside?.replace(/\s?[:：]$/, "");
+}
+
 export function parentsOf(spans: readonly Span[]): Element[] {
   return [...new Set(collect(spans, (span) => span[0]?.parent))];
 }
@@ -66,14 +74,13 @@ export function parentsOf(spans: readonly Span[]): Element[] {
 export function withHeadings({ fields, records }: Layout, page: ParsedPage, spans: readonly Span[]): Layout {
   const levels = induceHeadings(spans);
   if (levels.length === 0) return { fields, records };
-  const taken = new Set(fields.map(({ name }) => name));
+
   const headings: HeadingLocator[] = [];
   const added = levels.map(({ values, ...place }, n): Field => {
     const id = `f${fields.length + n + 1}`;
     headings.push({ field: id, ...place });
     const type = inferType(values, "text", valueContext(page));
-    const name = nameHeading(values, type, place.path.split(" > ").at(-1) ?? "", taken);
-    return { id, name, source: "text", type, heading: true, fill: 1 };
+    return { id, name: id, source: "text", type, heading: true, fill: 1 };
   });
   return { fields: [...added, ...fields], records: { ...records, headings } };
 }
