@@ -6,7 +6,7 @@ import type { Weights } from "../../lib/engine/model/linear.ts";
 
 const NAME = {
   gaps: -1,
-  rare: -2,
+  rare: -4,
   long: -3,
   prose: -3,
   money: -4,
@@ -26,7 +26,7 @@ const GROUPS: Readonly<Record<string, Weights>> = {
   name: { given: 7, "in label": 7, "in markup": 5, "in values": 5 },
   example: { shown: 12, alike: 3 },
   title: { gaps: -3, varied: 2, heading: 2, linked: 1, echoed: 2, tiny: -2, prose: -2, money: -4, dated: -3, part: -3, group: -3 },
-  url: { gaps: -3, varied: 2, overTitle: 4, repeated: 1.5, aside: -2 },
+  url: { gaps: -3, varied: 2, overTitle: 4, repeated: 1.5, secondary: -2, aside: -2 },
   image: { gaps: -1, varied: 2, aside: -1, secondary: -2, small: -2 },
   price: { ...AMOUNT, gaps: -2, struck: -5, dearer: -2, trifling: -2, "among jobs": -5 },
   old_price: { money: 2, struck: 5, dearer: 4, cheaper: -3, trifling: -2 },
@@ -34,7 +34,7 @@ const GROUPS: Readonly<Record<string, Weights>> = {
   date: { gaps: -1, typedDate: 1, timeTag: 2, secondary: -1.5, long: -2, rare: -2 },
   description: { long: 3, prose: 1, sentence: 1, tiny: -3, heading: -2, rare: -2 },
   company: { ...NAME, "on topic": 4, varied: 1, echoed: 1, afterTitle: 1.5, beforeTitle: 1.5, constant: -2, digits: -2, list: -2 },
-  location: { ...NAME, comma: 1.5, inPageTitle: 2, "among jobs": 2, "among homes": 2 },
+  location: { ...NAME, form: 1.5, comma: 1.5, inPageTitle: 2, "among jobs": 2, "among homes": 2 },
   author: { ...NAME, "among jobs": -2 },
   brand: { ...NAME, "on topic": 2, beforeTitle: 1.5, inTitle: 2, echoed: 1, tiny: -1, digits: -2, list: -2, phrase: -1 },
   minor: { long: -2, inPhrase: -1, compound: -3, "off topic": -2, "by kin alone": 0 },

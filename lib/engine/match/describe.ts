@@ -36,8 +36,11 @@ export interface Description {
 }
 
 /** Words for a value that stands second to another of its kind. */
-const ASIDE =
-  /\b(?:last|latest|lastpost|hover|blur|placeholder|used|credit|financing|installments?|monthly|member|excl|ex vat)\b/;
+const ASIDE = {
+  text: /\b(?:last|latest|lastpost|mobile|used|credit|financing|installments?|monthly|member|excl|ex vat)\b/,
+  image: /\b(?:hover|blur|placeholder|secondary|back)\b/,
+  link: /\b(?:apply|share)\b/,
+};
 const MOST_RECORDS = 300;
 const JUDGED_VALUES = 10;
 /** Markup hardly varies between records. */
@@ -69,7 +72,7 @@ export function describe(reading: Reading): Description {
     const holders = records.filter(({ cells }) => cells[field.id]);
     const settings = spread(holders, JUDGED_SETTINGS).map((record) => settingOf(field, record, rivals));
     const said = { ...mentionsInMarkup(settings), label: labelsOf(field, holders) };
-    const aside = ASIDE.test(
+    const aside = ASIDE[field.source].test(
       wordsIn([...said.class, ...said.box, ...said.around, ...said.caption].join(" ")).join(" "),
     );
     const markup = { ...markupTraits(field, settings), first: Number(field === texts[0]), secondary: Number(aside) };

@@ -18,6 +18,8 @@ const SHAPES: Partial<Record<ColumnType, Shape>> = {
   link: "link",
   image: "image",
 };
+/** Only a label can speak for a field with fewer values than this of the right shape. */
+const LEAST_FIT = 0.3;
 const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
@@ -31,7 +33,7 @@ const TRAITS: Partial<Record<Shape, string[]>> = {
       " ",
     ),
   date: `${COMMON} compound phrase long secondary typedDate timeTag firstDate`.split(" "),
-  link: `${COMMON} aside heading overTitle repeated firstOfSource`.split(" "),
+  link: `${COMMON} aside secondary heading overTitle repeated firstOfSource`.split(" "),
   image: `${COMMON} aside secondary small linked firstOfSource`.split(" "),
 };
 
@@ -52,7 +54,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   const isKin = (other: string): boolean => kin.split(" ").includes(other);
   const kinSaid = Number([...said.keys()].some(isKin));
   const form = shows.get(name) ?? 0;
-  if ((!isMajor && !own && !kinSaid && form === 0) || (fit === 0 && !own?.label)) return undefined;
+  if ((!isMajor && !own && !kinSaid && form === 0) || (fit < LEAST_FIT && !own?.label)) return undefined;
 
   const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
   for (const [other, places] of said) {
@@ -62,7 +64,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   }
   if (described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
   features["other form"] = Math.max(
-    0,
+    shape === "words" && !isMajor ? (traits.dated ?? 0) : 0,
     ...[...shows].map(([other, shown]) => (other === name || isKin(other) ? 0 : shown - form)),
   );
   if (topic && isMajor) features[`${name} on topic`] = topics[topic];
@@ -75,6 +77,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
       if (traits[trait] && !(name === "title" && /^(?:in|before|after|secondAfter)Title$/.test(trait)))
         features[`${name} ${trait}`] = traits[trait];
     }
+    features[`${name} form`] = form;
     features[`${name} said`] = Math.max(0, ...Object.values({ ...own, around: 0 }));
   } else
     for (const trait of ["gaps", "rare", "long", "inPhrase", "compound"])

@@ -31,7 +31,8 @@ export interface Setting {
 const NAMING_ATTRIBUTE = /^(?:data-(?:label|title|th|icon|tooltip|original-title)|aria-label|title|alt)$/;
 const HOOK_ATTRIBUTE = /^(?:id|name|data-(?:at|automation|test-id|e2e|hook|role|type|name|aut-id|auto|marker))$/;
 /** A class that sets a style says nothing of the value in any of its words: "text-brand". */
-const STYLING = /^\.(?:\w{1,3}-)?(?:font|text|bg|border|fill|color|btn|flex|grid|leading|position|has|is|no|with)-/;
+const STYLING =
+  /^\.(?:\w{1,3}-)?(?:font|text|bg|border|fill|color|btn|flex|grid|leading|position|has|is|no|with)-|^\.(?:badge|button|link|icon)-+brand$/;
 const LONGEST_CAPTION = 32;
 const MOST_IN_BOX = 16;
 const MOST_AROUND = 2;
@@ -113,7 +114,7 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
     box: inner.filter((element) => element !== first).flatMap(tokensOf),
     around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
     hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
-    folder: link.slice(0, 200).match(/(?<=[^/]\/)[a-z]+(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
+    folder: link.slice(0, 200).match(/(?<=(?:^|[^/])\/)[a-z]+(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
   };
 }
 
