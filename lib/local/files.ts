@@ -1,8 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, readdir, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
+import { closeSync, fsync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
+import { readdir, rmdir, stat, unlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+
+type Body = Uint8Array | string | AsyncIterable<Uint8Array | string>;
 
 const MOVE_TRIES = 10;
+/** Handing a call to another thread costs more than such a write. Only flushing, which waits for the disk, goes there. */
+const SMALL_BYTES = 256 * 1024;
+
+const flush = promisify(fsync);
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
@@ -26,44 +34,50 @@ export async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined>
   }
 }
 
-/** Writes in `scratch` and renames, so that neither a reader nor a crash ever meets half a file. */
-export async function writeWhole(
-  path: string,
-  body: Uint8Array | string | AsyncIterable<Uint8Array | string>,
-  scratch: string,
-): Promise<void> {
+export async function removeFile(path: string): Promise<void> {
+  await unlessMissing(unlink(path));
+}
+
+/** Writes in `scratch` and renames, so that neither a reader nor a crash or power cut ever leaves half a file. */
+export async function writeWhole(path: string, body: Body, scratch: string): Promise<void> {
   const temporary = join(scratch, randomUUID());
   try {
-    await writeFile(temporary, body, { flush: true });
-    await moveIntoPlace(temporary, path);
+    await writeFlushed(temporary, body);
+    moveIntoPlace(temporary, path);
   } catch (error) {
-    await rm(temporary, { force: true });
+    await removeFile(temporary);
     throw error;
+  }
+  // A new name is on the disk only once its folder is. Windows and some network file systems cannot flush one.
+  await withFile(dirname(path), "r", flush).catch(() => undefined);
+}
+
+function writeFlushed(path: string, body: Body): Promise<void> {
+  const isSmall = (typeof body === "string" || body instanceof Uint8Array) && body.length <= SMALL_BYTES;
+  if (!isSmall) return writeFile(path, body, { flush: true });
+  return withFile(path, "w", (file) => {
+    writeFileSync(file, body);
+    return flush(file);
+  });
+}
+
+async function withFile(path: string, mode: "r" | "w", use: (file: number) => Promise<void>): Promise<void> {
+  const file = openSync(path, mode);
+  try {
+    await use(file);
+  } finally {
+    closeSync(file);
   }
 }
 
 /** `removeEmptyFolders` may take the folder away between the two steps. */
-async function moveIntoPlace(file: string, path: string, triesLeft = MOVE_TRIES): Promise<void> {
+function moveIntoPlace(file: string, path: string, triesLeft = MOVE_TRIES): void {
   try {
-    await mkdir(dirname(path), { recursive: true });
-    await rename(file, path);
-    await flushFolder(dirname(path));
+    mkdirSync(dirname(path), { recursive: true });
+    renameSync(file, path);
   } catch (error) {
     if (!hasCode(error, "ENOENT") || triesLeft <= 1) throw error;
-    await moveIntoPlace(file, path, triesLeft - 1);
-  }
-}
-
-/** A new name outlasts a power cut only once its folder is on the disk too. */
-async function flushFolder(path: string): Promise<void> {
-  let folder: FileHandle | undefined;
-  try {
-    folder = await open(path);
-    await folder.sync();
-  } catch {
-    // Windows and some network file systems cannot flush a folder.
-  } finally {
-    await folder?.close();
+    moveIntoPlace(file, path, triesLeft - 1);
   }
 }
 
@@ -90,6 +104,6 @@ export async function filesBelow(folder: string, prefix = ""): Promise<string[]>
 export async function removeOlderThan(folder: string, time: number): Promise<void> {
   for (const file of await filesBelow(folder)) {
     const path = join(folder, file);
-    if (((await unlessMissing(stat(path)))?.mtimeMs ?? time) < time) await rm(path, { force: true });
+    if (((await unlessMissing(stat(path)))?.mtimeMs ?? time) < time) await removeFile(path);
   }
 }

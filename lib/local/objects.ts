@@ -1,9 +1,9 @@
-import { open, readFile, rm, stat } from "node:fs/promises";
+import { open, readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { InvalidFieldError } from "../service/errors.ts";
 import type { DownloadOptions, ObjectInfo, Objects } from "../service/ports.ts";
-import { filesBelow, removeEmptyFolders, unlessMissing, writeWhole } from "./files.ts";
+import { filesBelow, removeEmptyFolders, removeFile, unlessMissing, writeWhole } from "./files.ts";
 
 export const DOWNLOAD_PATH = "/local/download";
 
@@ -51,7 +51,7 @@ export class FolderObjects implements Objects {
   }
 
   async delete(keys: string[]): Promise<void> {
-    for (const key of keys) await rm(this.#path(key), { force: true });
+    for (const key of keys) await removeFile(this.#path(key));
     const folders = new Set(keys.map((key) => dirname(this.#path(key))));
     for (const folder of folders) await removeEmptyFolders(folder, this.#folder);
   }

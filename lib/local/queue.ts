@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { type Delivery, MAX_ATTEMPTS } from "../service/messages.ts";
 import type { Log } from "../service/ports.ts";
-import { isDiskFull, writeWhole } from "./files.ts";
+import { isDiskFull, removeFile, writeWhole } from "./files.ts";
 
 /** A waiting job. All of this is in its file's name, as a rename is atomic and works on a full disk. */
 interface Ticket {
@@ -129,7 +129,7 @@ export class FolderQueue<Job> {
     try {
       const job = JSON.parse(await readFile(this.#path(ticket), "utf8")) as Job;
       await consumer(job, { attempt: ticket.attempts, remainingMs, idle: this.#idler() });
-      await rm(this.#path(ticket));
+      await removeFile(this.#path(ticket));
     } catch (error) {
       await this.#retry(ticket, error);
     }

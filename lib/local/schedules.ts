@@ -1,9 +1,9 @@
-import { mkdir, readdir, readFile, rm } from "node:fs/promises";
+import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Log, Queues, Schedule, Schedules } from "../service/ports.ts";
 import { nextDue } from "../service/sites/schedule-expression.ts";
 import { stableId } from "../store/keys.ts";
-import { writeWhole } from "./files.ts";
+import { removeFile, writeWhole } from "./files.ts";
 
 interface Timer {
   format: 1;
@@ -57,7 +57,7 @@ export class LocalSchedules implements Schedules {
 
   remove(site: string, purpose: Schedule["purpose"]): Promise<void> {
     return this.#inTurn(async (timers) => {
-      await rm(join(this.#folder, fileName(site, purpose)), { force: true });
+      await removeFile(join(this.#folder, fileName(site, purpose)));
       timers.delete(fileName(site, purpose));
     });
   }

@@ -1,9 +1,9 @@
-import { readFile, rm } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { UploadRef } from "../service/messages.ts";
 import type { Inbox, InboxFile, Queues, UploadTarget } from "../service/ports.ts";
 import type { DataFolder } from "./data-folder.ts";
-import { unlessMissing, writeWhole } from "./files.ts";
+import { removeFile, unlessMissing, writeWhole } from "./files.ts";
 
 export const UPLOAD_PATH = "/local/upload";
 
@@ -36,8 +36,8 @@ export class StagedUploads implements Inbox {
   }
 
   async discard(upload: UploadRef): Promise<void> {
-    await rm(this.#path(upload, "json"), { force: true });
-    await rm(this.#path(upload, "page"), { force: true });
+    await removeFile(this.#path(upload, "json"));
+    await removeFile(this.#path(upload, "page"));
   }
 
   async uploadTarget(key: string, metadata: Record<string, string>): Promise<UploadTarget> {

@@ -3,6 +3,7 @@ import { streamLog } from "../../local/log.ts";
 import { startSystem } from "../../local/system.ts";
 import type { Io } from "../io.ts";
 import { interrupted, portNumber } from "../listening.ts";
+import { LESS_INLINING, setV8Flag } from "../v8-flags.ts";
 
 interface Options {
   port: number;
@@ -34,6 +35,7 @@ export function register(program: Command, io: Io): void {
 }
 
 async function serve(options: Options, io: Io): Promise<void> {
+  setV8Flag(LESS_INLINING);
   const system = await startSystem({ ...options, secrets: options.secret, log: streamLog(io.streams.stderr) });
   const stopping = interrupted();
   io.note(`tpgrid is at ${system.url}`);

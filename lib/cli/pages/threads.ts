@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate as letMessagesIn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import { setV8Flag } from "../v8-flags.ts";
+import { LESS_INLINING, setV8Flag } from "../v8-flags.ts";
 import type { Source } from "./source.ts";
 import { attempt, type Outcome, type Perform, type Task } from "./tasks.ts";
 
@@ -16,8 +16,6 @@ const MOST_THREADS = 8;
 const QUEUED_PER_HELPER = 6;
 /** How far each thread may run ahead of the output. This is what keeps memory steady. */
 const AHEAD_PER_THREAD = 32;
-/** Each thread optimizes the engine anew, and with every core at work that takes time from the pages. */
-const LESS_INLINING = "--max-inlined-bytecode-size-cumulative=100";
 
 /** A page's place in the output. */
 interface Slot<Result> {

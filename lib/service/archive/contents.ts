@@ -10,9 +10,9 @@ import { bytesKey, type Crawl } from "../../store/archive-crawls.ts";
 import { getAdded } from "../../store/archive-metadata.ts";
 import { sha256 } from "../../store/keys.ts";
 import { loadSite } from "../layout/versions.ts";
+import { readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { describeCrawl, describeSite } from "./crawls.ts";
-import { readXtm } from "./xtm.ts";
 
 export const SITE_MAP = "site.xtm";
 /** Bodies fetched from the bucket at once. */

@@ -10,12 +10,12 @@ import type { Site } from "../../store/sites.ts";
 import type { Lease } from "../jobs/lease.ts";
 import { type Pause, restOf } from "../jobs/retry.ts";
 import { MAX_ATTEMPTS } from "../messages.ts";
+import { readObject } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { indexCrawl } from "./crawls.ts";
 import { fetchEntry } from "./fetch-entry.ts";
 import { CrawlFrontier } from "./frontier.ts";
 import { readCapture } from "./read-capture.ts";
-import { readObject } from "./xtm.ts";
 
 export interface Step {
   /** The address that was dealt with. */

@@ -14,9 +14,9 @@ import { allSites } from "../../store/sites.ts";
 import { listUrlSnapshots } from "../../store/snapshots.ts";
 import { InvalidFieldError, NotFoundError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
+import { describePage } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { describeCrawl, describeSite, loadCrawl } from "./crawls.ts";
-import { describePage } from "./xtm.ts";
 
 /** A site, or one crawl or one address of it. */
 export interface SubjectQuery {

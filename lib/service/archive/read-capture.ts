@@ -12,8 +12,8 @@ import { stableId } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 import type { OpenPage } from "../engine.ts";
 import { keepPage, tryParse } from "../pages/keep.ts";
+import { describePage } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
-import { describePage } from "./xtm.ts";
 
 export interface Reading {
   site: Site;

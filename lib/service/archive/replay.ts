@@ -9,9 +9,9 @@ import { CrawlLog } from "../../store/archive-captures.ts";
 import type { Crawl, CrawlRef } from "../../store/archive-crawls.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
+import { readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { bodyOf } from "./contents.ts";
-import { readXtm } from "./xtm.ts";
 
 export type Replayed =
   | { kind: "content"; capture: Capture; contentType: string; body: string | Uint8Array }

@@ -9,10 +9,10 @@ import {
   type SnapshotRange,
 } from "../../store/snapshots.ts";
 import { HTML_TYPE, replayPath, restoredPage } from "../archive/replay.ts";
-import { readObject, readXtm } from "../archive/xtm.ts";
 import { InvalidFieldError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
 import { loadSnapshot } from "../pages/keep.ts";
+import { readObject, readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { operation } from "./operation.ts";
 import { Content, Cursor, Day, HttpUrl, Id, Inline, paging, Ready, SiteName, XTM_TYPE } from "./schemas/common.ts";

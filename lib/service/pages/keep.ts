@@ -5,11 +5,11 @@ import { BadPageError } from "../../engine/errors.ts";
 import { sha256, sitePrefix } from "../../store/keys.ts";
 import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
-import { storeXtm } from "../archive/xtm.ts";
 import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 import { clip, indexPage } from "./index-page.ts";
+import { storeXtm } from "./xtm.ts";
 
 export interface IncomingPage {
   /** The same on every try, so that nothing is kept twice. */
