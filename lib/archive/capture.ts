@@ -23,6 +23,8 @@ export interface Capture {
   location?: string;
   /** The media type, without parameters. */
   type: string;
+  /** For a page, its site's setting, which overrules what it declares. */
+  encoding?: string;
   /** That of its `Link`. */
   pageEncoding?: string;
   /** Of the body, with any content coding undone. */

@@ -54,9 +54,10 @@ const DROPPED_ATTRIBUTE =
 
 /** What to show for a capture: pages and style sheets rewritten, and anything else as it is. */
 export function replayBody(capture: Capture, body: Uint8Array, locate: Locate): string | Uint8Array {
-  const { url, pageEncoding } = capture;
+  const { url, encoding, pageEncoding } = capture;
   const contentType = headerOf(capture, "content-type") ?? "";
-  if (isHtml(capture)) return rewritePage({ html: body, url, headers: { "content-type": contentType } }, locate);
+  if (isHtml(capture))
+    return rewritePage({ html: body, url, encoding, headers: { "content-type": contentType } }, locate);
   if (!isCss(capture)) return body;
   const replace = replacer(url, locate);
   return (

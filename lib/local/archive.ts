@@ -18,13 +18,15 @@ import { addMetadata } from "../service/archive/metadata.ts";
 import { driveAlone } from "../service/jobs/drive.ts";
 import type { Config } from "../service/ports.ts";
 import { allCrawls, type Crawl, changeCrawl } from "../store/archive-crawls.ts";
-import { allSites, ensureSite } from "../store/sites.ts";
+import { allSites, changeSite, ensureSite } from "../store/sites.ts";
 import { readManifest, STORE } from "./archive-check.ts";
 import { ArchiveWriter, assertRoomForArchive, warcPath } from "./archive-folder.ts";
 import { type LocalServices, openLocalServices } from "./services.ts";
 
 export interface RunOptions extends Pick<CrawlOptions, "onStep"> {
   delayMs?: number;
+  /** It stays in force for later crawls. */
+  encoding?: string;
 }
 
 /** What decides which addresses are queued. With any of them changed, an interrupted crawl cannot go on. */
@@ -77,8 +79,10 @@ export class LocalArchive {
   }
 
   /** Runs a crawl to its end. */
-  async run(start: Crawl, { delayMs, onStep }: RunOptions = {}): Promise<Crawl> {
+  async run(start: Crawl, { delayMs, encoding, onStep }: RunOptions = {}): Promise<Crawl> {
     const { services } = this.#local;
+    if (encoding)
+      await changeSite(services.table, start.site, (site) => ({ ...site, settings: { ...site.settings, encoding } }));
     // Nobody shares its turns, and it has no queue to wait in.
     const fetching = { delayMs, turns: undefined, maxWaitMs: undefined };
     await driveAlone(services, crawlJob(services, start, { fetching, onStep }));

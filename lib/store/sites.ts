@@ -20,6 +20,7 @@ export interface SiteSettings {
   secretFeed?: boolean;
   headers?: Record<string, string>;
   delayMs?: number;
+  encoding?: string;
   /** "auto" when absent. */
   repair?: "auto" | "review";
   collection?: number;

@@ -38,6 +38,8 @@ export interface Snapshot {
   fetchedAt: string;
   /** The `content-type` and `last-modified` that it came with. */
   headers: Record<string, string>;
+  /** Its site's setting when it was kept, which overrules what the page declares. */
+  encoding?: string;
   /** The bytes as received. Absent for an upload too large to read, which stays in the inbox. */
   original?: { key: string; sha256: string; size: number };
   /** The object key of its gzipped XTM. */

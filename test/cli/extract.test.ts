@@ -126,6 +126,12 @@ describe("extract from a URL", () => {
     expect(titlesIn(stdout)).toEqual([1, 2, 3].flatMap(titlesOn));
   });
 
+  it("ends where a site gives its last page again under a new address", async () => {
+    const site = await serve({ "/1": teaList(1, "/2"), "/2": teaList(2, "/3"), "/3": teaList(2, "/4") });
+    const { code, stdout } = await tpgrid(["extract", `${site}/1`, "--pages", "9", "--allow-private"]);
+    expect([code, titlesIn(stdout)]).toEqual([0, [1, 2].flatMap(titlesOn)]);
+  });
+
   it("keeps the pages before a failure", async () => {
     const site = await serve({ "/1": teaList(1, "/2") });
     const { code, stdout, stderr } = await tpgrid(["extract", `${site}/1`, "--pages", "9", "--allow-private"]);

@@ -11,7 +11,7 @@ import { MAP_FOLDER, PACKAGE, SITE_FOLDER, SKIPPED, warcPath } from "../../local
 import { SITE_MAP } from "../../service/archive/contents.ts";
 import type { Step } from "../../service/archive/crawler.ts";
 import type { Crawl } from "../../store/archive-crawls.ts";
-import { absoluteUrl, positiveInteger, repeated } from "../arguments.ts";
+import { absoluteUrl, encodingLabel, positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import { EXIT, type Io } from "../io.ts";
 import { counted } from "../views/words.ts";
@@ -25,6 +25,7 @@ interface Options extends Omit<CrawlSettings, "url"> {
   delay?: number;
   allowPrivate?: boolean;
   proxy?: string;
+  encoding?: string;
   retry?: boolean;
   quiet?: boolean;
 }
@@ -55,6 +56,7 @@ export function register(program: Command, io: Io): void {
     .option("--max-seconds <n>", `(default ${maxSeconds})`, positiveInteger)
     .optionsGroup("Fetching:")
     .option("--delay <ms>", "between two requests to one host", wholeNumber)
+    .option("--encoding <name>", "what the pages are written in, whatever they declare", encodingLabel)
     .option("--retry", "add no crawl, but try again what the last one skipped for a passing reason")
     .option("--allow-private", "let URLs lead to loopback and private addresses")
     .option("--proxy <url>", "fetch through this HTTP proxy", absoluteUrl)
@@ -92,6 +94,7 @@ async function archive(url: string, folder: string, options: Options, io: Io): P
     if (options.meta) await archive.describe(start, options.meta);
     const crawl = await archive.run(start, {
       delayMs: options.delay,
+      encoding: options.encoding,
       onStep: (step, latest) => progress(step, latest, options, io),
     });
     if (crawl.state !== "done") {

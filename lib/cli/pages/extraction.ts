@@ -1,3 +1,5 @@
+import { hash } from "node:crypto";
+import { type ListPage, listRequest, turnPage } from "../../crawl/list.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import {
   displayOrder,
@@ -50,7 +52,7 @@ export class ExtractionRun {
     let done = 0;
     for (const source of sources) {
       if (this.wrapper && sources.length - done > 1) break;
-      await this.add(source);
+      await this.report(attempt(source, (page) => this.learnOrExtract(page)));
       done++;
     }
     if (!this.wrapper || done === sources.length) return;
@@ -63,29 +65,26 @@ export class ExtractionRun {
   /** Follows next-page links from an address, as far as they stay on its host and the pages are sound. */
   async follow(start: string, maxPages: number, inputs: Inputs): Promise<void> {
     const seen = new Set<string>();
-    let url: string | undefined = start;
-    for (let page = 1; url !== undefined && page <= maxPages; page++) {
-      const source = await inputs.fetch(url);
-      const address = withoutFragment(source.url ?? url);
-      // Many sites answer a page past the end with a redirect to the first or the last.
-      if (seen.has(address)) return;
-      seen.add(address).add(withoutFragment(url));
-      const result = await this.add(source);
-      if (!result) return;
-      if (maxPages > 1) this.io.note(`Page ${page}: ${counted(result.records.length, "record")} from ${address}`);
-      const isSound = result.status === "unchanged" || result.status === "cosmetic";
-      url = isSound && result.next && !seen.has(withoutFragment(result.next)) ? result.next : undefined;
-      if (url && page < maxPages && URL.parse(url)?.hostname !== URL.parse(address)?.hostname) {
-        return this.io.note(`The next page is on another host, and is not followed: ${url}`);
+    const unseen = (traces: string[]): string[] => traces.filter((trace) => !seen.has(trace));
+    for (let request = listRequest(withoutFragment(start), "start", 0, 1); ; ) {
+      const source = await inputs.fetch(request.url);
+      const outcome = attempt(source, (page) => this.learnOrExtract(page));
+      if ("failure" in outcome) return this.report(outcome);
+      const { records, status } = outcome.result;
+      const page = listPage(source.url ?? request.url, outcome.result);
+      const { isNew, traces, next } = await turnPage(request, page, { unseen });
+      if (!isNew && records.length > 0) return;
+      for (const trace of traces) seen.add(trace);
+      await this.report(outcome);
+      if (maxPages === 1) return;
+      this.io.note(`Page ${request.page}: ${counted(records.length, "record")} from ${page.finalUrl}`);
+      if (!next || (status !== "unchanged" && status !== "cosmetic")) return;
+      if (next.page > maxPages) return this.io.note(`Stopped after ${maxPages} pages. The next is ${next.url}`);
+      if (URL.parse(next.url)?.hostname !== URL.parse(page.finalUrl)?.hostname) {
+        return this.io.note(`The next page is on another host, and is not followed: ${next.url}`);
       }
+      request = next;
     }
-    if (url !== undefined && maxPages > 1) this.io.note(`Stopped after ${maxPages} pages. The next is ${url}`);
-  }
-
-  private async add(source: Source): Promise<Extracted | undefined> {
-    const outcome = attempt(source, (page) => this.learnOrExtract(page));
-    await this.report(outcome);
-    return "result" in outcome ? outcome.result : undefined;
   }
 
   private learnOrExtract(page: ParsedPage): Extracted {
@@ -130,6 +129,11 @@ export class ExtractionRun {
     const flat = withCurrencyColumns ? money.reduce(splitMoney, table) : table;
     return withPageColumn ? addPageColumn(flat, page) : flat;
   }
+}
+
+function listPage(finalUrl: string, { records, next }: Extracted): ListPage {
+  const digest = records.length > 0 ? hash("sha256", JSON.stringify(records)) : undefined;
+  return { finalUrl, digest, next: next && withoutFragment(next) };
 }
 
 function withoutFragment(url: string): string {

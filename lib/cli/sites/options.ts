@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SiteSettings } from "../../store/sites.ts";
-import { positiveInteger, repeated } from "../arguments.ts";
+import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import { withLearnOptions } from "../options.ts";
 
@@ -34,6 +34,7 @@ export function withSettingOptions(command: Command): Command {
         repeated,
       )
       .option("--delay <ms>", "between two requests to the host", wholeNumber)
+      .option("--encoding <name>", "what the pages are written in, whatever they declare", encodingLabel)
       .option("--secret-feed", "serve the Atom feed at a secret address too")
       .addOption(
         new Option("--repair <mode>", "whether a confident repair waits for approval").choices(["auto", "review"]),
@@ -52,6 +53,7 @@ export function settingsFrom(options: SettingOptions, urls: string[] = []): Site
     key: key?.length === 1 ? key[0] : key,
     jitterMinutes: options.jitter,
     delayMs: options.delay,
+    encoding: options.encoding,
     headers: options.header && Object.fromEntries(options.header.map(readHeader)),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));

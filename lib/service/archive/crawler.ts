@@ -89,7 +89,8 @@ export class Crawler {
     const key = bytesKey(this.#site.name, fetched.sha256);
     const isNew = (await objects.size(key)) !== body.length;
     if (isNew) await objects.put(key, body, { contentType: "application/octet-stream" });
-    const capture = await this.#log.addCapture({ ...fetched, isNew });
+    const encoding = fetched.role === "page" ? this.#site.settings.encoding : undefined;
+    const capture = await this.#log.addCapture({ ...fetched, encoding, isNew });
     return { capture, body: capture.sha256 === fetched.sha256 ? body : undefined };
   }
 

@@ -27,11 +27,11 @@ export interface Reading {
 /** Describes a capture, keeps it as a page if it is one, and gives the addresses that it holds. */
 export async function readCapture(services: Services, reading: Reading): Promise<Link[]> {
   const { site, crawl, capture, body } = reading;
-  const { key, url, role, fetchedAt, pageEncoding } = capture;
+  const { key, url, role, fetchedAt, encoding, pageEncoding } = capture;
   const contentType = headerOf(capture, "content-type");
   const headers = Object.fromEntries(capture.headers);
   const isDocument = isHtml(capture) && (role === "page" || role === "frame");
-  const parsed = isDocument ? await tryParse(services, { html: body, url, headers, fetchedAt }) : undefined;
+  const parsed = isDocument ? await tryParse(services, { html: body, url, headers, encoding, fetchedAt }) : undefined;
   const page = parsed && !reading.linksOnly ? await keep(services, reading, parsed) : undefined;
   const derived = describeCapture({ ...capture, page });
   await putDerived(services.table, { site: site.name, key, url, level: page ? "page" : "resource", derived });
@@ -64,6 +64,7 @@ async function keep(
     headers: Object.fromEntries(capture.headers),
     fetchedAt: capture.fetchedAt,
     originalKey: bytesKey(site.name, capture.sha256),
+    encoding: capture.encoding,
     categoryWords: site.settings.categoryWords,
   }).catch((error: unknown) => {
     // A bug that one page brings out would recur on every try, and must not hold up the rest of the site.

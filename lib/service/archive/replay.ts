@@ -67,7 +67,10 @@ export async function restoredPage(services: Services, snapshot: Snapshot): Prom
 }
 
 /** It decided which address a link with a query led the crawl to. */
-async function encodingOf({ objects }: Services, { original, headers }: Snapshot): Promise<string | undefined> {
+async function encodingOf(
+  { objects }: Services,
+  { original, headers, encoding }: Snapshot,
+): Promise<string | undefined> {
   const bytes = original && (await objects.get(original.key));
-  return bytes && unwrapPage(bytes, headers).encoding;
+  return bytes && unwrapPage(bytes, headers, encoding).encoding;
 }

@@ -77,7 +77,17 @@ async function take(services: Services, job: UploadJob, known: Snapshot | undefi
     origin: originOf(job, file.uploadedAt),
     receivedAt: file.uploadedAt,
   };
-  const incoming = { ...identity, bytes, url, headers, fetchedAt, parsed, categoryWords: site.settings.categoryWords };
+  const { encoding, categoryWords } = site.settings;
+  const incoming = {
+    ...identity,
+    bytes,
+    url,
+    headers,
+    fetchedAt,
+    encoding,
+    categoryWords,
+    parsed: encoding ? undefined : parsed,
+  };
   return { site: name, outcome: await settleUpload(services, site, await keepNewPage(services, incoming, known)) };
 }
 

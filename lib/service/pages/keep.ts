@@ -26,6 +26,7 @@ export interface IncomingPage {
   originalKey?: string;
   /** The result of `tryParse`, where the caller needed it first. */
   parsed?: OpenPage | BadPageError;
+  encoding?: string;
   categoryWords?: CategoryWords;
 }
 
@@ -47,16 +48,17 @@ export async function keepPage(services: Services, incoming: IncomingPage): Prom
 }
 
 export async function keepNewPage(services: Services, incoming: IncomingPage, previous?: Snapshot): Promise<KeptPage> {
-  const { id, site, origin, bytes, url } = incoming;
+  const { id, site, origin, bytes, url, encoding } = incoming;
   const original = await storeOriginal(services, incoming);
   const headers = keptHeaders(incoming.headers);
   const parsed =
-    incoming.parsed ?? (await tryParse(services, { html: bytes, url, headers, fetchedAt: incoming.fetchedAt }));
+    incoming.parsed ??
+    (await tryParse(services, { html: bytes, url, headers, encoding, fetchedAt: incoming.fetchedAt }));
   const stated = parsed instanceof BadPageError ? incoming : parsed;
   const fetchedAt = new Date(stated.fetchedAt ?? incoming.receivedAt ?? services.now()).toISOString();
   const expiresAt = origin.kind === "crawl" ? undefined : expiryAfter(services.now(), services.config.pageDays);
   const address = stated.url?.slice(0, MAX_URL_LENGTH);
-  const snapshot: Snapshot = { id, site, origin, url: address, fetchedAt, headers, original, expiresAt };
+  const snapshot: Snapshot = { id, site, origin, url: address, fetchedAt, headers, encoding, original, expiresAt };
   // A last attempt has written its failure ahead, which stands until there is a better outcome.
   if (previous?.outcome) snapshot.outcome = previous.outcome;
   if (parsed instanceof BadPageError) {
@@ -105,10 +107,13 @@ export async function tryParse({ engine }: Services, page: Page): Promise<OpenPa
   }
 }
 
-async function storedPage({ objects }: Services, { id, original, url, headers, fetchedAt }: Snapshot): Promise<Page> {
+async function storedPage(
+  { objects }: Services,
+  { id, original, url, headers, encoding, fetchedAt }: Snapshot,
+): Promise<Page> {
   const html = original && (await objects.get(original.key));
   if (!html) throw new NotFoundError(`The page of snapshot ${id} is not kept.`);
-  return { html, url, headers, fetchedAt };
+  return { html, url, headers, encoding, fetchedAt };
 }
 
 /** Written even if that content is there already, since the write renews its time to live. */

@@ -24,9 +24,9 @@ export async function storeXtm(
 }
 
 /** A page that a later crawl finds unchanged shares the map of the first. Other pages expire, each in its own time. */
-function mapKey({ id, site, origin, url, headers, original }: Snapshot): string {
+function mapKey({ id, site, origin, url, headers, encoding, original }: Snapshot): string {
   if (origin.kind !== "crawl") return `${sitePrefix("pages", site)}${id}.xtm.gz`;
-  const version = stableId(url ?? "", headers["content-type"] ?? "", original?.sha256 ?? id);
+  const version = stableId(url ?? "", encoding ?? headers["content-type"] ?? "", original?.sha256 ?? id);
   return `${sitePrefix("archive", site)}xtm/${version}.xtm.gz`;
 }
 

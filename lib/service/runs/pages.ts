@@ -125,6 +125,7 @@ export class RunPages {
       url: finalUrl,
       headers,
       fetchedAt,
+      encoding: site.settings.encoding,
       categoryWords: site.settings.categoryWords,
     });
     return { page, kept };

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { CrawlSettingsSchema } from "../../crawl/settings.ts";
 import { CATEGORIES } from "../../engine/category/types.ts";
+import { encodingNamed } from "../../engine/dom/index.ts";
 import { isObject } from "../../engine/json.ts";
 import type { SiteSettings } from "../../store/sites.ts";
 import { headerProblem } from "./headers.ts";
@@ -80,6 +81,11 @@ export const SettingFields = z
     secretFeed: z.boolean().describe("Also serves the Atom feed at a secret address that needs no signature"),
     headers: Headers.describe("Sent to the start URLs' origins only. Secrets are references, as in Bearer {ssm:NAME}"),
     delayMs: z.int().min(0).max(600_000).describe("Between two requests to the host; 1000 by default"),
+    encoding: z
+      .string()
+      .max(40)
+      .refine(encodingNamed, "must be an encoding's name, such as utf-8 or windows-1252")
+      .describe("What the site's pages are written in, whatever they declare"),
     repair: z
       .enum(["auto", "review"])
       .describe("Whether a confident repair takes effect at once (the default) or waits"),

@@ -145,6 +145,18 @@ describe("a page in a legacy encoding", () => {
     expect(await system.get(`/v1/snapshots/${start.snapshot}/xtm`)).toContain(`"${origin.url}${target}"`);
   });
 
+  it("is read and replayed as the site's setting says, whatever it declares", async () => {
+    const { crawl, system, path } = await crawling({
+      "/": { body: Buffer.from("<title>\xec\xee\xf0\xe5</title><p>Tide", "latin1") },
+    });
+    await crawl();
+    await system.call("PATCH", "/v1/sites/guide", { encoding: "windows-1251" });
+    const [page] = (await system.get(path(await crawl(), "/captures"))).captures;
+    expect(page.title).toBe("море");
+    expect(await system.get(page.replay)).toContain("море");
+    expect(await system.get(`/v1/snapshots/${page.snapshot}/restored`)).toContain("море");
+  });
+
   it("lends its encoding to style sheets that name none", async () => {
     const { crawl, system, path } = await crawling({
       "/": { type: "text/html; charset=windows-1251", body: '<link rel="stylesheet" href="a.css"><p>Tide' },
@@ -339,6 +351,43 @@ describe("a site in trouble", () => {
     await system.drain();
     expect(await system.get(path(failed))).toMatchObject({ state: "done", pages: 4 });
     expect(await skips(failed)).toEqual({ "/broken": "http-status" });
+  });
+
+  /** The second page resets its first `resets` requests, and all others lie behind it. */
+  function flaky(resets: number): Pages {
+    let left = resets;
+    return (asked, _request, response) => {
+      if (asked === "/hub" && left-- > 0) response.destroy();
+      if (asked === "/hub") return `<img src="/hub.svg">${linksTo("/a", "/b")}`;
+      if (asked === "/a") return linksTo("/deep", "/other");
+      return asked === "/" ? linksTo("/hub", "/other") : asked === "/hub.svg" ? picture("red") : "<p>Leaf";
+    };
+  }
+
+  it("tries a page again before the crawl ends, and loses nothing behind it", async () => {
+    const { origin, crawl, exported } = await crawling(flaky(3));
+    const done = await crawl({ sitemaps: false });
+    expect(done).toMatchObject({ state: "done", pages: 6, skipped: 0, retryable: 0, pending: 0, depth: 3 });
+    expect(pagesAmong(origin.requests).join(" ")).toBe("/ /hub /hub /hub /other /hub /a /b /deep");
+    expect(await warcBodies(await exported(done, "warc"))).toEqual(origin.served);
+  });
+
+  it("can be resumed for such a page after the crawl has ended, as often as it takes", async () => {
+    const { origin, crawl, system, path, exported } = await crawling(flaky(5));
+    const done = await crawl({ sitemaps: false });
+    expect(done).toMatchObject({ state: "done", pages: 2, retryable: 1 });
+    expect((await system.get(path(done, "/skipped"))).skipped).toMatchObject([{ reason: "network", passing: true }]);
+    await exported(done, "warc");
+    for (const expected of [
+      { pages: 2, skipped: 1, retryable: 1 },
+      { pages: 6, skipped: 0, retryable: 0 },
+    ]) {
+      await system.call("POST", path(done, "/resume"));
+      await system.drain();
+      expect(await system.get(path(done))).toMatchObject({ state: "done", ...expected });
+    }
+    expect(await warcBodies(await exported(done, "warc"))).toEqual(origin.served);
+    expect((await system.call("POST", path(done, "/resume"))).status).toBe(409);
   });
 
   it("is waited for when it throttles without saying for how long", async () => {

@@ -104,6 +104,25 @@ describe("a worker that dies", () => {
   });
 });
 
+describe("a clock that jumped ahead and was put back", () => {
+  it("stops neither the run in progress nor the schedule", async () => {
+    const { shop, system } = await watchedShop({ schedule: "rate(1 hour)", delayMs: 20 });
+    const due = () => tick(system.services.now().toISOString());
+    const replies = [{ status: 503 }];
+    shop.fault = () => replies.pop();
+    system.advance(600 * MINUTE);
+    await system.deliver(due());
+    const [waiting] = system.jobs.splice(0);
+    system.advance(-600 * MINUTE);
+    await system.deliver(waiting);
+    await system.drain();
+    await system.deliver(due());
+    await system.drain();
+    expect((await system.get(`${SITE}/runs`)).runs).toMatchObject([{ state: "done" }, { state: "done" }]);
+    expect(system.services.now().getTime() - Date.now()).toBeLessThan(MINUTE);
+  });
+});
+
 describe("storage that fails", () => {
   it.each([1, 2, 3])("loses and doubles nothing (seed %i)", async (seed) => {
     const { shop, system, start, records } = await watchedShop();

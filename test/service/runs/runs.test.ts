@@ -124,6 +124,28 @@ describe("a run", () => {
     });
   });
 
+  it("is announced when it fails, with the cause", async () => {
+    const { shop, system, run } = await watchedShop();
+    shop.fault = () => ({ status: 500 });
+    const runs = [await run(), await run()];
+    expect(system.announcements).toMatchObject(
+      runs.map(({ id }, at) => ({
+        type: "failed",
+        summary: expect.stringContaining("HTTP 500"),
+        detail: { run: id, code: "http-status", failures: at + 1 },
+      })),
+    );
+  });
+
+  it("reads pages in the encoding that the site's setting names", async () => {
+    const { shop, system, run, records } = await watchedShop({ count: 8, encoding: "windows-1251" });
+    shop.books[0].title = "The \xec\xee\xf0\xe5";
+    shop.fault = () => ({ body: Buffer.from(listPage(shop.books), "latin1") });
+    await run();
+    expect(titles(await records())[0]).toBe("The море");
+    expect((await system.call("PATCH", SITE, { encoding: "runes" })).status).toBe(400);
+  });
+
   it("is refused a private address unless that is allowed", async () => {
     const { shop, system, run } = await watchedShop();
     system.services.config.allowPrivate = false;
@@ -171,6 +193,7 @@ describe("the end of a list", () => {
     shop.books.splice(3, 1, ...books(2, 30));
     expect(await run()).toMatchObject({
       complete: false,
+      cut: "maxPages",
       pages: 2,
       told: [`added ${title(30)}`, `added ${title(31)}`],
     });
@@ -257,12 +280,48 @@ describe("the end of a list", () => {
   });
 });
 
+describe("a sudden large removal", () => {
+  it("is no change when the next run does not find it, and the records are served meanwhile", async () => {
+    const { shop, run, records, news } = await watchedShop();
+    await run();
+    shop.books.length = 11;
+    const doubted = await run();
+    expect(doubted).toMatchObject({ state: "done", published: false, complete: false, told: [] });
+    expect([doubted.reasons[0], (await records()).length]).toEqual([
+      expect.stringContaining("11 records where it had 20"),
+      20,
+    ]);
+    shop.books = books(20);
+    expect([(await run()).complete, news()]).toEqual([true, []]);
+  });
+
+  it("is believed when the next run finds it too, but not a further one", async () => {
+    const { shop, run } = await watchedShop({ count: 32 });
+    await run();
+    const removed = [];
+    for (const length of [20, 8, 8]) {
+      shop.books.length = length;
+      removed.push((await run()).changes?.removed ?? 0);
+    }
+    expect(removed).toEqual([0, 0, 24]);
+  });
+
+  it("is not a list that turns over, nor one that other settings ask for", async () => {
+    const { shop, system, run } = await watchedShop();
+    await run();
+    shop.books = books(20, 20);
+    expect((await run()).changes).toEqual({ added: 20, changed: 0, removed: 20 });
+    await system.call("PATCH", SITE, { url: `${shop.url}?page=3` });
+    expect((await run()).changes.removed).toBe(16);
+  });
+});
+
 describe("drift", () => {
   it("is repaired in passing, and changes no record", async () => {
     const { shop, run, records, news } = await watchedShop();
     await run();
     shop.design = tablePage;
-    expect(await run()).toMatchObject({ state: "done", verdict: "drifted", records: 20, told: [] });
+    expect(await run()).toMatchObject({ state: "done", verdict: "drifted", repaired: true, records: 20, told: [] });
     expect([titles(await records()), news()]).toEqual([titles(shop.books), ["repair"]]);
   });
 
@@ -282,7 +341,7 @@ describe("drift", () => {
     await system.drain();
     expect(shop.origin.requests).toHaveLength(fetched);
     expect([await runOf(first.id), await runOf(second.id)]).toMatchObject([
-      { state: "done", records: 21 },
+      { state: "done", repaired: true, records: 21 },
       { state: "done", records: 20 },
     ]);
     expect(told((await system.get(`${SITE}/changes`)).changes)).toEqual([`removed ${title(20)}`, `added ${title(20)}`]);
