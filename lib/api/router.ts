@@ -2,8 +2,10 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import * as z from "zod";
+import { isSchemaName } from "../engine/records/index.ts";
 import { InvalidRequestError } from "../service/errors.ts";
 import type { Operation } from "../service/operations/operation.ts";
+import { GivenSchema } from "../service/operations/schemas/records.ts";
 import type { Services } from "../service/ports.ts";
 import { Problem } from "./problems.ts";
 
@@ -103,7 +105,11 @@ function fromText(schema: z.ZodType): z.ZodType {
   const inner = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
   if (inner instanceof z.ZodNumber) return z.preprocess((text) => (text === undefined ? text : Number(text)), schema);
   if (inner instanceof z.ZodBoolean) return z.preprocess((text) => Flag.safeParse(text).data ?? text, schema);
-  return schema;
+  return inner === GivenSchema ? z.preprocess(asColumnNames, schema) : schema;
+}
+
+function asColumnNames(text: unknown): unknown {
+  return typeof text !== "string" || isSchemaName(text) ? text : text.split(",").map((name) => name.trim());
 }
 
 export function jsonAnswer(description: string, schema: z.ZodType) {

@@ -20,7 +20,7 @@ export interface ReextractJob {
   /** Days of fetching, both included. */
   from?: string;
   to?: string;
-  /** Only pages whose records came from a wrapper version later than this one. */
+  /** Only pages whose records came from a rejected version. All of those are later than this one. */
   afterVersion?: number;
   cursor?: string;
 }
@@ -37,8 +37,14 @@ export interface ReleaseHeldJob {
 export interface ReextractPageJob {
   kind: "reextract-page";
   snapshot: string;
-  /** Its wrapper was rolled back, so its records go even if no other wrapper fits. */
-  rejected?: boolean;
+}
+
+/** Brings the records that a site serves in line with its wrappers in use. */
+export interface RepublishJob {
+  kind: "republish";
+  site: string;
+  /** The place among the uploads at which to go on. */
+  from?: string;
 }
 
 /** Reads a domain's ambiguous dates again after its majority changed. */
@@ -58,7 +64,7 @@ export interface ExportRecordsJob {
 }
 
 export type IngestJob =
-  UploadJob | ReextractJob | ReleaseHeldJob | ReextractPageJob | ReviseDatesJob | ExportRecordsJob;
+  UploadJob | ReextractJob | ReleaseHeldJob | ReextractPageJob | RepublishJob | ReviseDatesJob | ExportRecordsJob;
 
 export interface ScheduledJob {
   kind: "scheduled";

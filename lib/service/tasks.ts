@@ -3,20 +3,24 @@ import { analyze } from "../engine/article/index.ts";
 import type { ParsedPage } from "../engine/dom/index.ts";
 import { repair, verify, verifyAndExtract } from "../engine/drift/index.ts";
 import { findNextLink } from "../engine/pagination/index.ts";
-import { extract, learn, type Wrapper } from "../engine/records/index.ts";
+import { editWrapper, extract, learn, type Wrapper, type WrapperEdits } from "../engine/records/index.ts";
 import { inspect, styleSheetLinks } from "./inspect/inspect.ts";
+import { fits, learnSuccessor, verifyAndGrow } from "./layout/tasks.ts";
 import { gzippedXtm, hasList, saysNotFound } from "./pages/tasks.ts";
 
 /** What `Engine.run` can do. Each is pure, and takes and gives only what can be copied to another thread. */
 export const TASKS = {
   analyze,
+  editWrapper: (wrapper: Wrapper, edits: WrapperEdits, page: ParsedPage) => editWrapper(wrapper, edits, page),
   extract: (wrapper: Wrapper, page: ParsedPage) => extract(wrapper, page),
   extractWithOptions: extract,
   findNextLink,
+  fits,
   gzippedXtm,
   hasList,
   inspect,
   learn,
+  learnSuccessor,
   pageLinks,
   repair,
   saysNotFound,
@@ -24,4 +28,5 @@ export const TASKS = {
   verify,
   verifyAndExtract: (wrapper: Wrapper, page: ParsedPage) => verifyAndExtract(wrapper, page),
   verifyAndExtractWithOptions: verifyAndExtract,
+  verifyAndGrow,
 };

@@ -1,5 +1,6 @@
 import { stableId } from "../store/keys.ts";
-import { allSites, changeSite, type Site } from "../store/sites.ts";
+import { awaitsRepublishing } from "../store/layout.ts";
+import { allSites, changeSite, driftOf, type Site, standInOf } from "../store/sites.ts";
 import { flushOutbox } from "./announce.ts";
 import { reviveCrawl } from "./archive/crawls.ts";
 import type { Services } from "./ports.ts";
@@ -21,7 +22,7 @@ export async function checkHealth(services: Services): Promise<void> {
   for await (const site of allSites(table)) {
     if (hasLooseEnds(site) || needsCount(site) || isCrawlCheckDue(site, services.now())) unfinished.push(site);
     if (site.removed || site.settings.paused) continue;
-    if (site.layout.drift) troubled.UnrepairedSites.push(site.name);
+    if (driftOf(site)) troubled.UnrepairedSites.push(site.name);
     else if (site.runs.failures >= HEALTH_LIMITS.failures) troubled.FailingSites.push(site.name);
     if (isStalled(site, services.now())) troubled.StalledSites.push(site.name);
   }
@@ -50,8 +51,18 @@ function isCrawlCheckDue({ name, removed }: Site, now: Date): boolean {
 function hasLooseEnds(site: Site): boolean {
   const { removed, outbox, runs } = site;
   return Boolean(
-    removed?.purging || outbox.length > 0 || runs.line.length > 0 || releaseHeld(site) || !schedulesInStep(site),
+    removed?.purging ||
+      outbox.length > 0 ||
+      runs.line.length > 0 ||
+      releaseHeld(site) ||
+      !schedulesInStep(site) ||
+      needsRepublishing(site),
   );
+}
+
+/** That job also clears away a stand-in that has lapsed. */
+function needsRepublishing(site: Site): boolean {
+  return awaitsRepublishing(site.layout) || site.standIn !== standInOf(site);
 }
 
 async function resume(services: Services, site: Site): Promise<void> {
@@ -60,6 +71,7 @@ async function resume(services: Services, site: Site): Promise<void> {
   await wake(services, released ?? site, HEALTH_LIMITS.silenceMs);
   await flushOutbox(services, site);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
+  if (needsRepublishing(site)) await services.queues.send("ingest", [{ kind: "republish", site: site.name }]);
   await reviveCrawl(services, site.name);
   if (needsCount(site)) await countRecords(services.table, site);
 }

@@ -1,11 +1,13 @@
-/** Which wrappers a site uses and whether its pages still fit them. Part of the site's item. */
-export interface SiteLayout {
+import type { TableFacts } from "./wrappers.ts";
+
+/** Which wrappers a site uses, the current one's table, and whether its pages still fit. Part of the site's item. */
+export interface SiteLayout extends TableFacts {
   /** The highest wrapper version that this state takes account of; 0 before the first. */
   latest: number;
   /** The versions that pages are tried against, the current one first. */
   active: number[];
-  /** The current wrapper's columns. */
-  columns: string[];
+  /** While none is in use: the version whose columns and rules the next one takes over. */
+  predecessor?: number;
   /** A repair that waits for approval. */
   proposal?: number;
   /** Present while the site is unrepaired. */
@@ -14,10 +16,14 @@ export interface SiteLayout {
   recoveredAt?: string;
   /** Pages fetched up to this time belong to drifts that ended with no repair, and raise no other. */
   straysUpTo?: string;
-  /** Set by a rollback, so that the rejected repair is not made again unasked. */
-  reviewRepairs?: boolean;
-  /** Versions that a rollback has rejected, for work that began before it. */
+  /** Versions that were rolled back or corrected. Their records do not stand. */
   rejected?: number[];
+  /** Counts the changes that people made to the wrappers in use. */
+  revision?: number;
+  /** The revision that the served records have been brought in line with. */
+  republished?: number;
+  /** What there was to say of the latest upload, though it was accepted. */
+  notices?: string[];
   /** Counts changes of state, and so gives announcements their ids. */
   changes: number;
 }
@@ -37,4 +43,8 @@ export const NO_LAYOUT: SiteLayout = { latest: 0, active: [], columns: [], chang
 
 export function isRejected({ rejected = [] }: SiteLayout, version: number | undefined): boolean {
   return version !== undefined && rejected.includes(version);
+}
+
+export function awaitsRepublishing({ revision, republished }: SiteLayout): boolean {
+  return revision !== republished;
 }

@@ -31,7 +31,7 @@ export interface PlacedPart extends RecordPart {
 
 /** Keeps uploads in the order of their names within the 1,024 bytes of a sort key. */
 const NAME_CHARACTERS = 150;
-const MAX_FALLBACKS = 5;
+const MAX_FALLBACKS = 20;
 
 const setPrefix = ({ run }: RecordSet): string => (run === undefined ? "part#uploads#" : `part#run#${run}#`);
 
@@ -52,6 +52,10 @@ export async function placePart(table: Table, snapshot: Snapshot, part: RecordPa
     const isFallback = current.records > 0 && current.snapshot !== part.snapshot && current.wrapper !== part.wrapper;
     return { ...part, fallbacks: isFallback ? [...fallbacks, current.snapshot].slice(-MAX_FALLBACKS) : fallbacks };
   });
+}
+
+export async function isServedUpload(table: Table, snapshot: Snapshot): Promise<boolean> {
+  return (await table.get<RecordPart>(partKey(snapshot)))?.snapshot === snapshot.id;
 }
 
 /** Empties a page's part, and gives the snapshots that may take its place. */

@@ -1,8 +1,9 @@
 import type { CrawlSettings } from "../crawl/settings.ts";
 import type { CategoryLabel } from "../engine/category/types.ts";
+import type { Schema, Wrapper } from "../engine/records/index.ts";
 import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
-import { NO_LAYOUT, type SiteLayout } from "./layout.ts";
+import { type Drift, NO_LAYOUT, type SiteLayout } from "./layout.ts";
 import { NO_RUNS, type SiteRuns } from "./runs.ts";
 import type { Key, Table } from "./table.ts";
 
@@ -23,6 +24,8 @@ export interface SiteSettings {
   encoding?: string;
   /** "auto" when absent. */
   repair?: "auto" | "review";
+  schema?: Schema;
+  wrapper?: Wrapper;
   collection?: number;
   want?: string;
   within?: string;
@@ -37,6 +40,8 @@ export interface Site {
   layout: SiteLayout;
   /** The last good run, whose records the site serves. */
   published?: Published;
+  /** What is served, where a person has left no wrapper in use that fits that run. */
+  standIn?: StandIn;
   /** Absent since its records last changed, until they are counted again. */
   recordCount?: RecordCount;
   /** Too many to count their records at each one. */
@@ -48,8 +53,10 @@ export interface Site {
   declared?: boolean;
   /** The secret part of the feed's address. */
   feedToken?: string;
-  /** Names a change of `collection`, `want` or `within` that the wrapper has yet to follow. */
+  /** Names a change of settings that the wrapper has yet to follow. */
   relearn?: string;
+  /** Whether that change states the columns, and not only which list to read. */
+  restatesColumns?: boolean;
   /** A removed site has no settings and is not listed. Its item stays for as long as its data does. */
   removed?: { at: string; purging: boolean };
   /** Written together with the change that they announce, and removed once sent. */
@@ -64,6 +71,14 @@ export interface Published {
   key?: string[];
   /** The run published before this one, kept for readers who are part of the way through it. */
   previous?: string;
+}
+
+/** A drift of the published run itself: the wrappers in use cannot read it. */
+export interface StandIn extends Pick<Drift, "since" | "snapshot" | "reasons"> {
+  /** The published run that it stands in for. It lapses when another is published. */
+  for: string;
+  /** The latest run whose records still stand. Absent if there is none. */
+  run?: string;
 }
 
 export interface RecordCount {
@@ -101,6 +116,14 @@ export function siteNameProblem(name: string): string | undefined {
 
 export function newSite(name: string, now: Date): Site {
   return { name, createdAt: now.toISOString(), settings: {}, layout: NO_LAYOUT, runs: NO_RUNS, outbox: [] };
+}
+
+export function standInOf({ standIn, published }: Site): StandIn | undefined {
+  return standIn?.for === published?.run ? standIn : undefined;
+}
+
+export function driftOf(site: Site): Pick<Drift, "since" | "snapshot" | "reasons"> | undefined {
+  return site.layout.drift ?? standInOf(site);
 }
 
 /** Finds a removed site too, unless its data is being deleted. */

@@ -1,7 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import { getSite } from "../../lib/store/sites.ts";
 import { testSystem } from "../support/services.ts";
-import { books, CAPTCHA_PAGE, EMPTY_PAGE, listPage, tablePage, timetablePage } from "../support/shop.ts";
+import { books, CAPTCHA_PAGE, EMPTY_PAGE, listPage, tablePage, tilePage, timetablePage } from "../support/shop.ts";
 
 let system: Awaited<ReturnType<typeof testSystem>>;
 let columns: string[];
@@ -94,11 +93,22 @@ describe("a redesign", () => {
     expect((await records()).map(({ title }) => title)).toEqual(books().map(({ title }) => title));
   });
 
-  it("is repaired unasked again once a corrected repair has followed the rollback", async () => {
+  it("that was rolled back waits for approval and says why, while another is still repaired at once", async () => {
     await system.ingest("shop/1.html", tablePage(books(8, 4)));
     await change({ version: 1 });
-    await change({ mapping: {} });
-    expect((await getSite(system.services.table, "shop")).layout.reviewRepairs).toBeUndefined();
+    expect((await system.get("/v1/sites/shop")).status.drift.reasons.at(-1)).toMatch(/was rolled back/);
+    await system.ingest("shop/2.html", tilePage(books(8, 6)));
+    expect((await records()).map(({ _upload }) => _upload)).toEqual(
+      [0, 2].flatMap((n) => Array(8).fill(`shop/${n}.html`)),
+    );
+    expect((await system.get("/v1/sites/shop")).status.health).toBe("drifted");
+  });
+
+  it("is still repaired at once after a rename was undone", async () => {
+    await change({ rename: { price: "cost" } });
+    await change({ version: 1 });
+    await system.ingest("shop/1.html", tablePage(books(8, 4)));
+    expect([(await records()).length, announced()]).toEqual([16, ["repair"]]);
   });
 
   it("is announced even if the first try to send fails", async () => {
@@ -173,17 +183,34 @@ it("changes no wrapper for empty and blocked pages", async () => {
 });
 
 describe("edits", () => {
-  it("reach both layouts, and the kept pages of the days asked for", async () => {
-    await system.ingest("shop/1.html", tablePage(books(8, 4)), { "fetched-at": "2026-01-11T08:00:00Z" });
+  it("reach both layouts in one version, and show at once in the records that are served", async () => {
+    await system.ingest("shop/1.html", tablePage(books(8, 4)));
+    const { body } = await system.call("PUT", "/v1/sites/shop/wrapper", {
+      rename: { price: "cost" },
+      drop: ["author"],
+    });
+    expect(body).toMatchObject({ current: 3, active: [3], columns: ["title", "url", "cost"] });
+    const costs = [...books(8), ...books(8, 4)].map(({ price }) => price);
+    expect((await system.get("/v1/sites/shop/records")).columns).toEqual(body.columns);
+    expect((await records()).map(({ cost }) => cost)).toEqual(costs);
+    expect(await system.get("/v1/sites/shop/records?format=csv")).toMatch(/^\W*title,url,cost,_url/);
+    await system.drain();
+    expect((await records()).map(({ cost, _wrapper }) => [cost, _wrapper])).toEqual(costs.map((cost) => [cost, 3]));
+    expect(announced()).toEqual(["repair"]);
+  });
+
+  it("reach the replaced pages of the days asked for", async () => {
+    await system.ingest("shop/0.html", listPage(books(8, 4)), { "fetched-at": "2026-01-11T08:00:00Z" });
+    await system.ingest("shop/0.html", listPage(books(8, 8)), { "fetched-at": "2026-01-12T08:00:00Z" });
     await change({ rename: { price: "cost" } });
-    const costs = async () => (await records()).filter(({ cost }) => cost).length;
+    const renamedDays = () =>
+      [...system.objects].flatMap(
+        ([key, lines]) => (lines.includes('"cost":') && /^records.*=2026-01-(\d+)/.exec(key)?.[1]) || [],
+      );
+    expect(renamedDays()).toEqual(["12"]);
     await system.call("POST", "/v1/sites/shop/extractions", { from: "2026-01-11", to: "2026-01-11" });
     await system.drain();
-    expect(await costs()).toBe(8);
-    await system.call("POST", "/v1/sites/shop/extractions");
-    await system.drain();
-    expect(await costs()).toBe(16);
-    expect(announced()).toEqual(["repair"]);
+    expect(renamedDays()).toEqual(["11", "12"]);
   });
 
   it("are undone for both layouts by a rollback", async () => {
@@ -205,9 +232,15 @@ describe("edits", () => {
     expect((await system.get("/v1/sites/shop/wrappers/1")).wrapper).toEqual(wrapper);
   });
 
-  it("are dropped when the site is learned afresh", async () => {
-    await change({ drop: ["price"] });
-    expect((await change({ relearn: true })).body).toMatchObject({ current: 3, active: [3], columns });
+  it("survive relearning, unless that is afresh", async () => {
+    await change({ drop: ["price"], rename: { title: "name" } });
+    expect((await change({ relearn: true })).body).toEqual({
+      current: 3,
+      active: [3],
+      columns: ["name", "url", "author"],
+    });
+    expect((await change({ relearn: "afresh" })).body.columns).toEqual(columns);
+    expect((await system.get("/v1/sites/shop/records")).columns).toEqual(columns);
   });
 
   it.each([

@@ -58,9 +58,9 @@ describe("an upload in flight during a rollback", () => {
     await rename();
     beforeWrite(system, "pages/", () => rollBack(system));
     await system.ingest("shop/1.html", tablePage(books(8, 4)));
-    const { active, proposal } = await system.get(`${SITE}/wrappers`);
-    expect([active, await held()]).toEqual([[1], ["shop/1.html"]]);
-    expect((await system.get(`${SITE}/wrappers/${proposal}`)).basedOn).toBe(1);
+    const { active } = await system.get(`${SITE}/wrappers`);
+    expect((await system.get(`${SITE}/wrappers/${active[0]}`)).basedOn).toBe(1);
+    expect((await system.get(`${SITE}/records`)).columns).not.toContain("cost");
   });
 
   it("is put right though its job breaks off after publishing", async () => {
@@ -98,28 +98,57 @@ describe("an upload in flight during a rollback", () => {
     await rollBack(system);
     await system.call("PUT", `${SITE}/wrapper`, { version: 2 });
     await system.ingest("shop/1.html", listPage(books(8, 8)));
-    expect(storedVersions(system)).toEqual([...Array(8).fill(1), ...Array(8).fill(2)]);
+    expect(storedVersions(system)).toEqual(Array(16).fill(2));
   });
 });
 
-it.each([
-  ["a repair is approved", "PUT", "wrapper", { version: 2 }],
-  ["they are extracted again", "POST", "extractions", {}],
-])("gives a run the records that a rollback withdrew when %s", async (_, method, route, body) => {
-  const { shop, system, run, records, status } = await watchedShop({ count: 8 });
-  await run();
-  shop.design = tablePage;
-  await run();
-  await rollBack(system);
-  expect([await records(), (await status()).records]).toEqual([[], 0]);
-  if (route === "extractions")
-    await system.call("PUT", `${SITE}/wrapper`, (await system.get(`${SITE}/wrappers/2`)).wrapper);
-  await system.call(method, `${SITE}/${route}`, body);
-  await system.drain();
-  expect([(await records()).length, (await status()).records]).toEqual([8, 8]);
-  shop.books.pop();
-  await run();
-  expect((await status()).records).toBe(7);
+describe("a run's repair that is rolled back", () => {
+  /** Two runs of eight books under the first wrapper, then three of nine under its repair. */
+  async function repairedShop() {
+    const watched = await watchedShop({ count: 7 });
+    const { shop, run } = watched;
+    await run();
+    shop.books = books(8);
+    const lastGood = await run();
+    Object.assign(shop, { design: tablePage, books: books(9) });
+    for (const _ of [1, 2, 3]) await run();
+    await rollBack(watched.system);
+    return { ...watched, lastGood };
+  }
+
+  it("leaves the last good records served, and the site drifted", async () => {
+    const { records, status, news, lastGood, run, system } = await repairedShop();
+    expect((await records()).map(({ _run }) => _run)).toEqual(Array(8).fill(lastGood.id));
+    expect(await status()).toMatchObject({
+      health: "drifted",
+      records: 8,
+      standIn: lastGood.id,
+      drift: { reasons: [expect.any(String)] },
+    });
+    expect(news().at(-1)).toBe("drift");
+    expect((await run()).held).toBe(true);
+    await system.call("DELETE", `${SITE}/drift`);
+    expect([(await status()).health, (await records()).length]).toEqual(["drifted", 8]);
+  });
+
+  it.each([
+    ["its version", async () => ({ version: 2 })],
+    ["its wrapper", async (system) => (await system.get(`${SITE}/wrappers/2`)).wrapper],
+    ["a mapping", async () => ({ mapping: {} })],
+  ])("has its records back on going forward with %s", async (_, change) => {
+    const { shop, system, run, records, status } = await repairedShop();
+    await system.call("PUT", `${SITE}/wrapper`, await change(system));
+    await system.drain();
+    expect([(await records()).length, await status()]).toMatchObject([9, { health: "ok", records: 9 }]);
+    shop.books.pop();
+    expect([(await run()).changes, (await status()).records]).toEqual([{ added: 0, changed: 0, removed: 1 }, 8]);
+  });
+
+  it("is compared with the last good run when the old layout returns", async () => {
+    const { shop, run, status } = await repairedShop();
+    Object.assign(shop, { design: listPage, books: books(8) });
+    expect([(await run()).told, (await status()).health]).toEqual([[], "ok"]);
+  });
 });
 
 it("extracts a run again that was in flight during a rollback", async () => {

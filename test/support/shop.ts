@@ -34,6 +34,13 @@ export function tablePage(items = books()) {
   return shopPage(`<table><tr><th>Price</th><th>Title</th><th>Author</th></tr>${items.map(row).join("\n")}</table>`);
 }
 
+/** And as tiles. */
+export function tilePage(items = books()) {
+  const tile = ({ title, author, price, path }) =>
+    `<article class="tile"><em class="by">${author}</em><div><b class="cost">${price}</b></div><h3><a href="${path}">${title}</a></h3></article>`;
+  return shopPage(`<section class="tiles">${items.map(tile).join("\n")}</section>`);
+}
+
 /** A list that has nothing in common with the books. */
 export function timetablePage() {
   const row = (n) =>

@@ -12,7 +12,7 @@ const Change = z
     ...ops.correctRepair.input.shape,
     ...ops.replaceWrapper.input.shape,
     ...ops.editColumns.input.shape,
-    relearn: z.literal(true),
+    relearn: z.literal([true, "afresh"]),
   })
   .omit({ site: true })
   .partial();
@@ -30,13 +30,15 @@ const changeWrapper = operation({
     if ([version ?? mapping, wrapper, relearn, Object.keys(edits).length].filter(Boolean).length !== 1) {
       throw new InvalidFieldError(
         "body",
-        "must have one of: version or mapping; wrapper; rename, drop or order; relearn",
+        "must have one of: version or mapping; wrapper; rename, drop, order, add, split, key or where; relearn",
       );
     }
     if (mapping) return ops.correctRepair.run(services, { site, version, mapping });
     if (version) return ops.useWrapper.run(services, { site, version });
     if (wrapper) return ops.replaceWrapper.run(services, { site, wrapper });
-    return relearn ? ops.relearnWrapper.run(services, { site }) : ops.editColumns.run(services, { site, ...edits });
+    return relearn
+      ? ops.relearnWrapper.run(services, { site, afresh: relearn === "afresh" })
+      : ops.editColumns.run(services, { site, ...edits });
   },
 });
 

@@ -5,6 +5,7 @@ import { toJson } from "../../format/jsonl.ts";
 import { toTable } from "../../format/table.ts";
 import { withoutFacts } from "../../service/sites/settings.ts";
 import { repeated } from "../arguments.ts";
+import { type EditOptions, editsOf, withEditOptions } from "../edits.ts";
 import { UsageError } from "../errors.ts";
 import { replaceFile } from "../files.ts";
 import type { Io } from "../io.ts";
@@ -57,6 +58,9 @@ export function register(program: Command, io: Io): void {
       repeated,
     ),
   ).action(action(set));
+  withEditOptions(
+    command("columns <name>", "Change a site's columns and rules, as `tpgrid columns` does a wrapper's."),
+  ).action(action(columns));
   command("list", "List the sites, with their health and their last and next runs.")
     .option("--json", "as JSON")
     .action(action(list));
@@ -97,7 +101,7 @@ async function add(
   options: SettingOptions & { preview: boolean; replace?: boolean },
 ): Promise<void> {
   if (/^https?:\/\//i.test(name)) throw new UsageError("Name the site first: tpgrid sites add NAME URL.");
-  const settings = settingsFrom(options, urls);
+  const settings = settingsFrom(options, io, urls);
   if (!options.replace && (await hasSettings(api, name))) {
     throw new TpgridError(
       "conflict",
@@ -112,8 +116,10 @@ async function add(
   const first = await followRun(api, await api.startRun(name), io);
   io.note(runLine(first));
   if (first.state === "failed") return io.note("The site stays: `sites set` changes it, and `sites run` tries again.");
-  const { columns, records } = await api.firstRecords(name, PREVIEW_RECORDS);
-  await io.print(toTable(columns, records, io.terminalWidth));
+  const { records } = await api.firstRecords(name, PREVIEW_RECORDS);
+  const { displayOrder, notices } = (await api.get(name)).status;
+  await io.print(toTable(displayOrder, records, io.terminalWidth));
+  for (const notice of notices) io.note(notice);
 }
 
 /** A site that only uploads have made has none to lose. */
@@ -129,10 +135,16 @@ async function hasSettings(api: SitesApi, name: string): Promise<boolean> {
 async function set({ api, io }: Context, name: string, options: SettingOptions & { unset?: string[] }): Promise<void> {
   const patch = {
     ...Object.fromEntries((options.unset ?? []).map((setting) => [settingNamed(setting), null])),
-    ...settingsFrom(options),
+    ...settingsFrom(options, io),
   };
   if (Object.keys(patch).length === 0) throw new UsageError("Give a setting to change; --help lists them.");
   await io.print(siteReport(await api.patch(name, patch), [], api.url, io.terminalWidth));
+}
+
+async function columns({ api, io }: Context, name: string, options: EditOptions): Promise<void> {
+  const edits = editsOf(options);
+  if (edits) io.note(`Wrapper version ${(await api.editColumns(name, edits)).current} of ${name} is in use.`);
+  await io.print(safeLines((await api.get(name)).status.columns));
 }
 
 async function list({ api, io }: Context, { json }: { json?: boolean }): Promise<void> {
@@ -157,7 +169,10 @@ async function run(
   const latest = wait ? await followRun(api, started, io) : started;
   if (json) await printJson(io, latest);
   else if (latest.state === "failed") io.note(`tpgrid: ${runLine(latest)}`);
-  else await io.print(safeLines(wait ? [runLine(latest), ...latest.reasons] : [latest.id]));
+  else
+    await io.print(
+      safeLines(wait ? [runLine(latest), ...new Set([...latest.reasons, ...(latest.notices ?? [])])] : [latest.id]),
+    );
 }
 
 async function pause({ api, io }: Context, name: string, paused: boolean): Promise<void> {

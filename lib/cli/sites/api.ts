@@ -1,5 +1,6 @@
 import type { Run, Site } from "../../api/types.ts";
 import { ApiClient } from "../../client/index.ts";
+import type { WrapperEdits } from "../../engine/records/index.ts";
 import { siteNameProblem } from "../../store/sites.ts";
 import { UsageError } from "../errors.ts";
 
@@ -36,6 +37,10 @@ export class SitesApi {
 
   patch(name: string, settings: object): Promise<Site> {
     return this.#client.json("PATCH", pathOf(name), settings);
+  }
+
+  editColumns(name: string, edits: WrapperEdits): Promise<{ current: number }> {
+    return this.#client.json("PUT", `${pathOf(name)}/wrapper`, edits);
   }
 
   remove(name: string, purge = false): Promise<void> {

@@ -2,10 +2,16 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SiteSettings } from "../../store/sites.ts";
 import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
+import type { Io } from "../io.ts";
 import { withLearnOptions } from "../options.ts";
+import { loadSchema, schemaOption } from "../schemas.ts";
+import { loadWrapper } from "../wrappers.ts";
 
-export interface SettingOptions extends Omit<SiteSettings, "url" | "headers" | "jitterMinutes" | "delayMs"> {
+export interface SettingOptions
+  extends Omit<SiteSettings, "url" | "schema" | "wrapper" | "headers" | "jitterMinutes" | "delayMs"> {
   url?: string[];
+  schema?: string;
+  wrapper?: string;
   header?: string[];
   jitter?: number;
   delay?: number;
@@ -26,6 +32,8 @@ export function withSettingOptions(command: Command): Command {
       .option("--schedule <expression>", '"rate(6 hours)" or "cron(0 8 ? * MON-FRI *)"')
       .option("--time-zone <name>", "for cron(...), such as Europe/Berlin")
       .option("--jitter <minutes>", "start each scheduled run up to this much later", wholeNumber)
+      .addOption(schemaOption())
+      .option("-w, --wrapper <file>", "start from this reviewed wrapper, in place of learning one")
       .option("--key <column>", "the column that identifies a record; may be repeated", repeated)
       .option("--ignore <column>", "a column whose changes do not count; may be repeated", repeated)
       .option(
@@ -43,13 +51,15 @@ export function withSettingOptions(command: Command): Command {
 }
 
 /** Only what was given, so that the result serves as a patch too. */
-export function settingsFrom(options: SettingOptions, urls: string[] = []): SiteSettings {
+export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = []): SiteSettings {
   const { firstPage, maxPages, schedule, timeZone, key, ignore, secretFeed, repair, collection, want, within } =
     options;
   const url = [...urls, ...(options.url ?? [])];
   const settings: SiteSettings = {
     ...{ firstPage, maxPages, schedule, timeZone, ignore, secretFeed, repair, collection, want, within },
     url: url.length > 1 ? url : url[0],
+    schema: options.schema === undefined ? undefined : loadSchema(options.schema),
+    wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper, io),
     key: key?.length === 1 ? key[0] : key,
     jitterMinutes: options.jitter,
     delayMs: options.delay,

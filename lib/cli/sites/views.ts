@@ -1,5 +1,7 @@
 import type { Run, Site } from "../../api/types.ts";
+import { isObject } from "../../engine/json.ts";
 import { cellText } from "../../format/cell.ts";
+import { toJson } from "../../format/jsonl.ts";
 import { toTable } from "../../format/table.ts";
 import { describeCounts } from "../../service/changes/compare.ts";
 import { withoutFacts } from "../../service/sites/settings.ts";
@@ -23,15 +25,18 @@ export function sitesTable(sites: Site[], width: number | undefined): string {
     "next run": minute(status.nextRunAt),
     schedule,
     url,
+    notices: status.notices.length || undefined,
   }));
   return tableOf(rows, width);
 }
 
 export function siteReport(site: Site, runs: Run[], api: string, width: number | undefined): string {
-  const { health, columns, key, nextRunAt, lastRun, drift, proposal, feedPath } = site.status;
+  const { health, notices, columns, key, nextRunAt, lastRun, drift, proposal, feedPath } = site.status;
   const facts = Object.entries({
     site: site.declared ? `${site.name} (declared in the stack, read-only)` : site.name,
     ...withoutFacts(site),
+    schema: isObject(site.schema) ? toJson(site.schema) : site.schema,
+    wrapper: site.wrapper && `given, with ${counted(site.wrapper.columns.length, "column")}`,
     health,
     "last failure": lastRun?.error?.message,
     drift: drift?.reasons.join(" "),
@@ -46,16 +51,19 @@ export function siteReport(site: Site, runs: Run[], api: string, width: number |
     ...{ run: id, state, verdict, pages, records },
     outcome: error?.message ?? (changes && describeCounts(changes)),
   }));
-  return safeLines(facts) + (runs.length > 0 ? `\n${tableOf(history, width)}` : "");
+  return (
+    safeLines([...facts, ...notices.map((notice) => `${"notice".padEnd(14)}${notice}`)]) +
+    (runs.length > 0 ? `\n${tableOf(history, width)}` : "")
+  );
 }
 
 /** One line on where a run is, or how it ended. */
-export function runLine({ site, state, verdict, pages, records, changes, error, waitsUntil }: Run): string {
+export function runLine({ site, state, repaired, pages, records, changes, error, waitsUntil }: Run): string {
   const amounts = `${counted(records, "record")} from ${counted(pages, "page")}`;
   if (state === "queued") return `${site}: waiting to start.`;
   if (state === "running")
     return `${site}: ${amounts} so far${waitsUntil ? `; the host asks for a pause until ${waitsUntil}` : ""}.`;
   if (state === "failed") return `${site}: the run failed. ${error?.message}`;
-  const repair = verdict === "drifted" ? " The layout drifted, and was repaired." : "";
+  const repair = repaired ? " The layout drifted, and was repaired." : "";
   return `${site}: ${amounts}${changes ? `, ${describeCounts(changes)}` : ""}.${repair}`;
 }

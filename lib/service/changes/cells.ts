@@ -1,4 +1,5 @@
-import type { Row } from "../../engine/schema/types.ts";
+import type { Row } from "../../engine/records/index.ts";
+import { withoutTracking } from "../../engine/values/index.ts";
 
 export type Cell = Row[string];
 
@@ -7,10 +8,15 @@ export function cellOf(record: Row, column: string): Cell | undefined {
   return Object.hasOwn(record, column) ? record[column] : undefined;
 }
 
-/** Equal cells give equal text; an empty one gives "". */
+const LINK_WITH_PARAMETERS = /^(?:https?:\/)?\/[^\s?;]*[?;]\S*$/;
+
+const untracked = (text: string): string => (LINK_WITH_PARAMETERS.test(text) ? withoutTracking(text) : text);
+
+/** Equal cells give equal text, as do links that differ only in their tracking parameters. An empty one gives "". */
 export function cellSignature(record: Row, column: string): string {
   const cell = cellOf(record, column) ?? "";
-  return typeof cell === "string" ? cell : JSON.stringify(cell);
+  if (typeof cell === "string") return untracked(cell);
+  return JSON.stringify(cell, (_, inner: unknown) => (typeof inner === "string" ? untracked(inner) : inner));
 }
 
 /** Like `cellSignature`, for several columns at once. */

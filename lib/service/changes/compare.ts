@@ -1,9 +1,10 @@
-import type { Row } from "../../engine/schema/types.ts";
 import { baselineKey, type ChangeCounts, changesKey } from "../../store/changes.ts";
+import { translation } from "../../store/columns.ts";
 import type { Site } from "../../store/sites.ts";
-import type { Objects } from "../ports.ts";
-import { type Change, diffRecords, type KnownRecords, type Listing } from "./diff.ts";
-import { readLines, writeLines } from "./lines.ts";
+import type { Services } from "../ports.ts";
+import { type Change, diffRecords, type Listing } from "./diff.ts";
+import { knownRecords } from "./known.ts";
+import { writeLines } from "./lines.ts";
 
 export interface Comparison {
   key: string[];
@@ -14,25 +15,33 @@ export interface Comparison {
 
 /** Writes a run's changes and the next baseline. Nothing points to either until the run is published. */
 export async function compareRun(
-  objects: Objects,
+  services: Services,
   site: Site,
   run: string,
   listing: Listing,
   complete: boolean,
 ): Promise<Comparison> {
-  const { name, settings, published } = site;
-  const known = published && (await readKnownRecords(objects, baselineKey({ site: name, run: published.run })));
-  const wanted = settings.key === undefined ? undefined : [settings.key].flat();
-  const { changes, baseline } = diffRecords(known, listing, { complete, key: wanted, ignore: settings.ignore });
+  const { objects } = services;
+  const { name, settings, layout } = site;
+  const known = await knownRecords(services, site);
+  const wanted = settings.key === undefined ? layout.key : presentNames(site, [settings.key].flat());
+  const ignore = presentNames(site, settings.ignore ?? []);
+  const { changes, baseline } = diffRecords(known, listing, { complete, key: wanted, ignore });
   const { records, ...header } = baseline;
-  await writeLines(objects, baselineKey({ site: name, run }), [header, ...records]);
+  await writeLines(objects, baselineKey({ site: name, run }), [{ ...header, revision: layout.revision }, ...records]);
   if (changes.length > 0) await writeLines(objects, changesKey({ site: name, run }), changes);
-  const unknown = [...(wanted ?? []), ...(settings.ignore ?? [])].filter((column) => !listing.columns.includes(column));
+  const unknown = [...(wanted ?? []), ...ignore].filter((column) => !listing.columns.includes(column));
   return {
     key: baseline.key,
     changes: known && countChanges(changes),
     reasons: unknown.map((column) => `The site's key or ignore setting names "${column}", which is not a column.`),
   };
+}
+
+/** The stack and a sites file go on saying a column's first name after it was renamed. */
+function presentNames({ layout }: Site, columns: string[]): string[] {
+  const names = translation({ columns }, layout);
+  return columns.map((column) => (layout.columns.includes(column) ? column : (names.get(column) ?? column)));
 }
 
 export function totalOf({ added, changed, removed }: ChangeCounts): number {
@@ -51,14 +60,4 @@ function countChanges(changes: Change[]): ChangeCounts {
   const counts = { added: 0, changed: 0, removed: 0 };
   for (const { type } of changes) counts[type]++;
   return counts;
-}
-
-/** Its first line is all but the records. */
-async function readKnownRecords(objects: Objects, key: string): Promise<KnownRecords | undefined> {
-  let baseline: KnownRecords | undefined;
-  for await (const { text } of readLines(objects, key)) {
-    if (baseline) baseline.records.push(JSON.parse(text) as Row);
-    else baseline = { ...(JSON.parse(text) as KnownRecords), records: [] };
-  }
-  return baseline;
 }

@@ -93,10 +93,13 @@ function followRenames(before: KnownRecords, listing: Listing): KnownRecords {
     });
     if (at >= 0) names.set(column, fresh.splice(at, 1).join());
   }
-  if (names.size === 0) return before;
+  return names.size === 0 ? before : renamed(before, names);
+}
+
+export function renamed(before: KnownRecords, names: Map<string, string>): KnownRecords {
   const rename = (column: string): string => names.get(column) ?? column;
   return {
-    wrapper: before.wrapper,
+    ...before,
     columns: before.columns.map(rename),
     emptied: before.emptied?.map(rename),
     key: before.key.map(rename),

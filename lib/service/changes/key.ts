@@ -1,5 +1,5 @@
 import type { Row } from "../../engine/schema/types.ts";
-import { cellSignature, countShared, signatureOf, signaturesOf } from "./cells.ts";
+import { cellSignature, signatureOf, signaturesOf } from "./cells.ts";
 
 /** How well each kind of column identifies a record. What measures a record (a price, a count, an age) does not. */
 const WEIGHTS = { namedId: 6, link: 5, code: 4, text: 3, image: 2, measure: 0, alwaysDistinct: 2.5 } as const;
@@ -50,7 +50,11 @@ export function findKey({ columns, before, after, previous = [] }: KeyEvidence):
   const found = singles.length > 0 ? singles : rank(pairsOf(naming.slice(0, MAX_PAIRED_COLUMNS)));
   // A table of figures by day or by year has nothing but its first column.
   const candidates = [...kept, ...(found.length > 0 ? found : rank([columns.slice(0, 1)]))];
-  return firstSteady(candidates, before, after) ?? [];
+  const texts = singles.flat().filter((column) => weights.get(column) === WEIGHTS.text);
+  const steady = columns.filter(
+    (column) => weights.get(column) === WEIGHTS.text || weights.get(column) === WEIGHTS.measure,
+  );
+  return firstSteady(candidates, before, after, { texts, steady }) ?? [];
 }
 
 /** Columns that only number the records, and so say nothing but their order. */
@@ -78,8 +82,32 @@ function pairsOf(columns: string[]): string[][] {
   return columns.flatMap((first, index) => columns.slice(index + 1).map((second) => [first, second]));
 }
 
-/** When a list has turned over, no key finds much again, and the first stands. */
-function firstSteady(keys: string[][], before: Row[], after: Row[]): string[] | undefined {
+/** What shows two records to be one: all the texts that tell records apart, and half of all that is no link or code. */
+interface Witnesses {
+  texts: string[];
+  steady: string[];
+}
+
+/**
+ * When a list has turned over, no key finds much again, and the first stands. New products may come from the old
+ * brands, so another key takes its place only by finding records that are the same in other ways too.
+ */
+function firstSteady(keys: string[][], before: Row[], after: Row[], witnesses: Witnesses): string[] | undefined {
   const enough = Math.min(before.length, after.length) * MIN_FOUND_AGAIN;
-  return keys.find((key) => countShared(signaturesOf(before, key), signaturesOf(after, key)) >= enough) ?? keys[0];
+  const isSteady = (key: string[], rank: number): boolean => {
+    const known = new Map(before.map((record) => [signatureOf(record, key), record]));
+    known.delete("");
+    const foundAgain = after.filter((record) => {
+      const partner = known.get(signatureOf(record, key));
+      return partner && (rank === 0 || isSameRecord(partner, record, key, witnesses));
+    });
+    return signaturesOf(foundAgain, key).size >= enough;
+  };
+  return keys.find(isSteady) ?? keys[0];
+}
+
+function isSameRecord(a: Row, b: Row, key: string[], { texts, steady }: Witnesses): boolean {
+  const agrees = (column: string): boolean => cellSignature(a, column) === cellSignature(b, column);
+  const others = steady.filter((column) => !key.includes(column));
+  return texts.every(agrees) && others.filter(agrees).length >= others.length / 2;
 }

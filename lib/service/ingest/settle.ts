@@ -3,18 +3,21 @@ import { awaitsWrapper, type Outcome, type Snapshot } from "../../store/snapshot
 import { flushOutbox } from "../announce.ts";
 import { judgePage, tryWrappers } from "../layout/judge.ts";
 import { noteFit } from "../layout/recover.ts";
-import { loadSite } from "../layout/versions.ts";
+import { noteNotices } from "../layout/transitions.ts";
+import { loadSite, transition } from "../layout/versions.ts";
 import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { publishRecords, withdrawRecords } from "../records/publish.ts";
+import { relearnIfAsked } from "../sites/manage.ts";
 import { isArticle } from "./is-article.ts";
 
 export const GAVE_UP_CODE = "gave-up";
 
 /** Takes a kept upload to its outcome: records, or the reason why it has none. The outcome is written last. */
-export async function settleUpload(services: Services, site: Site, kept: KeptPage): Promise<Outcome> {
+export async function settleUpload(services: Services, given: Site, kept: KeptPage): Promise<Outcome> {
   const { snapshot, page, analysis, refusal } = kept;
-  await flushOutbox(services, site);
+  await flushOutbox(services, given);
+  const site = await relearnIfAsked(services, given);
   if (!page) {
     const outcome: Outcome = { state: "failed", code: refusal?.code, reasons: refusal ? [refusal.message] : [] };
     await recordOutcome(services, snapshot, outcome);
@@ -22,21 +25,29 @@ export async function settleUpload(services: Services, site: Site, kept: KeptPag
   }
   const quiet = isBygone(site, snapshot) ? await tryWrappers(services, site, page) : undefined;
   if (snapshot.outcome && quiet && quiet.state !== "extracted") return snapshot.outcome;
-  const { extraction, verdict, ...outcome } =
-    quiet ??
-    (await judgePage(
-      services,
-      site,
-      snapshot,
-      page,
-      analysis !== undefined && (await isArticle(services.engine, page, analysis)),
-    ));
+  const {
+    extraction,
+    verdict,
+    notices,
+    emptied: _,
+    ...outcome
+  } = quiet ??
+  (await judgePage(
+    services,
+    site,
+    snapshot,
+    page,
+    analysis !== undefined && (await isArticle(services.engine, page, analysis)),
+  ));
   if (extraction) {
     if (outcome.state === "extracted" && verdict?.status !== "drifted") await noteFit(services, site, snapshot);
+    if (notices && !snapshot.outcome && noteNotices(site, notices)) {
+      await transition(services, site.name, (now) => noteNotices(now, notices));
+    }
     await publishRecords(services, snapshot, { ...extraction, ...outcome });
     return { ...outcome, records: extraction.records.length };
   }
-  // A try that broke off may have published its records under a version that has been rolled back since.
+  // It may have records from a version that has been rejected since, if only from a try that broke off.
   if (site.layout.rejected?.length) await withdrawRecords(services, snapshot);
   const judged = await recordOutcome(services, snapshot, outcome);
   if (!awaitsWrapper(outcome)) return outcome;

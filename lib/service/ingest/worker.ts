@@ -2,6 +2,7 @@ import type { Worker } from "../messages.ts";
 import { reviseDates } from "../pages/revise-dates.ts";
 import { exportRecords } from "../records/download.ts";
 import { reextractPage, spreadReextraction } from "./reextract.ts";
+import { republish } from "./republish.ts";
 import { ingestUpload } from "./upload.ts";
 
 export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
@@ -13,6 +14,8 @@ export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
       return spreadReextraction(services, job);
     case "reextract-page":
       return reextractPage(services, job);
+    case "republish":
+      return republish(services, job, delivery);
     case "revise-dates":
       return reviseDates(services, job, delivery);
     case "export-records":

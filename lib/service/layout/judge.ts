@@ -1,19 +1,26 @@
-import type { Repair, Status, Verdict } from "../../engine/drift/index.ts";
+import type { Repair, Status, Verdict, VerifiedExtraction } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import type { Extraction, Wrapper } from "../../engine/records/index.ts";
+import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Outcome, Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";
 import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
+import { keepBaseline, type SiteWrapper, wrappersInUse, wrappersOf } from "./in-use.ts";
+import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, learnWrapper, relearnSite } from "./learn.ts";
 import { markDrift } from "./transitions.ts";
-import { activeVersions, addVersion, checkWidth, type Draft, isTooWide, loadVersion, transition } from "./versions.ts";
+import { addVersion, type Draft, isTooWide, isUnfilled, loadVersion, transition } from "./versions.ts";
 
 /** What a site's wrappers make of one page. */
 export interface Judgement extends Omit<Outcome, "records"> {
+  /** After a repair in passing, that of the wrapper which did not fit. */
   verdict?: Verdict;
   /** Present when the state is `extracted` or `empty`. */
   extraction?: Extraction;
+  /** From the wrapper that read the page: what a person should hear of, and the columns that it emptied. */
+  notices?: string[];
+  emptied?: string[];
 }
 
 const STATE_OF: Record<Status, Outcome["state"]> = {
@@ -28,6 +35,9 @@ const STATE_OF: Record<Status, Outcome["state"]> = {
 const PREFERENCE: Outcome["state"][] = ["extracted", "blocked", "empty", "held"];
 
 const ARTICLE: Judgement = { state: "article", reasons: ["The page is an article, not a list of records."] };
+const ROLLED_BACK = "A repair of this layout was rolled back, so the next one waits for approval.";
+/** How many of the latest rejected versions a drifted page is held against. */
+const REMEMBERED_REJECTIONS = 10;
 const REASONS = { most: 10, longest: 500 };
 
 /** Verifies a page, creating or repairing the site's wrapper where it must, and raising drift where it cannot. */
@@ -39,7 +49,7 @@ export async function judgePage(
   isArticle: boolean,
 ): Promise<Judgement> {
   const again = (changed: Site) => judgePage(services, changed, snapshot, page, isArticle);
-  const judgement = await tryWrappers(services, site, page);
+  const judgement = await tryWrappers(services, site, page, { grows: true });
   if (judgement?.state === "extracted") return judgement;
   const pointedAt = site.settings.want ?? site.settings.within ?? site.settings.collection;
   if (isArticle && (judgement || pointedAt === undefined)) return ARTICLE;
@@ -47,11 +57,21 @@ export async function judgePage(
   return judgement.state === "held" ? repairWrapper(services, site, snapshot, page, judgement, again) : judgement;
 }
 
-/** Changes nothing. Undefined for a site with no wrapper in use. */
-export async function tryWrappers(services: Services, site: Site, page: OpenPage): Promise<Judgement | undefined> {
+/**
+ * Undefined for a site with no wrapper in use.
+ * @param grows Adds an accepted page to its wrapper's baseline, which is for new pages only. Else nothing changes.
+ */
+export async function tryWrappers(
+  services: Services,
+  site: Site,
+  page: OpenPage,
+  { grows = false } = {},
+): Promise<Judgement | undefined> {
   const judgements: Judgement[] = [];
-  for (const { wrapper, version } of await activeVersions(services, site)) {
-    const judgement = await judge(services, wrapper, version, page);
+  for (const used of await wrappersInUse(services, site)) {
+    const judgement = await (grows
+      ? judgeAndGrow(services, site, used, page)
+      : judge(services, used.wrapper, used.version, page));
     if (judgement.state === "extracted") return judgement;
     judgements.push(judgement);
   }
@@ -59,11 +79,29 @@ export async function tryWrappers(services: Services, site: Site, page: OpenPage
 }
 
 async function judge({ engine }: Services, wrapper: Wrapper, version: number, page: OpenPage): Promise<Judgement> {
-  const { verdict, extraction } = await engine.run("verifyAndExtract", wrapper, page);
+  return judgementOf(await engine.run("verifyAndExtract", wrapper, page), wrapper, version);
+}
+
+async function judgeAndGrow(services: Services, site: Site, used: SiteWrapper, page: OpenPage): Promise<Judgement> {
+  const { baseline, ...verified } = await services.engine.run("verifyAndGrow", used.wrapper, page);
+  await keepBaseline(services, site, used, baseline);
+  return judgementOf(verified, used.wrapper, used.version);
+}
+
+function judgementOf({ verdict, extraction }: VerifiedExtraction, { columns }: Wrapper, wrapper: number): Judgement {
   const state = STATE_OF[verdict.status];
-  const judgement = { state, verdict, reasons: brief(verdict.reasons), wrapper: version };
+  const judgement = { state, verdict, reasons: brief(verdict.reasons), wrapper };
   if (state === "empty") return { ...judgement, extraction: { columns: extraction.columns, records: [] } };
-  return state === "extracted" ? { ...judgement, extraction } : judgement;
+  if (state !== "extracted") return judgement;
+  const emptied = verdict.columns.flatMap(({ name, health }) => (health === "emptied" ? name : []));
+  // The site's status names the columns that no field fills. These have a rule that found nothing here.
+  const fruitless = columns
+    .filter(
+      (column) => extraction.missing?.includes(column.name) && !isUnfilled(column) && !emptied.includes(column.name),
+    )
+    .map(({ name }) => `Column ${JSON.stringify(name)} has no value in any record of the page.`);
+  const notices = brief([...new Set([...verdict.notices, ...fruitless, ...(extraction.warnings ?? [])])]);
+  return { ...judgement, extraction, notices, emptied };
 }
 
 type Retry = (site: Site) => Promise<Judgement>;
@@ -75,11 +113,9 @@ async function createFirstWrapper(
   page: OpenPage,
   again: Retry,
 ): Promise<Judgement> {
-  const { collection, want, within } = site.settings;
   let wrapper: Wrapper;
   try {
-    wrapper = await services.engine.run("learn", page, { collection, want, within });
-    checkWidth(wrapper);
+    wrapper = await learnWrapper(services, site, page, "list");
   } catch (error) {
     if (!(error instanceof TpgridError)) throw error;
     return { state: "failed", code: error.code, reasons: [error.message] };
@@ -89,7 +125,11 @@ async function createFirstWrapper(
   if (judgement.state === "blocked") return { ...judgement, wrapper: undefined };
   if (judgement.state !== "extracted") return { state: "failed", code: "no-collection", reasons: judgement.reasons };
   const added = await addVersion(services, site, { wrapper, origin: "learned", snapshot: snapshot.id, replaces: [] });
-  return added.won ? judgement : again(added.site);
+  if (!added.won) return again(added.site);
+  const isOutdated = differIn([...LIST_SETTINGS, ...COLUMN_SETTINGS], site.settings, added.site.settings);
+  return isOutdated && !added.site.settings.wrapper
+    ? again(await relearnSite(services, added.site, "columns"))
+    : judgement;
 }
 
 async function repairWrapper(
@@ -101,11 +141,12 @@ async function repairWrapper(
   again: Retry,
 ): Promise<Judgement> {
   services.metrics.count("Drift");
-  const current = await loadVersion(services, site, drifted.wrapper ?? 0);
+  const [current] = await wrappersOf(services, site, drifted.wrapper ?? 0);
+  const isRefused = await fitsRejectedRepair(services, site, page);
   const attempt = await services.engine.run("repair", current.wrapper, page);
   if (attempt.wrapper && !isTooWide(attempt.wrapper)) {
     const repaired = await judge(services, attempt.wrapper, site.layout.latest + 1, page);
-    const unattended = site.settings.repair !== "review" && !site.layout.reviewRepairs;
+    const unattended = site.settings.repair !== "review" && !isRefused;
     const proposed = !(unattended && attempt.confident && repaired.state === "extracted");
     if (!proposed || (await needsProposal(services, site, attempt))) {
       const report = repairReport(attempt, drifted.reasons);
@@ -118,11 +159,24 @@ async function repairWrapper(
     }
   }
   const at = services.now().toISOString();
+  const reasons = isRefused ? [...drifted.reasons, ROLLED_BACK] : drifted.reasons;
   const isStale = ({ layout }: Site) => layout.active.join() !== site.layout.active.join();
   const marked = await transition(services, site.name, (latest) =>
-    isStale(latest) ? undefined : markDrift(latest, snapshot, drifted.reasons, at),
+    isStale(latest) ? undefined : markDrift(latest, snapshot, reasons, at),
   );
   return isStale(marked) ? again(marked) : drifted;
+}
+
+/** A repair that a person took back is not made again unasked. Those of other layouts are. */
+async function fitsRejectedRepair(services: Services, site: Site, page: OpenPage): Promise<boolean> {
+  for (const version of site.layout.rejected?.slice(-REMEMBERED_REJECTIONS) ?? []) {
+    for (const { wrapper, source } of await wrappersOf(services, site, version)) {
+      const isRepair =
+        isRejected(site.layout, source) && (await loadVersion(services, site, source)).origin === "repaired";
+      if (isRepair && (await services.engine.run("fits", wrapper, page))) return true;
+    }
+  }
+  return false;
 }
 
 /** One proposal serves a whole drift, unless a later page allows a confident one in place of a doubtful one. */

@@ -1,13 +1,16 @@
 import type { Repair, RepairOptions, Verdict } from "../../engine/drift/index.ts";
 import type { Extraction } from "../../engine/records/index.ts";
-import type { Site } from "../../store/sites.ts";
+import { driftOf, type Site } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
-import { loadVersion } from "./versions.ts";
+import { type SiteWrapper, wrappersInUse, wrappersOf } from "./in-use.ts";
+import { type LoadedVersion, loadVersion } from "./versions.ts";
+
+type Mapping = NonNullable<RepairOptions["mapping"]>;
 
 export interface RepairRequest extends RepairOptions {
-  /** A repaired version to look at. By default the waiting proposal, else the present drift. */
+  /** A repaired version to look at. By default the waiting proposal, else the present drift, else the repair in use. */
   version?: number;
 }
 
@@ -18,36 +21,75 @@ export interface RepairPreview {
   after: { snapshot: string };
   /** The stored version that this repair would stand in for. */
   corrects?: number;
+  /** A person's corrections: the stored ones, and those asked for now. */
+  mapping: Mapping;
   verdict: Verdict;
   repair: Repair;
   /** The first records under the repaired wrapper. */
   sample?: Extraction;
 }
 
+/** What a repair is worked out from. */
+interface Evidence {
+  base: SiteWrapper;
+  snapshot: string;
+  corrects?: number;
+  stored?: Mapping;
+}
+
 const SAMPLE_RECORDS = 20;
 
 /** Works a repair out again from its evidence, with any corrections. Stores nothing. */
 export async function reviewRepair(services: Services, site: Site, request: RepairRequest): Promise<RepairPreview> {
-  const corrects = request.version ?? site.layout.proposal;
-  const { basedOn, snapshot } =
-    corrects === undefined
-      ? { basedOn: site.layout.active[0], snapshot: site.layout.drift?.snapshot }
-      : await loadVersion(services, site, corrects);
-  if (basedOn === undefined || snapshot === undefined) {
-    throw new ConflictError(
-      corrects ? `Wrapper version ${corrects} is not a repair.` : `"${site.name}" has not drifted.`,
-    );
-  }
-  const before = await loadVersion(services, site, basedOn);
+  const { base, snapshot, corrects, stored } = await findEvidence(services, site, request.version);
+  const mapping = overlay(stored, request.mapping);
   const page = await openPage(services, await loadSnapshot(services, snapshot));
-  const repaired = await services.engine.run("repair", before.wrapper, page, { mapping: request.mapping });
+  const repaired = await services.engine.run("repair", base.wrapper, page, { mapping });
   const table = repaired.wrapper && (await services.engine.run("extract", repaired.wrapper, page));
   return {
-    before: { version: basedOn, snapshot: before.snapshot },
+    before: { version: base.version, snapshot: (await loadVersion(services, site, base.source)).snapshot },
     after: { snapshot },
     corrects,
-    verdict: await services.engine.run("verify", before.wrapper, page),
+    mapping,
+    verdict: await services.engine.run("verify", base.wrapper, page),
     repair: repaired,
     sample: table && { columns: table.columns, records: table.records.slice(0, SAMPLE_RECORDS) },
   };
+}
+
+/** A field fills one column, so giving it to another frees the first. */
+function overlay(stored: Mapping = {}, asked: Mapping = {}): Mapping {
+  const taken = new Set(Object.values(asked));
+  return {
+    ...Object.fromEntries(Object.entries(stored).filter(([, field]) => field === null || !taken.has(field))),
+    ...asked,
+  };
+}
+
+async function findEvidence(services: Services, site: Site, asked: number | undefined): Promise<Evidence> {
+  const { proposal, repaired } = site.layout;
+  const drift = driftOf(site);
+  const inUse = await wrappersInUse(services, site);
+  const [current] = inUse;
+  if ((asked ?? proposal) === undefined && drift && current) return { base: current, snapshot: drift.snapshot };
+  const version = asked ?? proposal ?? repaired?.version;
+  if (version === undefined) throw new ConflictError(`"${site.name}" has not drifted.`);
+  const named = await loadVersion(services, site, version);
+  if (named.basedOn === undefined || named.snapshot === undefined) {
+    throw new ConflictError(`Wrapper version ${version} is not a repair.`);
+  }
+  // Corrections and edits may have followed. What is shown and corrected is the repair of that page as it is in use.
+  for (const used of inUse) {
+    const source = await loadVersion(services, site, used.source);
+    if (source.origin !== "repaired" || source.snapshot !== named.snapshot) continue;
+    if (used.version === source.version) return evidenceOf(services, site, source);
+    return { base: used, snapshot: named.snapshot, corrects: used.version };
+  }
+  return evidenceOf(services, site, named);
+}
+
+async function evidenceOf(services: Services, site: Site, repair: LoadedVersion): Promise<Evidence> {
+  const { version, basedOn = version, snapshot = "" } = repair;
+  const [base] = await wrappersOf(services, site, basedOn);
+  return { base, snapshot, corrects: version, stored: repair.repair?.mapping };
 }

@@ -1,15 +1,16 @@
 // Every way in which a site's layout state changes. Each is pure and idempotent, as `changeSite` needs, and adds
 // its announcement to the outbox in the same write.
 import type { Announcement } from "../../store/announcements.ts";
+import { translation } from "../../store/columns.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Drift, SiteLayout } from "../../store/layout.ts";
-import type { Site } from "../../store/sites.ts";
+import type { Site, StandIn } from "../../store/sites.ts";
 import type { WrapperVersion } from "../../store/wrappers.ts";
 
 /** How many layouts a site may serve by turns. */
-const MAX_ACTIVE = 6;
-/** Work in flight can hold only recent versions. */
-const MAX_REJECTED = 50;
+export const MAX_LAYOUTS = 6;
+/** Bounds the site's item. */
+const MAX_REJECTED = 1000;
 
 /** A site that drifts again soon after recovering serves two layouts by turns: one fitting page proves nothing. */
 const RELAPSE = { withinMs: 7 * 86_400_000, fitsToRecover: 10 };
@@ -32,55 +33,108 @@ function withLayout(site: Site, changes: Partial<SiteLayout>, news?: News): Site
 
 /** Takes account of the next stored version. */
 export function adoptVersion(site: Site, added: WrapperVersion): Site | undefined {
-  if (site.layout.latest >= added.version) return undefined;
-  const latest = added.version;
-  if (added.proposed) return withLayout(site, { latest, proposal: latest });
-  // A rollback came while this repair was being made.
-  if (added.unattended && site.layout.reviewRepairs) return withLayout(site, { latest });
-  const reviewRepairs = added.origin === "repaired" ? undefined : site.layout.reviewRepairs;
-  return activate(withLayout(site, { latest, reviewRepairs }), added, added.createdAt);
+  const { active } = site.layout;
+  const { version: latest, replaces, createdAt } = added;
+  if (site.layout.latest >= latest) return undefined;
+  const counted = withLayout(site, { latest });
+  // A person chose another version while this repair was being made.
+  if ((added.proposed || added.unattended) && added.basedOn !== active[0]) return counted;
+  if (added.proposed) return withLayout(counted, { proposal: latest });
+  const beside = added.beside ?? active.filter((version) => !replaces.includes(version));
+  const adopted = activate(markRelearned(counted, added.follows) ?? counted, added, beside, createdAt);
+  return added.unattended || latest === 1 ? adopted : revised(adopted);
 }
 
-/** Approves a later version, or rolls back to an earlier one, and to the `companions` that served beside it. */
-export function chooseVersion(site: Site, chosen: WrapperVersion, companions: number[], at: string): Site | undefined {
-  const { active, drift } = site.layout;
-  const [current = 0] = active;
-  if (chosen.version === current) return undefined;
-  if (chosen.version > current) return activate(withLayout(site, { reviewRepairs: undefined }), chosen, at);
-  const earlier = new Set([...active, ...companions].filter((version) => version < chosen.version));
-  const rejected = rejectedAfter(site.layout, chosen.version).filter((version) => !earlier.has(version));
-  const changes = { active: [chosen.version, ...earlier], columns: chosen.columns, reviewRepairs: true, rejected };
-  // The rejected version may be what made pages drift. If it was not, the held pages raise the drift again.
-  return withLayout(site, { ...changes, proposal: undefined, drift: undefined }, drift && repairNews(site, chosen, at));
+/** Goes back or forward to a version, and to those that served `beside` it. */
+export function chooseVersion(site: Site, chosen: WrapperVersion, beside: number[], at: string): Site | undefined {
+  return chosen.version === site.layout.active[0] ? undefined : revised(activate(site, chosen, beside, at));
 }
 
-function rejectedAfter({ latest, rejected = [] }: SiteLayout, version: number): number[] {
-  const later = Array.from({ length: latest - version }, (_, at) => version + at + 1);
-  return [...rejected.filter((each) => each < version), ...later].slice(-MAX_REJECTED);
-}
-
-function activate(site: Site, chosen: WrapperVersion, at: string): Site {
-  const others = site.layout.active.filter(
-    (version) => version !== chosen.version && !chosen.replaces.includes(version),
+/** Any drift ends here. If the chosen wrappers fit no better, the held pages raise it again. */
+function activate(site: Site, chosen: WrapperVersion, beside: number[], at: string): Site {
+  const { version, origin, columns, firstNames, dropped, key, leading, missing, repaired } = chosen;
+  const active = [version, ...beside].slice(0, MAX_LAYOUTS);
+  const isRepair = origin === "repaired" && version > (site.layout.active[0] ?? 0);
+  return withLayout(
+    followRenames(site, chosen),
+    {
+      ...{ active, rejected: rejectedUnder(site.layout, chosen, active) },
+      ...{ columns, firstNames, dropped, key, leading, missing, repaired },
+      ...{ proposal: undefined, drift: undefined, recoveredAt: undefined, notices: undefined, predecessor: undefined },
+    },
+    isRepair || site.layout.drift ? repairNews(site, chosen, at) : undefined,
   );
-  const active = [chosen.version, ...others].slice(0, MAX_ACTIVE);
-  const repairs = chosen.origin === "repaired" || site.layout.drift !== undefined;
-  const changes = { active, columns: chosen.columns, proposal: undefined, drift: undefined, recoveredAt: undefined };
-  const rejected = site.layout.rejected?.filter((version) => version !== chosen.version);
-  return withLayout(site, { ...changes, rejected }, repairs ? repairNews(site, chosen, at) : undefined);
+}
+
+/** A version rejects all later ones, and the repair that it corrects. */
+function rejectedUnder(
+  { latest, rejected = [] }: SiteLayout,
+  chosen: WrapperVersion,
+  active: number[],
+): number[] | undefined {
+  const later = Array.from({ length: latest - chosen.version }, (_, n) => chosen.version + n + 1);
+  const corrected = chosen.origin === "repaired" ? chosen.replaces : [];
+  const all = [...new Set([...rejected, ...corrected, ...later])].filter((version) => !active.includes(version));
+  return all.length > 0 ? all.sort((a, b) => a - b).slice(-MAX_REJECTED) : undefined;
+}
+
+function followRenames(site: Site, chosen: WrapperVersion): Site {
+  const names = translation(site.layout, chosen);
+  const renamed = (name: string): string => names.get(name) ?? name;
+  const { key, ignore } = site.settings;
+  return {
+    ...site,
+    settings: {
+      ...site.settings,
+      ...(key && { key: typeof key === "string" ? renamed(key) : key.map(renamed) }),
+      ...(ignore && { ignore: ignore.map(renamed) }),
+    },
+    published: site.published && { ...site.published, key: site.published.key?.map(renamed) },
+  };
+}
+
+function revised(site: Site): Site {
+  return withLayout(site, { revision: (site.layout.revision ?? 0) + 1 });
 }
 
 function repairNews({ name, layout }: Site, { version, snapshot, proposed, repair }: WrapperVersion, at: string): News {
+  const { reasons, confident, kept, added, lost } = repair ?? {};
   const atOnce = layout.drift === undefined && !proposed;
   const summary = atOnce
     ? `The layout of ${name} drifted and was repaired at once: wrapper version ${version} is in use.`
     : `${name} is repaired: wrapper version ${version} is in use.`;
-  return { type: "repair", at, summary, detail: { version, snapshot, atOnce, ...repair } };
+  return { type: "repair", at, summary, detail: { version, snapshot, atOnce, reasons, confident, kept, added, lost } };
 }
 
 /** Takes every wrapper out of use, so that the next page creates a new one. */
-export function retireWrappers(site: Site): Site {
-  return withLayout(site, { active: [], proposal: undefined });
+export function retireWrappers(site: Site, keepsRules: boolean): Site {
+  const predecessor = keepsRules ? (site.layout.active[0] ?? site.layout.predecessor) : undefined;
+  return withLayout(site, { active: [], proposal: undefined, predecessor });
+}
+
+export function markRelearned(site: Site, change: string | undefined): Site | undefined {
+  return change && site.relearn === change ? { ...site, relearn: undefined, restatesColumns: undefined } : undefined;
+}
+
+export function markRepublished(site: Site, revision: number | undefined): Site | undefined {
+  return site.layout.revision === revision ? withLayout(site, { republished: revision }) : undefined;
+}
+
+export function setStandIn(site: Site, standIn: StandIn | undefined): Site | undefined {
+  if (site.standIn?.for === standIn?.for && site.standIn?.run === standIn?.run) return undefined;
+  const changed = { ...site, standIn, recordCount: undefined };
+  if (!standIn || site.standIn?.for === standIn.for) return changed;
+  const { since: at, snapshot, reasons, run } = standIn;
+  const summary = `The latest pages of ${site.name} fit no wrapper that is in use now. ${describeStandIn(standIn)}`;
+  return withLayout(changed, {}, { type: "drift", at, summary, detail: { snapshot, reasons, run } });
+}
+
+export function describeStandIn({ run }: StandIn): string {
+  return run ? `The last good records, of run ${run}, are served.` : "No earlier run is left to serve in their place.";
+}
+
+export function noteNotices(site: Site, notices: string[]): Site | undefined {
+  return notices.join() === (site.layout.notices ?? []).join() ? undefined : withLayout(site, { notices });
 }
 
 export function markDrift(site: Site, page: Observation, reasons: string[], at: string): Site | undefined {
@@ -90,7 +144,7 @@ export function markDrift(site: Site, page: Observation, reasons: string[], at: 
     return withLayout(site, { drift: { ...drift, lastSeenAt: page.fetchedAt, fitting: [] } });
   }
   const begun: Drift = { since: at, snapshot: page.id, reasons, lastSeenAt: page.fetchedAt, fitting: [] };
-  const remedy = proposal === undefined ? "No repair was found." : `Wrapper version ${proposal} waits for approval.`;
+  const remedy = proposal === undefined ? "No repair is proposed." : `Wrapper version ${proposal} waits for approval.`;
   const summary = `The layout of ${site.name} drifted, and its records are held back. ${remedy}`;
   return withLayout(
     site,

@@ -26,13 +26,16 @@ export const previewRepair = operation({
   summary: "A drift's evidence and its column mapping, with any corrections. Nothing is stored",
   input: {
     site: SiteName,
-    version: Ordinal.optional().describe("A repaired version. By default the proposal, else the present drift"),
+    version: Ordinal.optional().describe(
+      "A repaired version. By default the proposal, else the present drift, else the repair in use",
+    ),
     mapping: ManualMappings.optional(),
   },
   output: z.object({
     before: z.object({ version: z.number(), snapshot: z.string().optional() }),
     after: z.object({ snapshot: z.string() }),
     corrects: z.number().optional().describe("The stored version that this repair would stand in for"),
+    mapping: ManualMappings.describe("The stored corrections, and those asked for now"),
     verdict: Verdict,
     repair: Repair,
     sample: Table.optional().describe("The first records under the repair"),

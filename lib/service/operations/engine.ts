@@ -4,12 +4,13 @@ import { InvalidFieldError } from "../errors.ts";
 import { fetchStyledPage } from "../inspect/fetch-page.ts";
 import { loadSite, loadVersion } from "../layout/versions.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
+import { WrapperShape } from "../shapes.ts";
 import { operation } from "./operation.ts";
 import { Analysis, Category } from "./schemas/analysis.ts";
 import { Bytes, HttpUrl, Id, Instant, Ordinal, Texts } from "./schemas/common.ts";
 import { Verdict } from "./schemas/drift.ts";
 import { Inspection } from "./schemas/inspection.ts";
-import { GivenWrapper, TypedRow, Wrapper } from "./schemas/records.ts";
+import { EXTRACTION_NOTES, GivenSchema, GivenWrapper, TypedRow } from "./schemas/records.ts";
 
 const PAGE = {
   html: z.union([z.string(), Bytes]),
@@ -20,6 +21,7 @@ const PAGE = {
 };
 
 const HINTS = {
+  schema: GivenSchema.optional(),
   collection: Ordinal.optional().describe("Which of the page's collections to learn"),
   want: z.string().min(1).optional().describe("A text that one of the wanted records holds"),
   within: z.string().min(1).optional().describe("A CSS selector for the part of the page that holds the list"),
@@ -38,17 +40,19 @@ export const extractRecords = operation({
   output: z.object({
     columns: Texts,
     records: z.array(TypedRow),
-    next: z.string().optional(),
-    wrapper: Wrapper.optional().describe("The one that was learned, when none was given"),
+    ...EXTRACTION_NOTES,
+    wrapper: WrapperShape.optional().describe("The one that was learned, when none was given"),
     verdict: Verdict.optional().describe("How the page fits the wrapper that was given"),
   }),
-  async run({ engine }, { wrapper: given, typed, tree, collection, want, within, ...source }) {
+  async run({ engine }, { wrapper: given, typed, tree, schema, collection, want, within, ...source }) {
+    if (given && schema)
+      throw new InvalidFieldError("schema", "cannot stand beside a wrapper, which has its own columns");
     const page = await engine.open(source);
     if (given) {
       const { extraction, verdict } = await engine.run("verifyAndExtractWithOptions", given, page, { typed, tree });
       return { ...extraction, verdict };
     }
-    const wrapper = await engine.run("learn", page, { collection, want, within });
+    const wrapper = await engine.run("learn", page, { schema, collection, want, within });
     return { ...(await engine.run("extractWithOptions", wrapper, page, { typed, tree })), wrapper };
   },
 });
@@ -74,8 +78,8 @@ export const inspectPage = operation({
     grid: z.boolean().optional().describe("Adds the tpGrid, with its trail, block and holes"),
   },
   output: Inspection,
-  async run(services, { snapshot: id, version, collection, want, within, grid, html, ...facts }) {
-    const options = { collection, want, within, grid };
+  async run(services, { snapshot: id, version, schema, collection, want, within, grid, html, ...facts }) {
+    const options = { schema, collection, want, within, grid };
     if (id) {
       const snapshot = await loadSnapshot(services, id);
       const stored = version && (await loadVersion(services, await loadSite(services, snapshot.site), version));

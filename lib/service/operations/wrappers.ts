@@ -1,13 +1,16 @@
 import * as z from "zod";
 import type { SiteLayout } from "../../store/layout.ts";
-import type { Site } from "../../store/sites.ts";
+import { ensureSite, type Site } from "../../store/sites.ts";
 import * as store from "../../store/wrappers.ts";
+import { editColumns as edit } from "../layout/edit.ts";
+import { relearnSite } from "../layout/learn.ts";
 import * as manage from "../layout/manage.ts";
 import { type LoadedVersion, loadSite, loadVersion, openVersion } from "../layout/versions.ts";
+import { ColumnRuleShape, WrapperShape } from "../shapes.ts";
 import { operation } from "./operation.ts";
 import { Cursor, Ordinal, paging, SiteName, Texts } from "./schemas/common.ts";
 import { ManualMappings, RepairReport } from "./schemas/drift.ts";
-import { GivenWrapper, Wrapper } from "./schemas/records.ts";
+import { GivenWrapper } from "./schemas/records.ts";
 
 const Version = z
   .object({
@@ -19,7 +22,7 @@ const Version = z
     snapshot: z.string().optional().describe("The page that it was learned or repaired on"),
     basedOn: z.number().optional(),
     repair: RepairReport.optional(),
-    wrapper: Wrapper,
+    wrapper: WrapperShape,
   })
   .meta({ id: "WrapperVersion" });
 
@@ -76,28 +79,37 @@ export const replaceWrapper = operation({
   summary: "Put a given wrapper into use",
   input: { site: SiteName, wrapper: GivenWrapper },
   output: NowInUse,
-  run: async (services, { site, wrapper }) => nowInUse(await manage.replaceWrapper(services, site, wrapper)),
+  run: async (services, { site, wrapper }) =>
+    nowInUse(await manage.replaceWrapper(services, await ensureSite(services.table, site, services.now()), wrapper)),
 });
 
 export const editColumns = operation({
   id: "editColumns",
-  summary: "Rename, drop or reorder a site's columns",
+  summary: "Change a site's columns and rules, in one version",
   input: {
     site: SiteName,
     rename: z.record(z.string(), z.string()).optional().describe("From old name to new"),
     drop: Texts.optional(),
     order: Texts.optional().describe("These come first; the rest keep their order"),
+    add: z
+      .array(ColumnRuleShape)
+      .optional()
+      .describe("New columns. A rule that has the name of a column changes that column"),
+    split: z.record(z.string(), Texts).optional().describe("From a column to the names of its parts"),
+    key: Texts.optional().describe("The columns that identify a record. An empty list takes the key away"),
+    where: z.string().optional().describe("Keeps the rows that meet this condition. An empty text takes it away"),
   },
   output: NowInUse,
-  run: async (services, { site, ...edits }) => nowInUse(await manage.editColumns(services, site, edits)),
+  run: async (services, { site, ...edits }) => nowInUse(await edit(services, site, edits)),
 });
 
 export const relearnWrapper = operation({
   id: "relearnWrapper",
-  summary: "Learn a site's wrapper afresh from its latest page",
-  input: { site: SiteName },
+  summary: "Learn a site's wrapper again from its latest page. Its columns and rules stay",
+  input: { site: SiteName, afresh: z.boolean().optional().describe("Also forgets the edits of its columns") },
   output: NowInUse,
-  run: async (services, { site }) => nowInUse(await manage.relearnSite(services, site)),
+  run: async (services, { site, afresh }) =>
+    nowInUse(await relearnSite(services, await loadSite(services, site), afresh ? "columns" : "layout")),
 });
 
 const nowInUse = ({ layout }: Site): z.infer<typeof NowInUse> => ({ ...inUse(layout), columns: layout.columns });

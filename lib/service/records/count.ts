@@ -26,10 +26,11 @@ export function needsCount(site: Site): boolean {
   return site.layout.latest > 0 && !site.removed && !knownCount(site);
 }
 
-function knownCount({ published, layout, recordCount }: Site): Served | undefined {
-  // A run knows its own count, unless a rollback may have taken some away.
-  if (published && !layout.rejected) return { records: published.records };
-  const isCurrent = layout.latest > 0 && recordCount?.records !== undefined && recordCount.run === published?.run;
+function knownCount(site: Site): Served | undefined {
+  const { published, layout, recordCount } = site;
+  // A run knows its own count, unless other wrappers may have read it since.
+  if (published && !layout.rejected && !layout.revision) return { records: published.records };
+  const isCurrent = layout.latest > 0 && recordCount?.records !== undefined && recordCount.run === recordSet(site).run;
   return isCurrent ? recordCount : undefined;
 }
 

@@ -1,12 +1,13 @@
 import { csvHeader, csvRows } from "../../format/csv.ts";
 import { toJson, toJsonLines } from "../../format/jsonl.ts";
 import { sitePartition, sitePrefix, stableId } from "../../store/keys.ts";
-import { type PlacedPart, partsOf } from "../../store/record-parts.ts";
+import { partsOf } from "../../store/record-parts.ts";
 import { getSite, type Site } from "../../store/sites.ts";
 import type { ExportRecordsJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import type { StoredRecord } from "./publish.ts";
 import { type RecordSource, recordSet, recordsOf, withColumns } from "./read.ts";
+import { type ViewedPart, viewParts } from "./view.ts";
 
 export const DOWNLOAD_TYPES = {
   json: "application/json",
@@ -43,7 +44,7 @@ export async function downloadRecords(
     for await (const chunk of render(services, site, parts, format)) body += chunk;
     return { state: "inline", body, filename };
   }
-  const contents = stableId(parts.map(({ digest }) => digest).join(""));
+  const contents = stableId(site.layout.active.join(), parts.map(({ digest }) => digest).join(""));
   const key = isQuick
     ? await write(services, site, parts, format, contents)
     : await fromJob(services, site, format, contents, source);
@@ -95,7 +96,7 @@ const exportKey = (site: Site, id: string, format: DownloadFormat): string =>
 async function write(
   services: Services,
   site: Site,
-  parts: PlacedPart[],
+  parts: ViewedPart[],
   format: DownloadFormat,
   id: string,
 ): Promise<string> {
@@ -108,16 +109,16 @@ async function write(
   return key;
 }
 
-async function allParts({ table }: Services, site: Site, source?: RecordSource): Promise<PlacedPart[]> {
-  const parts: PlacedPart[] = [];
-  for await (const part of partsOf(table, recordSet(site, source))) if (part.records > 0) parts.push(part);
+async function allParts({ table }: Services, site: Site, source?: RecordSource): Promise<ViewedPart[]> {
+  const parts: ViewedPart[] = [];
+  for await (const part of viewParts(table, site, partsOf(table, recordSet(site, source)))) parts.push(part);
   return parts;
 }
 
 async function* render(
   services: Services,
   site: Site,
-  parts: PlacedPart[],
+  parts: ViewedPart[],
   format: DownloadFormat,
 ): AsyncGenerator<string> {
   const columns = parts.length > 0 ? [...new Set(parts.flatMap((part) => part.columns))] : site.layout.columns;
@@ -135,8 +136,8 @@ async function* render(
 }
 
 /** Small files are read several at a time, since waiting for each is most of a large site's export. */
-async function* chunksOf(services: Services, parts: PlacedPart[]): AsyncGenerator<StoredRecord[]> {
-  const readWhole = async (part: PlacedPart): Promise<StoredRecord[]> => {
+async function* chunksOf(services: Services, parts: ViewedPart[]): AsyncGenerator<StoredRecord[]> {
+  const readWhole = async (part: ViewedPart): Promise<StoredRecord[]> => {
     const records: StoredRecord[] = [];
     for await (const record of recordsOf(services, part)) records.push(record);
     return records;

@@ -3,7 +3,6 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Row } from "../../engine/records/index.ts";
 import { toJsonLines } from "../../format/jsonl.ts";
 import { recordsKey } from "../../store/keys.ts";
-import { isRejected } from "../../store/layout.ts";
 import { placePart, vacatePart } from "../../store/record-parts.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { batches } from "../../store/table.ts";
@@ -61,7 +60,7 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
 }
 
 /**
- * A rollback finds pages by their outcome, and so misses one that has none yet. Looking at the site once the outcome
+ * A change of wrappers finds the pages to read again by their part or outcome, and so misses one that has none yet. Looking at the site once the outcome
  * is written means that one of the two sees the other. Safe to repeat.
  */
 export async function followUpPublication(
@@ -70,8 +69,9 @@ export async function followUpPublication(
   wrapper: number | undefined,
 ): Promise<void> {
   const site = await renewRecordCount(table, snapshot);
-  if (site && isRejected(site.layout, wrapper)) {
-    await queues.send("ingest", [{ kind: "reextract-page", snapshot: snapshot.id, rejected: true }]);
+  const { active = [] } = site?.layout ?? {};
+  if (wrapper !== undefined && active.length > 0 && !active.includes(wrapper)) {
+    await queues.send("ingest", [{ kind: "reextract-page", snapshot: snapshot.id }]);
   }
 }
 

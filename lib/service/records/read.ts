@@ -1,10 +1,11 @@
 import { BadCursorError } from "../../store/cursor.ts";
 import { sitePrefix } from "../../store/keys.ts";
 import { type PlacedPart, partsOf, type RecordSet } from "../../store/record-parts.ts";
-import type { Site } from "../../store/sites.ts";
+import { type Site, standInOf } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 import type { StoredRecord } from "./publish.ts";
+import { type ViewedPart, viewParts, viewRecord } from "./view.ts";
 
 export type RecordSource = "run" | "uploads";
 
@@ -24,15 +25,17 @@ const NEWLINE = 0x0a;
 /** By default the last good run's records if there was one, else each uploaded key's latest. */
 export function recordSet(site: Site, source?: RecordSource): RecordSet {
   if (source === "uploads") return { site: site.name };
-  return { site: site.name, run: site.published?.run ?? (source === "run" ? "none" : undefined) };
+  const { run } = standInOf(site) ?? site.published ?? {};
+  return { site: site.name, run: run ?? (site.published || source === "run" ? "none" : undefined) };
 }
 
-export async function* allRecords(services: Services, set: RecordSet): AsyncGenerator<StoredRecord> {
-  for await (const part of partsOf(services.table, set)) yield* recordsOf(services, part);
+export async function* allRecords(services: Services, site: Site): AsyncGenerator<StoredRecord> {
+  const { table } = services;
+  for await (const part of viewParts(table, site, partsOf(table, recordSet(site)))) yield* recordsOf(services, part);
 }
 
-export async function* recordsOf(services: Services, part: PlacedPart): AsyncGenerator<StoredRecord> {
-  for await (const line of linesOf(services, part, 0)) yield JSON.parse(line.toString());
+export async function* recordsOf(services: Services, part: ViewedPart): AsyncGenerator<StoredRecord> {
+  for await (const line of linesOf(services, part, 0)) yield viewRecord(part, JSON.parse(line.toString()));
 }
 
 export async function readRecords(
@@ -41,7 +44,7 @@ export async function readRecords(
   { source, limit, cursor }: { source?: RecordSource; limit: number; cursor?: string },
 ): Promise<RecordsPage> {
   const [run, position, digest, start] = cursor ? readPlace(cursor) : [recordSet(site, source).run ?? null, "", "", 0];
-  if (cursor && run !== null && run !== site.published?.run && run !== site.published?.previous) {
+  if (cursor && run !== null && run !== recordSet(site).run && run !== site.published?.previous) {
     throw new ConflictError("Later runs have replaced the records that this cursor was reading. Start again.");
   }
   const columns = new Set<string>();
@@ -56,8 +59,8 @@ export async function readRecords(
     };
   };
   let [bytes, parts] = [0, 0];
-  for await (const part of partsOf(services.table, { site: site.name, run: run ?? undefined }, position)) {
-    if (part.records === 0) continue;
+  const stored = partsOf(services.table, { site: site.name, run: run ?? undefined }, position);
+  for await (const part of viewParts(services.table, site, stored)) {
     // A file that was written again is read from its start, since offsets into the old one mean nothing.
     let offset = part.position === position && part.digest === digest && start < part.bytes ? start : 0;
     const isFull = () => records.length >= limit || bytes >= PAGE.bytes;
@@ -65,7 +68,7 @@ export async function readRecords(
     for (const column of part.columns) columns.add(column);
     for await (const line of linesOf(services, part, offset)) {
       if (isFull()) return answer([run, part.position, part.digest, offset]);
-      records.push(parseLine(line, offset > 0 && records.length === 0));
+      records.push(viewRecord(part, parseLine(line, offset > 0 && records.length === 0)));
       offset += line.length + 1;
       bytes += line.length;
     }

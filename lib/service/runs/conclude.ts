@@ -45,7 +45,7 @@ export async function conclude(
   if (site.published && site.published.run > run.id) return seen;
 
   const listing = await gather(services, run, pages);
-  const comparison = await compareRun(services.objects, site, run.id, listing, seen.complete);
+  const comparison = await compareRun(services, site, run.id, listing, seen.complete);
   if (records > 0) await noteRunFit(services, site, run, pages);
   const replaces = site.published && { run: site.published.run, previous: site.published.previous };
   const reasons = [...comparison.reasons, ...seen.reasons];

@@ -13,8 +13,8 @@ import { frontierOf, startRequests } from "./walk.ts";
 const MAX_LAPS = 10;
 
 /** The same for settings that ask for the same records. */
-export function basisOf({ url, firstPage, maxPages, collection, want, within }: SiteSettings): string {
-  return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within]));
+export function basisOf({ url, firstPage, maxPages, collection, want, within, schema, wrapper }: SiteSettings): string {
+  return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within, schema, wrapper]));
 }
 
 /** Whether an edit or a rollback has replaced a wrapper that read one of the run's pages. */

@@ -21,7 +21,7 @@ export async function judgeGuessedPage(
   { page, refusal }: KeptPage,
 ): Promise<Judgement | undefined> {
   if (!page) return refusal?.code === "empty-page" ? END : undefined;
-  const judgement = await tryWrappers(services, site, page);
+  const judgement = await tryWrappers(services, site, page, { grows: true });
   if (judgement?.state === "blocked") return (await services.engine.run("saysNotFound", page)) ? END : judgement;
   if (judgement?.state !== "held") return judgement;
   if (judgement.verdict?.diff.records.after) return undefined;

@@ -36,7 +36,7 @@ export function stampOf({ pass, progress }: Run): Pick<PageReading, "pass" | "la
 export async function readPage(services: Services, subject: Subject): Promise<PageReading> {
   const { site, run, page, kept } = subject;
   const judgement = await judge(services, subject);
-  const { state, code, reasons, wrapper, verdict, extraction } = judgement;
+  const { state, code, reasons, wrapper, verdict, extraction, notices, emptied } = judgement;
   const { columns = [], records = [] } = extraction ?? {};
   const json = JSON.stringify({ columns, records });
   if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
@@ -47,8 +47,8 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
     state,
     code,
     reasons,
-    notices: verdict?.notices.slice(0, 10),
-    emptied: verdict?.columns.filter(({ health }) => health === "emptied").map(({ name }) => name),
+    notices,
+    emptied,
     wrapper,
     verdict: verdict?.status ?? (state === "blocked" ? "blocked" : undefined),
     under: site.layout.active[0] ?? 0,

@@ -1,4 +1,4 @@
-import type { Site } from "../../store/sites.ts";
+import { driftOf, type Site } from "../../store/sites.ts";
 import { nextRunAfter } from "./schedules.ts";
 
 export const HEALTH_STATES = ["new", "ok", "failing", "drifted", "stalled", "paused"] as const;
@@ -15,7 +15,7 @@ export const HEALTH_LIMITS = {
 
 export function healthOf(site: Site, now: Date): Health {
   if (site.settings.paused) return "paused";
-  if (site.layout.drift) return "drifted";
+  if (driftOf(site)) return "drifted";
   if (isStalled(site, now)) return "stalled";
   if (site.runs.failures > 0) return "failing";
   return site.runs.last || site.layout.active.length > 0 ? "ok" : "new";

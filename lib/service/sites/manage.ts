@@ -3,9 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parsePage } from "../../engine/dom/page.ts";
 import { select } from "../../engine/dom/select.ts";
 import { TpgridError } from "../../engine/errors.ts";
+import { readSchema } from "../../engine/records/index.ts";
 import { changeSite, getSite, newSite, type Site, type SiteSettings, siteKey } from "../../store/sites.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";
-import { relearnSite } from "../layout/manage.ts";
+import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, relearnSite } from "../layout/learn.ts";
+import { replaceWrapper } from "../layout/manage.ts";
+import { markRelearned } from "../layout/transitions.ts";
+import { loadSite, transition } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import { newFeedToken } from "./feed-token.ts";
 import { nextDue } from "./schedule-expression.ts";
@@ -19,7 +23,6 @@ export interface SaveOptions {
 
 /** Long enough for most deletions, so that a site can be removed and added again in one breath. */
 const PURGE_WAIT = { polls: 50, everyMs: 100 };
-const HINTS = ["collection", "want", "within"] as const;
 
 const noSuchSite = (name: string): NotFoundError => new NotFoundError(`There is no site named "${name}".`);
 
@@ -54,7 +57,6 @@ export async function saveSite(
     refuseIfDeclared(present, declared);
     const settings = settingsFrom(present.settings);
     if (!declared) checkAgainstSite(present, settings, now);
-    const hintsChanged = current !== undefined && HINTS.some((hint) => settings[hint] !== present.settings[hint]);
     return {
       ...present,
       settings,
@@ -62,7 +64,10 @@ export async function saveSite(
       removed: undefined,
       schedules: scheduleStateFor(present, settings, now),
       feedToken: settings.secretFeed ? (present.feedToken ?? fresh.feedToken) : undefined,
-      relearn: hintsChanged ? fresh.relearn : present.relearn,
+      ...(outdatesWrapper(current, settings) && {
+        relearn: fresh.relearn,
+        restatesColumns: present.restatesColumns || restatesColumns(present.settings, settings),
+      }),
     };
   };
   const stored = await services.table.get<Site>(siteKey(name));
@@ -70,7 +75,7 @@ export async function saveSite(
   const site = await services.table.change<Site>(siteKey(name), withSettings);
   if (!site) throw noSuchSite(name);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
-  // The stack's deployment does not wait for learning: the next run does it.
+  // The stack's deployment does not wait for learning: the next page does it.
   return { site: declared ? site : await relearnIfAsked(services, site), created };
 }
 
@@ -84,9 +89,9 @@ export async function removeSite(
   const site = await changeSite(services.table, name, (current) => {
     refuseIfDeclared(current, options.declared);
     if (current.removed && !options.purge) return undefined;
-    // The hints stay, as the kept wrapper was learned by them.
-    const { collection, want, within } = current.settings;
-    const settings = { collection, want, within };
+    // These stay, as the kept wrapper was made by them.
+    const { collection, want, within, schema, wrapper } = current.settings;
+    const settings = { collection, want, within, schema, wrapper };
     const removed = { at: now.toISOString(), purging: options.purge === true };
     const schedules = scheduleStateFor(current, settings, now);
     return { ...current, settings, schedules, removed, declared: undefined, feedToken: undefined };
@@ -97,20 +102,29 @@ export async function removeSite(
   if (!options.purge && site.removed?.at !== now.toISOString()) throw noSuchSite(name);
 }
 
-export async function relearnIfAsked(services: Services, site: Site): Promise<Site> {
-  if (!site.relearn) return site;
-  const relearned = await relearnUntilAdded(services, site.name);
-  const done = (current: Site): Site | undefined =>
-    current.relearn === site.relearn ? { ...current, relearn: undefined } : undefined;
-  return (await changeSite(services.table, site.name, done)) ?? relearned;
+/** Taking the `wrapper` setting away changes nothing: it only said what to start from. */
+function restatesColumns(before: SiteSettings, after: SiteSettings): boolean {
+  return differIn(after.wrapper ? COLUMN_SETTINGS : ["schema"], before, after);
 }
 
-/** The settings are stored by now, so losing the next version's number to another writer is no ground to refuse them. */
-function relearnUntilAdded(services: Services, name: string): Promise<Site> {
-  return relearnSite(services, name).catch((error: unknown) => {
-    if (error instanceof ConflictError) return relearnUntilAdded(services, name);
+function outdatesWrapper(site: Site | undefined, settings: SiteSettings): boolean {
+  if (!site) return settings.wrapper !== undefined;
+  return restatesColumns(site.settings, settings) || differIn(LIST_SETTINGS, site.settings, settings);
+}
+
+export async function relearnIfAsked(services: Services, site: Site): Promise<Site> {
+  const { name, settings, relearn, restatesColumns } = site;
+  if (!relearn) return site;
+  try {
+    await (restatesColumns && settings.wrapper
+      ? replaceWrapper(services, site, settings.wrapper, relearn)
+      : relearnSite(services, site, restatesColumns ? "columns" : "list", relearn));
+  } catch (error) {
+    // The settings are stored by now, so losing the next version's number to another writer is no ground to refuse them.
+    if (error instanceof ConflictError) return relearnIfAsked(services, await loadSite(services, name));
     throw error;
-  });
+  }
+  return transition(services, name, (current) => markRelearned(current, relearn));
 }
 
 function refuseIfDeclared(site: Site, byStack = false): void {
@@ -131,10 +145,14 @@ function checkAgainstSite({ settings: present, layout }: Site, settings: SiteSet
   if (schedule && schedule !== present.schedule) checkTimeLeft("schedule", schedule);
   if (crawl?.schedule && crawl.schedule !== present.crawl?.schedule) checkTimeLeft("crawl.schedule", crawl.schedule);
   if (within && within !== present.within) checkSelector(within);
-  const known = [...layout.columns, present.key ?? []].flat();
+  const stated = restatesColumns(present, settings)
+    ? (settings.wrapper ?? (settings.schema && readSchema(settings.schema)))
+    : undefined;
+  const columns = stated?.columns.map(({ name }) => name) ?? layout.columns;
+  const known = stated ? columns : columns.concat(present.key ?? []);
   const unknown = [key ?? []].flat().find((column) => !known.includes(column));
-  if (unknown !== undefined && layout.columns.length > 0) {
-    throw new InvalidFieldError("key", `"${unknown}" is not one of the site's columns: ${layout.columns.join(", ")}`);
+  if (unknown !== undefined && columns.length > 0) {
+    throw new InvalidFieldError("key", `"${unknown}" is not one of the site's columns: ${columns.join(", ")}`);
   }
 }
 

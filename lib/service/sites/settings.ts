@@ -2,8 +2,11 @@ import * as z from "zod";
 import { CrawlSettingsSchema } from "../../crawl/settings.ts";
 import { CATEGORIES } from "../../engine/category/types.ts";
 import { encodingNamed } from "../../engine/dom/index.ts";
+import { TpgridError } from "../../engine/errors.ts";
 import { isObject } from "../../engine/json.ts";
+import { readSchema, readWrapper } from "../../engine/records/index.ts";
 import type { SiteSettings } from "../../store/sites.ts";
+import { SchemaShape, WrapperShape } from "../shapes.ts";
 import { headerProblem } from "./headers.ts";
 import { isTimeZone, scheduleProblem } from "./schedule-expression.ts";
 import { PAGE_PLACEHOLDER } from "./start-urls.ts";
@@ -14,6 +17,8 @@ export const SITE_LIMITS = {
   maxPages: 10_000,
   /** The settings, as JSON. They lie in the site's item, which is written several times a run. */
   settingsBytes: 32 * 1024,
+  /** The `wrapper` setting, which comes on top. */
+  wrapperBytes: 96 * 1024,
 } as const;
 
 function checkedText(maxLength: number, problemOf: (text: string) => string | undefined): z.ZodString {
@@ -34,6 +39,19 @@ function startUrlProblem(template: string): string | undefined {
   if (username || password) return "must hold no user name or password: use a header with a secret reference";
   if (URL.canParse(second) && origin === new URL(second).origin && hash === new URL(second).hash) return undefined;
   return `may have ${PAGE_PLACEHOLDER} only in its path or query`;
+}
+
+/** The engine's reader goes first, as its refusal names the fault. */
+function readBy<Shape extends z.ZodType>(read: (given: unknown) => unknown, shape: Shape): z.ZodPreprocess<Shape> {
+  return z.preprocess((given, context) => {
+    try {
+      return read(given);
+    } catch (error) {
+      if (!(error instanceof TpgridError)) throw error;
+      context.addIssue({ code: "custom", message: error.message });
+      return z.NEVER;
+    }
+  }, shape);
 }
 
 const StartUrl = checkedText(2048, startUrlProblem);
@@ -89,6 +107,8 @@ export const SettingFields = z
     repair: z
       .enum(["auto", "review"])
       .describe("Whether a confident repair takes effect at once (the default) or waits"),
+    schema: readBy((given) => readSchema(given) && given, SchemaShape).describe("The columns to give"),
+    wrapper: readBy(readWrapper, WrapperShape).describe("A reviewed wrapper to start from, in place of learning"),
     collection: z.int().min(1).max(100).describe("Which of the page's collections to learn"),
     want: z.string().min(1).max(500).describe("A text that one of the wanted records holds"),
     within: z.string().min(1).max(500).describe("A CSS selector for the part of the page that holds the list"),
@@ -107,23 +127,28 @@ export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRe
   if (!settings.url && settings.schedule) complain("url", "is needed for a site with a schedule");
   if (!settings.url && settings.crawl?.schedule && !settings.crawl.url)
     complain("url", "is needed for a scheduled crawl");
-  const sizes = Object.entries(settings).map(([field, value]) => ({
-    field,
-    size: Buffer.byteLength(JSON.stringify(value) ?? ""),
-  }));
+  const { wrapper, ...others } = settings;
+  if (wrapper && settings.schema) complain("schema", "cannot stand beside a wrapper, which has its own columns");
+  if (sizeOf(wrapper) > SITE_LIMITS.wrapperBytes) {
+    complain("wrapper", `is larger than ${SITE_LIMITS.wrapperBytes / 1024} KB. Put it to the site's /wrapper address`);
+  }
+  const sizes = Object.entries(others).map(([field, value]) => ({ field, size: sizeOf(value) }));
   const [largest] = sizes.toSorted((a, b) => b.size - a.size);
   if (largest && sizes.reduce((sum, { size }) => sum + size, 0) > SITE_LIMITS.settingsBytes) {
     complain(largest.field, `makes the settings larger than ${SITE_LIMITS.settingsBytes / 1024} KB`);
   }
 });
 
-/** RFC 7396: objects merge, and null takes a field away. */
+const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value) ?? "");
+
+/** RFC 7396: objects merge, and null takes a field away. But a schema or a wrapper is replaced whole. */
 export function mergePatch(target: unknown, patch: unknown, depth = 0): unknown {
   // Settings are two levels deep; whatever lies deeper is left for the schema to refuse.
   if (!isObject(patch) || depth > 1) return patch;
   const merged = new Map(Object.entries(isObject(target) ? target : {}));
   for (const [name, value] of Object.entries(patch)) {
     if (value === null) merged.delete(name);
+    else if (depth === 0 && (name === "schema" || name === "wrapper")) merged.set(name, value);
     else merged.set(name, mergePatch(merged.get(name), value, depth + 1));
   }
   return Object.fromEntries(merged);

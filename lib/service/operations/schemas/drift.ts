@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RUN_VERDICTS } from "../../../store/runs.ts";
+import { ColumnType, WrapperShape } from "../../shapes.ts";
 import { Texts } from "./common.ts";
-import { ColumnType, Wrapper } from "./records.ts";
 
 const DiffRow = z.object({ tagSet: z.string(), count: z.number(), sample: z.string() });
 const AreaDiff = z.object({ shared: z.number(), removed: z.array(DiffRow), added: z.array(DiffRow) });
@@ -39,10 +39,11 @@ export const RepairReport = z.object({
   kept: Texts,
   added: Texts,
   lost: Texts,
+  mapping: ManualMappings.optional().describe("A person's corrections"),
 });
 
 export const Repair = RepairReport.extend({
-  wrapper: Wrapper.optional(),
+  wrapper: WrapperShape.optional(),
   mapping: z.array(
     z.object({
       column: z.string(),

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { WrapperShape } from "../../shapes.ts";
 import { Texts } from "./common.ts";
-import { Table, Wrapper } from "./records.ts";
+import { EXTRACTION_NOTES, Table } from "./records.ts";
 
 const Indexes = z.array(z.number());
 const Ranked = z.object({ rank: z.number(), path: z.string(), confidence: z.number(), confident: z.boolean() });
@@ -26,13 +27,13 @@ const Grid = z
   .meta({ id: "Grid", description: "The tpGrid, with its trail, block and holes" });
 
 export const Inspection = Table.extend({
-  next: z.string().optional(),
+  ...EXTRACTION_NOTES,
   url: z.string().optional(),
   html: z.string().describe("An inert copy, whose elements carry their index in `data-tpgrid`"),
   locations: z
     .array(z.object({ elements: Indexes, cells: z.record(z.string(), Indexes) }))
     .describe("Where each record and cell is, by those indexes"),
-  wrapper: Wrapper.optional(),
+  wrapper: WrapperShape.optional(),
   chosen: z.number().optional().describe("The rank of the collection shown"),
   collections: z.array(Ranked.extend({ count: z.number(), columns: Texts, elements: Indexes })),
   notice: z.string().optional().describe("Why no collection was chosen"),

@@ -1,10 +1,9 @@
 // The record engine's results, as operations give them out.
 import * as z from "zod";
 import { isObject } from "../../../engine/json.ts";
-import { type Wrapper as EngineWrapper, readWrapper } from "../../../engine/records/index.ts";
+import { readSchema, readWrapper } from "../../../engine/records/index.ts";
+import { SchemaShape, WrapperShape } from "../../shapes.ts";
 import { Texts } from "./common.ts";
-
-export const ColumnType = z.enum(["text", "number", "money", "date", "link", "image"]);
 
 const Money = z.object({ amount: z.number(), currency: z.string().nullable() }).meta({ id: "Money" });
 const TypedValue = z.union([z.string(), z.number(), Money]);
@@ -22,14 +21,14 @@ export const TypedRow: z.ZodType<TypedRow> = z
 
 export const Table = z.object({ columns: Texts, records: z.array(Row) });
 
-export const Wrapper = z
-  .looseObject({
-    format: z.literal("tpgrid-wrapper"),
-    version: z.number(),
-    url: z.string().optional(),
-    columns: z.array(z.looseObject({ name: z.string(), type: ColumnType.optional(), fields: Texts.optional() })),
-  })
-  .meta({ id: "Wrapper", description: "As `tpgrid learn` writes it" }) as z.ZodType as z.ZodType<EngineWrapper>;
+/** What an extraction may say beside its table. */
+export const EXTRACTION_NOTES = {
+  next: z.string().optional(),
+  missing: Texts.optional().describe("The columns that were asked for and not found. They are null"),
+  warnings: Texts.optional(),
+};
 
 /** The engine's reader goes first, as its refusal names the fault and has a code of its own. */
-export const GivenWrapper = z.preprocess((given) => (isObject(given) ? readWrapper(given) : given), Wrapper);
+export const GivenWrapper = z.preprocess((given) => (isObject(given) ? readWrapper(given) : given), WrapperShape);
+
+export const GivenSchema = z.preprocess((given) => given && readSchema(given) && given, SchemaShape);

@@ -1,9 +1,10 @@
 import * as z from "zod";
-import type { Site } from "../../../store/sites.ts";
+import { driftOf, type Site, standInOf } from "../../../store/sites.ts";
 import type { Services } from "../../ports.ts";
 import { type Served, servedRecords } from "../../records/count.ts";
 import { feedPath } from "../../sites/feed-token.ts";
 import { HEALTH_STATES, healthOf } from "../../sites/health.ts";
+import { noticesOf } from "../../sites/notices.ts";
 import { nextRunAfter } from "../../sites/schedules.ts";
 import { SettingFields } from "../../sites/settings.ts";
 import { Texts } from "./common.ts";
@@ -11,6 +12,7 @@ import { RunView } from "./run.ts";
 
 const Status = z.object({
   health: z.enum(HEALTH_STATES),
+  notices: Texts.describe("What a user of the records should know, such as of a repair, a lost column or a cut list"),
   failures: z.number().describe("Failed runs in a row"),
   nextRunAt: z.string().optional().describe("Before jitter"),
   activeRun: z.string().optional(),
@@ -22,6 +24,11 @@ const Status = z.object({
     records: true,
     error: true,
     changes: true,
+    complete: true,
+    cut: true,
+    published: true,
+    repaired: true,
+    notices: true,
   }).optional(),
   heldRuns: z.number().describe("Runs that wait for a wrapper to be approved"),
   records: z
@@ -33,9 +40,13 @@ const Status = z.object({
   moreRecords: z.boolean().optional().describe("The site has too many pages to count, and records is a lower bound"),
   recordCounts: z.array(z.number()).describe("Of the latest good runs, oldest first"),
   columns: Texts,
+  displayOrder: Texts.describe("The columns as a person is shown them: title, link and price first"),
+  missing: Texts.optional().describe("The columns that are always null: not found, or lost in a repair"),
   key: Texts.optional().describe("The columns that changes are found by"),
   wrapper: z.number().optional().describe("The version in use"),
   proposal: z.number().optional().describe("A version that waits for approval"),
+  repaired: z.object({ version: z.number(), at: z.string(), lost: Texts }).optional().describe("The repair in use"),
+  standIn: z.string().optional().describe("The earlier run that is served, where no wrapper in use fits the latest"),
   drift: z.object({ since: z.string(), snapshot: z.string(), reasons: Texts }).optional(),
   feedPath: z.string().optional().describe("The feed's secret address, after the API's own"),
 });
@@ -62,21 +73,26 @@ export async function siteViews(services: Services, sites: Site[]): Promise<Site
 
 function viewOf(site: Site, served: Served | undefined, now: Date): SiteView {
   const { name, createdAt, declared = false, settings, layout, published, runs } = site;
-  const { drift } = layout;
+  const drift = driftOf(site);
   const status = {
     health: healthOf(site, now),
+    notices: noticesOf(site, now),
     failures: runs.failures,
     nextRunAt: nextRunAfter(site, now)?.toISOString(),
     activeRun: runs.line.find(({ settled }) => !settled)?.run,
-    lastRun: runs.last,
+    lastRun: runs.last && { ...runs.last, repaired: runs.last.repaired !== undefined },
     heldRuns: runs.held.length,
     records: served?.records,
     moreRecords: served?.more,
     recordCounts: runs.counts,
     columns: layout.columns,
+    displayOrder: [...new Set([...(layout.leading ?? []), ...layout.columns])],
+    missing: layout.missing,
     key: published?.key,
     wrapper: layout.active[0],
     proposal: layout.proposal,
+    repaired: layout.repaired,
+    standIn: standInOf(site)?.run,
     drift: drift && { since: drift.since, snapshot: drift.snapshot, reasons: drift.reasons },
     feedPath: feedPath(site),
   };

@@ -1,0 +1,66 @@
+// A site has one wrapper for each layout that it serves. Versions never change, so the baseline that a wrapper has
+// grown since is kept apart from it.
+import type { Wrapper } from "../../engine/records/index.ts";
+import { sitePrefix } from "../../store/keys.ts";
+import type { Site } from "../../store/sites.ts";
+import type { Services } from "../ports.ts";
+import { MAX_LAYOUTS } from "./transitions.ts";
+import { type Draft, fetchWrapper, loadVersion } from "./versions.ts";
+
+export interface SiteWrapper {
+  /** With its baseline as it has grown. */
+  wrapper: Wrapper;
+  /** The version that holds it, and its place there: 0 for the version's own. */
+  version: number;
+  place: number;
+  /** The version in which it was learned or repaired. */
+  source: number;
+}
+
+/** The current one first. */
+export async function wrappersInUse(services: Services, site: Site): Promise<SiteWrapper[]> {
+  const versions = await Promise.all(site.layout.active.map((version) => wrappersOf(services, site, version)));
+  return versions.flat().slice(0, MAX_LAYOUTS);
+}
+
+export async function wrappersOf(
+  services: Services,
+  site: Site,
+  version: number,
+): Promise<[SiteWrapper, ...SiteWrapper[]]> {
+  const { wrapper, source = version, others = [] } = await loadVersion(services, site, version);
+  const rest = others.map(async ({ source, object }, n) => ({
+    wrapper: await fetchWrapper(services, object),
+    version,
+    place: n + 1,
+    source,
+  }));
+  const grown = async (stored: SiteWrapper): Promise<SiteWrapper> => {
+    const bytes = await services.objects.get(baselineKey(site, stored));
+    if (!bytes) return stored;
+    return { ...stored, wrapper: { ...stored.wrapper, fingerprint: JSON.parse(Buffer.from(bytes).toString()) } };
+  };
+  return Promise.all([grown({ wrapper, version, place: 0, source }), ...rest.map((other) => other.then(grown))]);
+}
+
+/** Of two pages accepted at once, only one may count. That costs a baseline nothing that the next page does not bring. */
+export async function keepBaseline(
+  { objects }: Services,
+  site: Site,
+  used: SiteWrapper,
+  baseline: Wrapper["fingerprint"],
+): Promise<void> {
+  const json = JSON.stringify(baseline);
+  if (!baseline || json === JSON.stringify(used.wrapper.fingerprint)) return;
+  await objects.put(baselineKey(site, used), json, { contentType: "application/json" });
+}
+
+/** What a draft must say to take some wrappers out of use, and no others that share a version with them. */
+export function replacing(inUse: SiteWrapper[], gone: SiteWrapper[]): Pick<Draft, "replaces" | "others"> {
+  const replaces = [...new Set(gone.map(({ version }) => version))];
+  return { replaces, others: inUse.filter((each) => replaces.includes(each.version) && !gone.includes(each)) };
+}
+
+function baselineKey({ name }: Site, { version, place }: SiteWrapper): string {
+  return `${sitePrefix("state", name)}baselines/${version}-${place}.json`;
+}

@@ -1,0 +1,41 @@
+import { projection } from "../../store/columns.ts";
+import type { PlacedPart } from "../../store/record-parts.ts";
+import type { Site } from "../../store/sites.ts";
+import type { Table } from "../../store/table.ts";
+import { getWrapper } from "../../store/wrappers.ts";
+import type { StoredRecord } from "./publish.ts";
+
+/** A part with its columns as the site calls them now. Its file has them as they were when the page was read. */
+export interface ViewedPart extends PlacedPart {
+  /** From the file's names to the present ones. A dropped column has no entry. Absent where nothing has changed. */
+  names?: Map<string, string>;
+}
+
+export async function* viewParts(
+  table: Table,
+  site: Site,
+  parts: AsyncIterable<PlacedPart>,
+): AsyncGenerator<ViewedPart> {
+  const { layout } = site;
+  const byVersion = new Map<number, Map<string, string> | undefined>([[layout.active[0] ?? 0, undefined]]);
+  for await (const part of parts) {
+    if (part.records === 0) continue;
+    const { wrapper: version = 0 } = part;
+    if (!byVersion.has(version)) {
+      const stored = await getWrapper(table, site.name, version);
+      byVersion.set(version, stored && projection(stored, layout));
+    }
+    const names = byVersion.get(version);
+    const columns = names ? part.columns.flatMap((column) => names.get(column) ?? []) : part.columns;
+    yield { ...part, names, columns: [...new Set([...layout.columns, ...columns])] };
+  }
+}
+
+export function viewRecord({ names }: ViewedPart, record: StoredRecord): StoredRecord {
+  if (!names) return record;
+  const entries = Object.entries(record).flatMap(([column, value]) => {
+    const name = column.startsWith("_") ? column : names.get(column);
+    return name === undefined ? [] : [[name, value]];
+  });
+  return Object.fromEntries(entries);
+}
