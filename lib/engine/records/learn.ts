@@ -24,7 +24,7 @@ import { tabulate } from "./extract.ts";
 import { readRecords, toReading } from "./read.ts";
 import { refusal } from "./refusal.ts";
 import { checkSought, evidenceOf, mostEvidence } from "./rules/evidence.ts";
-import { fitSchema, merged, type Readings, withNotation } from "./rules/fit.ts";
+import { completeLearned, fitSchema, merged, type Readings } from "./rules/fit.ts";
 import { Table } from "./rules/table.ts";
 
 /** A wrapper without its fingerprint, and what it read from the samples. */
@@ -195,7 +195,7 @@ function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[], sc
   const named = nameColumns(more.length > 0 ? merged([reading, ...more]) : reading);
   const readings = [reading, ...more].map((one) => ({ ...one, fields: named.fields })) as Readings;
   if (schema) return { records, ...fitSchema(schema, readings) };
-  return { records, rules: withNotation(named, readings), readings, found: new Map() };
+  return { records, rules: completeLearned(named, readings), readings, found: new Map() };
 }
 
 function toWrapper({ rules, records, readings }: Lesson): LearnedWrapper {

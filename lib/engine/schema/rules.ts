@@ -129,9 +129,28 @@ export function bindRules<T extends Draft>(draft: T): Omit<T, "hidden"> & TableR
 }
 
 function toColumn(rule: DraftColumn, ids: string[], fields: readonly Field[]): Column {
-  const { name, type, css: _css, attribute: _attribute, hidden: _hidden, ...rest } = rule;
-  const only = ids.length === 1 && rule.pattern === undefined ? fields.find(({ id }) => id === ids[0]) : undefined;
-  return { name, type: type ?? usualType(name) ?? only?.type ?? "text", ...rest, fields: ids };
+  const { name, type: _type, css: _css, attribute: _attribute, hidden: _hidden, ...rest } = rule;
+  const first = rule.pattern === undefined ? fields.find(({ id }) => id === ids[0]) : undefined;
+  const isJoin = sourcesOf(rule).length > 1;
+  return { name, type: knownType(rule) ?? (isJoin ? undefined : first?.type) ?? "text", ...rest, fields: ids };
+}
+
+/** The type that a rule states, or that its name or meaning always has. */
+export function knownType({ type, name, meaning = name }: DraftColumn): ColumnType | undefined {
+  return type ?? usualType(name) ?? usualType(meaning);
+}
+
+/** The user's pattern is for the column's value, so a learned one goes on cutting that out, in a hidden column. */
+export function withPattern(place: DraftColumn, rule: ColumnRule): DraftColumn[] {
+  if (!place.part || rule.pattern === undefined) return [{ ...place, ...rule }];
+  const { fields: _fields, css: _css, attribute: _attribute, part: _part, ...rest } = place;
+  const whole = { ...place, name: wholeOf(rule.name), hidden: true };
+  return [{ ...rest, ...rule, from: whole.name }, whole];
+}
+
+/** The name under which a column is kept once a part of it has taken its own. */
+export function wholeOf(name: string): string {
+  return `${name}_whole`;
 }
 
 function pickedField({ name, type: given, css, attribute, pattern, list }: ColumnRule): Omit<Field, "id"> {

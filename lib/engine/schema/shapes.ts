@@ -102,7 +102,9 @@ const common = {
   fingerprint: z.optional(z.custom<Fingerprint>(isFingerprint, "a fingerprint as `learn` writes it")),
 };
 
-const column = { ...rule, fields: z.optional(z.array(text)), meaning: words } satisfies ShapeOf<Column & ColumnRule>;
+const column = { ...rule, fields: z.optional(z.array(text)), meaning: words, part: flag } satisfies ShapeOf<
+  Column & ColumnRule
+>;
 
 /** By version. */
 export const wrapperShapes = {

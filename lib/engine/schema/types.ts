@@ -83,6 +83,8 @@ export interface Column extends Omit<ColumnRule, "css" | "attribute" | "hidden">
   fields: string[];
   /** The well-known column that it is, such as "price", whatever it has been renamed to. */
   meaning?: string;
+  /** Set where `pattern` was learned, to cut the value out of a larger field, and is not the user's. */
+  part?: boolean;
 }
 
 export type FieldSource = "text" | "link" | "image";

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import type { Page } from "../../../lib/engine/dom/page.ts";
 import { verify } from "../../../lib/engine/drift/index.ts";
 import { BadSchemaError, BadWrapperError } from "../../../lib/engine/errors.ts";
 import {
@@ -108,6 +109,7 @@ describe("a rule", () => {
     ["an example in an attribute", { name: "id", example: "703" }, ["700", "701"]],
     ["an example of a label", { name: "x", example: "2 out of 5" }, ["1 out of 5", "2 out of 5"]],
     ["an example of a class", { name: "x", example: "stars-3" }, ["stars-1", "stars-2"]],
+    ["an example of what a pattern gives", { name: "x", example: "lantern", pattern: " (.+)" }, ["kettle", "ladder"]],
     ["an example of a part", { name: "x", example: "41 kg" }, [40, 41, 42, 43, 44, 45]],
   ])("reads %s", (_, rule, first) => {
     expect(valuesOf(rule, true).slice(0, first.length)).toEqual(first);
@@ -229,6 +231,37 @@ describe("carryRules", () => {
   it("changes nothing when the same page is learned again", () => {
     const old = editWrapper(learn(page), edits, page);
     expect(extract(carryRules(old, learn(page), page), later)).toEqual(extract(old, later));
+  });
+});
+
+describe("a value inside a larger field", () => {
+  const flat =
+    (facts: (n: number) => string) =>
+    ({ n, name, price }: Thing) =>
+      `<li class="flat"><h3><a href="/p/${n}">${name} house</a></h3>${facts(n)}<span class="price">${price}</span></li>`;
+  const joined = pageOf(
+    `<ul>${each(
+      8,
+      flat((n) => `<p class="facts">${n + 1} rooms · ${50 + n} m²</p>`),
+    )}</ul>`,
+  );
+  const table = each(8, ({ n, name }) => `<tr><td><a href="/p/${n}">${name} house</a><td>${50 + n} m²<td>${n + 1}`);
+  const apart = pageOf(`<table><tr><th>Title<th>Area<th>Rooms${table}</table>`);
+
+  it("is what the user's pattern is applied to", () => {
+    const rule = { name: "area", pattern: "\\d+" };
+    expect(extract(learn(joined, { schema: { columns: [rule] } }), joined).records[0]).toEqual({ area: "50" });
+    const edited = editWrapper(learn(joined, { schema: ["area"] }), { add: [rule] });
+    expect(extract(edited, joined).records[0]).toEqual({ area: "50" });
+  });
+
+  it("is found again when it gets a field of its own, and the reverse", () => {
+    const rowAfter = (before: Page, after: Page) => {
+      const old = editWrapper(learn(before, { schema: ["title", "rooms", "area"] }), { rename: { area: "size" } });
+      return extract(stored(carryRules(old, learn(after), after)), after, { typed: true }).records[0];
+    };
+    expect(rowAfter(joined, apart)).toEqual({ title: "Copper kettle house", rooms: 1, size: 50 });
+    expect(rowAfter(apart, joined)).toEqual({ title: "Copper kettle house", rooms: 1, size: 50 });
   });
 });
 

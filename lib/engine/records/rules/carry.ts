@@ -1,6 +1,14 @@
 import { type PageInput, parsePage } from "../../dom/page.ts";
 import { best, share } from "../../model/statistics.ts";
-import { addField, bindRules, type DraftColumn, needsField, rulesOf } from "../../schema/rules.ts";
+import {
+  addField,
+  bindRules,
+  columnsOf,
+  type DraftColumn,
+  needsField,
+  rulesOf,
+  withPattern,
+} from "../../schema/rules.ts";
 import type { Field, Reading, Wrapper } from "../../schema/types.ts";
 import { claimName } from "../../text/to-name.ts";
 import { readRecords } from "../read.ts";
@@ -23,40 +31,51 @@ export function carryRules<W extends Wrapper>(old: Wrapper, learned: W, input: P
   const { hidden: _hidden, key: _key, where: _where, closed: _closed, ...base } = learned;
   const reading = readRecords(learned, parsePage(input));
   const fields = [...learned.fields];
-  const successors = new Map(given ?? findSuccessors(old, reading));
+  const successors = new Map(given ?? sameFields(old, reading));
   for (const field of old.fields.filter(isPicked)) {
     const works = withPicked(reading, [{ ...field, id: "old" }]).records.some(({ cells }) => cells.old);
     if (works || !successors.has(field.id)) successors.set(field.id, addField(field, fields));
   }
   const taken = [...successors.values()];
-  const moved = rulesOf(old).map((rule) => ({
-    ...rule,
-    fields: rule.fields?.flatMap((id) => successors.get(id) ?? []) ?? [],
-  }));
-  const carried = withNewlyFound(moved, rulesOf(old), reading, taken);
-  const used = new Set([...taken, ...carried.flatMap((rule) => rule.fields ?? [])]);
+  const rules = rulesOf(old);
+  const moved = rules.map((rule) => move(rule, successors, learned));
+  // Whoever gives the successors has decided what is lost. A column that the old layout never had may be on this one.
+  const isSought = (rule: DraftColumn, n: number): boolean =>
+    needsField(rule) && rule.fields?.length === 0 && (!given || rules[n]?.fields?.length === 0);
+  const sought = moved.flatMap((rule, n) => (isSought(rule, n) ? describe(rules[n] ?? rule, old) : []));
+  const dropped = given ? [] : droppedBy(old).filter(({ id }) => !successors.has(id));
+  const found = placeRules([...sought, ...dropped.map(asRule)], [reading], taken).rules;
+  const carried = moved.flatMap((rule) => {
+    const place = found.find(({ name, fields, css, attribute }) => name === rule.name && (fields ?? css ?? attribute));
+    return place ? resettle(rule, place) : rule;
+  });
+  const used = new Set([...taken, ...[...carried, ...found].flatMap((rule) => rule.fields ?? [])]);
   const names = new Set(carried.map(({ name }) => name));
   const added = (old.closed ? [] : learned.columns)
     .filter((column) => column.fields.length > 0 && !column.fields.some((id) => used.has(id)))
     .map((column) => ({ ...column, name: claimName(column.name, names) }));
   const { key, where, closed } = old;
-  const rules = { ...(key && { key }), ...(where && { where }), ...(closed && { closed }) };
-  return withPrints({ ...base, ...bindRules({ columns: [...carried, ...added], ...rules, fields }) } as W, reading);
+  const table = { ...(key && { key }), ...(where && { where }), ...(closed && { closed }) };
+  return withPrints({ ...base, ...bindRules({ columns: [...carried, ...added], ...table, fields }) } as W, reading);
 }
 
-/** A column that the old layout never had may be on this one. */
-function withNewlyFound(moved: DraftColumn[], old: DraftColumn[], reading: Reading, taken: string[]): DraftColumn[] {
-  const sought = moved.filter((rule, n) => needsField(rule) && old[n]?.fields?.length === 0);
-  const { rules } = placeRules(
-    sought.map(({ fields: _, ...rule }) => rule),
-    reading,
-    taken,
-  );
-  return moved.map((rule) => rules[sought.indexOf(rule)] ?? rule);
+/** Where the new layout shows a column in several markups, such as sale prices, it gets them all. */
+function move(rule: DraftColumn, successors: Successors, { columns }: Wrapper): DraftColumn {
+  const ids = rule.fields?.flatMap((id) => successors.get(id) ?? []) ?? [];
+  const taken = new Set(successors.values());
+  const alike =
+    needsField(rule) && ids.length > 0 && columns.find(({ fields }) => ids.every((id) => fields.includes(id)));
+  return { ...rule, fields: [...ids, ...(alike ? alike.fields.filter((id) => !taken.has(id)) : [])] };
 }
 
-/** By their values where the old wrapper still reads the page, and else by their names. */
-function findSuccessors(old: Wrapper, reading: Reading): Successors {
+/** A learned pattern goes with the field that it was for. The user's stays. */
+function resettle({ fields: _, part, pattern, ...rule }: DraftColumn, place: DraftColumn): DraftColumn[] {
+  const { aliases: _aliases, ...source } = place;
+  return withPattern(source, { ...rule, ...(!part && pattern !== undefined && { pattern }) });
+}
+
+/** By their values, where the old wrapper still reads the page. */
+function sameFields(old: Wrapper, reading: Reading): Successors {
   const before = readRecords(old, reading.page);
   const valuesOf = ({ records }: Reading, { id }: Field): string[] =>
     records.flatMap(({ cells }) => (cells[id] ? String(cells[id].value) : []));
@@ -68,20 +87,35 @@ function findSuccessors(old: Wrapper, reading: Reading): Successors {
     const id = best(free.keys(), likeness);
     if (id !== undefined && likeness(id) >= SAME_VALUES && free.delete(id)) successors.set(field.id, id);
   }
-  const rest = old.fields.filter(({ id }) => !successors.has(id));
-  const { rules } = placeRules(
-    rest.map((field) => describe(field, old)),
-    reading,
-    [...successors.values()],
-  );
-  for (const [n, { id }] of rest.entries()) if (rules[n]?.fields?.[0]) successors.set(id, rules[n].fields[0]);
   return successors;
 }
 
-/** A numbered name such as `field_3` says only where a field stood, so it is no clue. */
-function describe({ id, name, label, type }: Field, { columns }: Wrapper): DraftColumn {
-  const column = columns.find(({ fields, pattern }) => fields.join() === id && pattern === undefined);
-  const words = [column?.meaning, name, column?.name, label, ...(column?.aliases ?? [])];
-  const [first = id, ...aliases] = words.flatMap((word) => (word && !/_\d+$/.test(word) ? word : []));
-  return { name: first, aliases, type };
+function droppedBy(wrapper: Wrapper): Field[] {
+  return wrapper.fields.filter(({ id }) => !columnsOf(wrapper).some(({ fields }) => fields.includes(id)));
+}
+
+/** A column is looked for by what its field was called, whatever it has been renamed to. */
+function describe(
+  { name, meaning, aliases = [], example, type, fields = [], pattern }: DraftColumn,
+  old: Wrapper,
+): DraftColumn {
+  const field = pattern === undefined ? old.fields.find(({ id }) => id === fields[0]) : undefined;
+  const words = [...aliases, ...(field ? wordsFor(field) : [])];
+  return {
+    name,
+    aliases: words,
+    ...(meaning && { meaning }),
+    ...(example && { example }),
+    ...(pattern === undefined && { type }),
+  };
+}
+
+/** Under a name that no column can have. */
+function asRule(field: Field): DraftColumn {
+  return { name: `_${field.id}`, aliases: wordsFor(field), type: field.type };
+}
+
+/** A numbered name such as `label_3` says only where a field stood, so it is no clue. */
+function wordsFor({ name, label }: Field): string[] {
+  return [name, label].flatMap((word) => (word && !/_\d+$/.test(word) ? word : []));
 }

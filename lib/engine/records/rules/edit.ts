@@ -14,14 +14,15 @@ import {
   rulesOf,
   sourcesOf,
   unknownColumn,
+  wholeOf,
+  withPattern,
 } from "../../schema/rules.ts";
 import { editsShape } from "../../schema/shapes.ts";
 import { type ColumnRule, type Reading, WRAPPER_VERSION, type Wrapper, type WrapperEdits } from "../../schema/types.ts";
 import { readWrapper } from "../../schema/validate.ts";
 import { itemsOf, spread } from "../../values/index.ts";
 import { readRecords } from "../read.ts";
-import { findExample } from "./example.ts";
-import { complete, placeRules } from "./fit.ts";
+import { complete, placeOfExample, placeRules } from "./fit.ts";
 import { partPatterns } from "./parts.ts";
 import { isPicked } from "./picked.ts";
 import { withPrints } from "./prints.ts";
@@ -91,7 +92,7 @@ class Editor {
       throw new BadWrapperError(`Column ${quote(from)} cannot be split in ${parts.length}. ${seen}`.trim());
     }
     // A part may take the name of the whole, and with it its place in the key and the condition.
-    const whole = parts.includes(from) ? `${from}_whole` : from;
+    const whole = parts.includes(from) ? wholeOf(from) : from;
     const fresh = parts.map((part, n) => ({ name: part, from: whole, pattern: patterns[n] }));
     const replace = (rule: DraftColumn): DraftColumn[] => [...fresh, { ...rule, name: whole, hidden: true }];
     this.#update(
@@ -108,9 +109,10 @@ class Editor {
     const from = given.from && sourcesOf(given).map((name) => this.#nameOf(name));
     const rule = { ...given, ...(from?.length && { from: from.length === 1 ? from[0] : from }) };
     const isSetting = old !== undefined && needsField(rule) && rule.example === undefined;
-    const next = isSetting ? { ...old, hidden: false, ...rule } : this.#place(rule);
-    const all = old ? rules.map((other) => (other === old ? next : other)) : [...rules, next];
-    this.#update(all, {}, isSetting && rule.pattern === undefined ? [] : [{ ...rule, pattern: next.pattern }]);
+    const next = isSetting ? withPattern({ ...old, hidden: false }, rule) : this.#place(rule);
+    const all = old ? rules.flatMap((other) => (other === old ? next : other)) : [...rules, ...next];
+    // A new pattern may change the type, and no other setting does.
+    this.#update(all, {}, isSetting ? (rule.pattern === undefined ? [] : [rule]) : next);
   }
 
   setKey(key: string[] | undefined): void {
@@ -176,13 +178,14 @@ class Editor {
   }
 
   /** An example must be found as it stands. A bare name may bring back a field that was dropped. */
-  #place(rule: ColumnRule): DraftColumn {
-    if (!needsField(rule)) return rule;
+  #place(rule: ColumnRule): DraftColumn[] {
+    if (!needsField(rule)) return [rule];
     const { name, example } = rule;
-    const shown = this.#rules.flatMap(({ fields = [] }) => fields);
-    const place =
-      example === undefined ? placeRules([rule], this.#reading, shown).rules[0] : findExample(example, this.#reading);
-    if (place && (place.fields ?? place.css ?? place.attribute)) return { ...place, ...rule };
+    const shown = this.#rules.flatMap(({ fields = [], pattern }) => (pattern === undefined ? fields : []));
+    const place = placeOfExample(rule, [this.#reading]);
+    if (place) return withPattern({ name, ...place }, rule);
+    const { rules } = placeRules([rule], [this.#reading], shown);
+    if (example === undefined && rules.some(({ fields }) => fields)) return rules;
     const reason =
       example === undefined
         ? "no field fits this name. Give an example, a selector or an attribute."

@@ -1,9 +1,17 @@
 // Fits a user's rules to what was read from sample pages.
 import { matchColumns, type Wanted } from "../../match/index.ts";
 import { rounded, share } from "../../model/statistics.ts";
-import { usualType } from "../../schema/ready-made.ts";
-import { bindRules, columnsOf, type DraftColumn, namesUsed, needsField } from "../../schema/rules.ts";
-import type { Column, Reading, TableRules, TableSchema } from "../../schema/types.ts";
+import { cut } from "../../schema/pattern.ts";
+import {
+  bindRules,
+  columnsOf,
+  type DraftColumn,
+  knownType,
+  namesUsed,
+  needsField,
+  withPattern,
+} from "../../schema/rules.ts";
+import type { Column, ColumnRule, Reading, TableRules, TableSchema } from "../../schema/types.ts";
 import { inferType, isAddress, valueContext } from "../../values/index.ts";
 import { findExample } from "./example.ts";
 import { isPicked, withPicked } from "./picked.ts";
@@ -24,7 +32,7 @@ const TELLING_EXAMPLE = 3;
 export function fitSchema(schema: TableSchema, readings: Readings): Fitted & { found: Map<string, number> } {
   const unlisted = [...namesUsed(schema)].filter((name) => !schema.columns.some((rule) => rule.name === name));
   const asked = [...schema.columns, ...unlisted.map((name) => ({ name, hidden: true }))];
-  const { rules: columns, probabilities } = placeRules(asked, readings[0]);
+  const { rules: columns, probabilities } = placeRules(asked, readings);
   const fitted = complete({ ...schema, columns, closed: true, fields: readings[0].fields }, columns, readings);
   const table = new Table(fitted.rules, merged(fitted.readings));
   const found = columnsOf(fitted.rules)
@@ -38,31 +46,47 @@ export function merged(readings: Readings): Reading {
   return { ...readings[0], records: readings.flatMap(({ records }) => records) };
 }
 
-/** Says where each rule that does not say so itself is to read from. `taken` are fields that other columns have. */
+/**
+ * Says where each rule that does not say so itself is to read from. `taken` are fields that other columns have.
+ * A rule may come back as two: see `withPattern`.
+ */
 export function placeRules(
   rules: readonly DraftColumn[],
-  reading: Reading,
+  readings: Readings,
   taken: readonly string[] = [],
 ): { rules: DraftColumn[]; probabilities: Map<string, number> } {
-  const isOpen = (rule: DraftColumn): boolean => needsField(rule) && !rule.fields?.length;
-  const byExample = (rule: DraftColumn, shortest: number): DraftColumn => {
-    const { example = "" } = rule;
-    return isOpen(rule) && example.length >= shortest ? { ...findExample(example, reading), ...rule } : rule;
-  };
-  const shown = rules.map((rule) => byExample(rule, TELLING_EXAMPLE));
-  const used = new Set([...taken, ...shown.flatMap(({ fields = [], pattern }) => (pattern ? [] : fields))]);
-  const open = shown.filter(isOpen);
-  const fields = reading.fields.filter((field) => !used.has(field.id) && !isPicked(field));
-  const matches = open.length > 0 ? matchColumns(open.map(asWanted), { ...reading, fields }) : [];
+  const open = rules.filter((rule) => needsField(rule) && !rule.fields?.length);
+  const places = new Map(open.map((rule) => [rule, placeOfExample(rule, readings, TELLING_EXAMPLE)]));
+  const whole = [...places.values()].flatMap((place) => (place?.part ? [] : (place?.fields ?? [])));
+  const fields = readings[0].fields.filter((field) => ![...taken, ...whole].includes(field.id) && !isPicked(field));
+  const asked = open.filter((rule) => !places.get(rule));
+  const matches = asked.length > 0 ? matchColumns(asked.map(asWanted), { ...merged(readings), fields }) : [];
   const probabilities = new Map<string, number>();
-  const placed = shown.map((rule) => {
-    const match = matches[open.indexOf(rule)];
-    if (!match) return byExample(rule, 1);
-    const { probability, margin: _, ...place } = match;
-    probabilities.set(rule.name, probability);
-    return { ...place, ...rule };
-  });
+  for (const [n, rule] of asked.entries()) {
+    const { probability, margin: _, ...place } = matches[n] ?? {};
+    if (probability !== undefined) probabilities.set(rule.name, probability);
+    places.set(rule, matches[n] ? markPart(place) : placeOfExample(rule, readings, 1));
+  }
+  const placed = rules.flatMap((rule) => withPattern({ name: rule.name, ...places.get(rule) }, rule));
   return { rules: placed, probabilities };
+}
+
+export function placeOfExample(
+  { example = "", pattern }: ColumnRule,
+  readings: Readings,
+  shortest = 1,
+): Partial<DraftColumn> | undefined {
+  for (const reading of example.length >= shortest ? readings : []) {
+    const place = findExample(example, reading);
+    // An example that the user's pattern does not fit is what that pattern gives, so it needs no other.
+    if (place && pattern !== undefined && cut(pattern, example, 1).length === 0) return { ...place, pattern };
+    if (place) return markPart(place);
+  }
+  return undefined;
+}
+
+function markPart<T extends Partial<DraftColumn>>(place: T): T {
+  return place.pattern === undefined ? place : { ...place, part: true };
 }
 
 /** What a pattern keeps has another type than the field that it is cut from. */
@@ -84,7 +108,7 @@ export function complete(
   const finish = (column: Column): Column => {
     const rule = fresh.find(({ name }) => name === column.name);
     if (!rule) return column;
-    const isKnown = (rule.type ?? usualType(rule.name)) !== undefined || isAddress(column.type);
+    const isKnown = knownType(rule) !== undefined || isAddress(column.type);
     const isLearned = needsField(rule) && rule.pattern === undefined;
     const type = isKnown || isLearned || isCode(rule) ? column.type : inferType(table.texts(column), "text", context);
     return { ...column, ...table.notation({ ...column, type }), ...pick(rule), type };
@@ -96,10 +120,10 @@ export function complete(
   return { rules: { ...bound, columns: bound.columns.map(finish), ...(hidden && { hidden }), fields }, readings };
 }
 
-/** Notes how each column writes its dates and numbers, for later pages that do not prove it. */
-export function withNotation(rules: TableRules, readings: Readings): TableRules {
+/** Finishes the columns that no user asked for. Their notation serves later pages that do not prove their own. */
+export function completeLearned(rules: TableRules, readings: Readings): TableRules {
   const table = new Table(rules, merged(readings));
-  return { ...rules, columns: rules.columns.map((column) => ({ ...column, ...table.notation(column) })) };
+  return { ...rules, columns: rules.columns.map((column) => ({ ...markPart(column), ...table.notation(column) })) };
 }
 
 /** What the user said of the notation stands. */
