@@ -7,6 +7,8 @@ import type { Column, ColumnRule, Field, HeadingLocator, MarkupLocator, Slot, Wr
 /** A key added to the type and not to its shape would be refused in files, so it fails to compile. */
 type ShapeOf<T> = Record<keyof T, z.ZodMiniType>;
 
+/** Matching takes time with the cube of their number. */
+const MOST_ASKED = 600;
 const LONGEST_SELECTOR = 100_000;
 
 const text = z.string();
@@ -37,7 +39,10 @@ const rule = {
 
 const table = { key: z.optional(z.array(text)), where: code };
 
-export const schemaShape = z.strictObject({ columns: z.array(z.strictObject(rule)), ...table });
+export const schemaShape = z.strictObject({
+  columns: z.array(z.strictObject(rule)).check(z.maxLength(MOST_ASKED, `at most ${MOST_ASKED}`)),
+  ...table,
+});
 
 const names = z.optional(z.array(text));
 

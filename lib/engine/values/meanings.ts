@@ -7,7 +7,7 @@ const AVAILABILITY: readonly (readonly [string, RegExp])[] = [
   ["Discontinued", /discontinued|no longer available|nicht mehr (?:lieferbar|verfügbar|erhältlich)|descatalogado/i],
   [
     "OutOfStock",
-    /out of stock|sold out|unavailable|\b(?:not|no) (?:\w+ ){0,2}(?:available|stock)|\b0 (?:in stock|available|left)|ausverkauft|vergriffen|nicht (?:\S+ ){0,2}(?:lieferbar|verfügbar|vorrätig|lager)|rupture|épuisé|indispon|\b(?:non|no|não|pas|plus) (?:\S+ )?(?:dispon|en stock)|agotado|esgotado|esaurito|sin (?:stock|existencias)|uitverkocht|niet (?:op voorraad|leverbaar)|niedostępn|нет в наличии|在庫(?:なし|切れ)|売り切れ|缺货|품절/i,
+    /out of stock|sold out|unavailable|\b(?:not|no) (?:\w+ ){0,2}(?:available|stock)|\b0 (?:in stock|available|left)|ausverkauft|vergriffen|nicht (?:\S+ ){0,2}(?:lieferbar|verfügbar|vorrätig|lager)|rupture|épuisé|indispon|\b(?:non|no|não|pas|plus) (?:\S+ )?(?:dispon|en stock)|agotado|esgotado|esaurito|sin (?:stock|existencias)|uitverkocht|niet (?:op voorraad|leverbaar)|niedostępn|нет в наличии|在庫(?:なし|切れ)|売り切れ|品切れ|缺货|품절/i,
   ],
   [
     "InStock",
@@ -16,8 +16,8 @@ const AVAILABILITY: readonly (readonly [string, RegExp])[] = [
 ];
 const SCHEMA_NAME =
   /(?:^|schema\.org\/)(InStock|OutOfStock|SoldOut|PreOrder|PreSale|BackOrder|Discontinued|LimitedAvailability|InStoreOnly|OnlineOnly|MadeToOrder|Reserved)$/;
-/** One number, a few words or a slash, and the top of the scale. */
-const SCALED = /^(\D{0,24}\d+(?:[.,]\d+)?) ?(?:\/|(?:\p{L}+ ){1,3}) ?(?:5|10|100)(?:[.,]0+)?(?!\d)\D*$/u;
+/** One number, and then the top of the scale after a few words or a slash, or a count in brackets. */
+const SCALED = /^(\D{0,24}\d+(?:[.,]\d+)?) ?(?:(?:\/|(?:\p{L}+ ){1,3}) ?(?:5|10|100)(?:[.,]0+)?(?![.,]?\d)|\(\d)/u;
 
 export function readAvailability(text: string): string | undefined {
   return SCHEMA_NAME.exec(text)?.[1] ?? AVAILABILITY.find(([, words]) => words.test(text.slice(0, 100)))?.[0];

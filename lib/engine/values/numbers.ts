@@ -24,6 +24,8 @@ const GROUPED = /^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$/;
 /** Shops set the cents apart: "35€ 99", "35 99 €", "$35 99". */
 const SPLIT_CENTS =
   /^(\D*?\d[\d.,\s]*?)(?: ?(\p{Sc}) ?| (?=\d\d ?\p{Sc})|(?<=\p{Sc} ?[\d.,]+) )(\d\d)(?![\d%]| ?[\p{L}%])(?=\D*$)/u;
+/** The 2 of "80 m2" is no second number. */
+const FLAT_POWER = /(?<=\d ?(?:[ck]?m|ft))[23](?![\d.,]?\d)/;
 /** What stands after a price and has a number of its own: "(was $20)", "incl. 19% VAT", "/ 100 g". */
 const REMARK = /(?<=\d.*)(?: ?\([^()]*\)| [-−+]?\d[\d.,]* ?%| ?(?:\/|\b(?:per|pro|je)\b) ?\d[\d.,]* ?\p{L}+$)/gu;
 /** A dash with spaces on both sides only separates. */
@@ -37,7 +39,9 @@ const TRAILING_MINUS = /^ ?[-−–] ?$/;
  */
 export function readQuantity(text: string, language = "", isPrice = false): Quantity | undefined {
   if (text.length > LONGEST_QUANTITY) return undefined;
-  const trimmed = (/[^ -~]/.test(text) ? inPlainDigits(text) : text).trim();
+  const trimmed = (/[^ -~]/.test(text) ? inPlainDigits(text) : text)
+    .replace(FLAT_POWER, (power) => (power === "2" ? "²" : "³"))
+    .trim();
   const isMoney = isPrice || /\p{Sc}/u.test(trimmed);
   const match = NUMBER.exec(trimmed) ?? (isMoney ? NUMBER.exec(withCents(trimmed.replace(REMARK, ""))) : null);
   if (!match) return undefined;

@@ -139,9 +139,21 @@ it.each([
   expect(typeColumn("date", [text], { language }).values).toEqual([date]);
 });
 
+it("reads an area whose power is not raised", () => {
+  expect(typeColumn("number", ["100m2", "85,5 m2", "1m25"]).values).toEqual([100, 85.5, "1m25"]);
+});
+
 it("reads ratings and availability by their meaning", () => {
-  const ratings = ["4.5 out of 5 stars", "Rated 3 of 5", "8.1/10", "★★☆☆☆", "4.2 (120)"];
-  expect(typeColumn("number", ratings, { meaning: "rating" }).values).toEqual([4.5, 3, 8.1, 2, "4.2 (120)"]);
+  const ratings = [
+    "4.5 out of 5 stars",
+    "Rated 3 of 5",
+    "8.1/10",
+    "★★☆☆☆",
+    "4.2 (120)",
+    "4 of 5. 31 reviews",
+    "3 of 7",
+  ];
+  expect(typeColumn("number", ratings, { meaning: "rating" }).values).toEqual([4.5, 3, 8.1, 2, 4.2, 4, "3 of 7"]);
   const stock = ["Only 3 left", "Not in stock", "Nicht auf Lager", "https://schema.org/PreOrder", "Available from May"];
   expect(typeColumn("text", stock, { meaning: "availability" }).values).toEqual([
     "InStock",
