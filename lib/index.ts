@@ -10,6 +10,35 @@ export type * from "./engine/drift/types.ts";
 export * from "./engine/errors.ts";
 export * from "./engine/grid/index.ts";
 export { LIMITS } from "./engine/limits.ts";
-export * from "./engine/records/index.ts";
+export {
+  type Collection,
+  type Column,
+  type ColumnRule,
+  type ColumnSelector,
+  carryRules,
+  displayOrder,
+  type Extraction,
+  type ExtractOptions,
+  editWrapper,
+  explainGrid,
+  extract,
+  type Field,
+  findCollections,
+  type LearnedWrapper,
+  type LearnOptions,
+  learn,
+  locate,
+  type RecordLocation,
+  type Row,
+  readSchema,
+  readWrapper,
+  type Schema,
+  type Selectors,
+  type TableSchema,
+  type TypedRow,
+  toSelectors,
+  type Wrapper,
+  type WrapperEdits,
+} from "./engine/records/index.ts";
 export type { ColumnType, TypedValue } from "./engine/values/index.ts";
 export { BadXtmError, type DublinCore, fromXtm, toXtm, type XtmOptions } from "./engine/xtm/index.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ParsedPage } from "../../engine/dom/page.ts";
+import type { ParsedPage } from "../../engine/dom/index.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
 import { type Collection, displayOrder, findCollections } from "../../engine/records/index.ts";
 import { toTable } from "../../format/table.ts";

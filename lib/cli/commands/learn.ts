@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ParsedPage } from "../../engine/dom/page.ts";
+import type { ParsedPage } from "../../engine/dom/index.ts";
 import { extract, learn } from "../../engine/records/index.ts";
 import type { Io } from "../io.ts";
 import { type LearnArguments, learnOptions, PAGES_HELP, withInputOptions, withLearnOptions } from "../options.ts";

@@ -1,6 +1,6 @@
 import { getDomain, getHostname } from "tldts";
+import type { DateSource } from "../../engine/dates/index.ts";
 import { type DateOrders, majorityOrders, tallyVotes } from "../../engine/dates/index.ts";
-import type { DateSource } from "../../engine/dates/types.ts";
 import { type Analyzed, type AnalyzeTask, analyzePage } from "./analyze-task.ts";
 import type { Source } from "./source.ts";
 import { Spool } from "./spool.ts";

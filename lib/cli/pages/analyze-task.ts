@@ -1,6 +1,6 @@
 import { type Analysis, analyze } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/types.ts";
-import type { DateOrders } from "../../engine/dates/types.ts";
+import type { DateOrders } from "../../engine/dates/index.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 
 export interface AnalyzeTask {

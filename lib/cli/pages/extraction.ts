@@ -5,10 +5,10 @@ import {
   displayOrder,
   type ExtractOptions,
   type LearnOptions,
+  learnAndExtract,
   type TableRules,
   type Wrapper,
 } from "../../engine/records/index.ts";
-import { learnAndExtract } from "../../engine/records/learn.ts";
 import { EXIT, type Io } from "../io.ts";
 import { addPageColumn, splitMoney, type Table } from "../views/extra-columns.ts";
 import type { RecordWriter } from "../views/records.ts";

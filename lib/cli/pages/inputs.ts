@@ -1,6 +1,6 @@
 import { createReadStream, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { ParsedPage } from "../../engine/dom/page.ts";
+import type { ParsedPage } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import type { Fetcher } from "../../fetch/index.ts";
 import { UsageError } from "../errors.ts";

@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Readable } from "node:stream";
-import { type Page, type ParsedPage, parsePage } from "../../engine/dom/page.ts";
-import { tooLarge } from "../../engine/dom/refuse.ts";
+import { type Page, type ParsedPage, parsePage, tooLarge } from "../../engine/dom/index.ts";
 import { LIMITS } from "../../engine/limits.ts";
 import { describeError } from "../errors.ts";
 

@@ -1,4 +1,4 @@
-import type { Money } from "../../engine/values/types.ts";
+import type { Money } from "../../engine/values/index.ts";
 
 export interface Table {
   columns: string[];

@@ -40,7 +40,7 @@ const rule = {
 const table = { key: z.optional(z.array(text)), where: code };
 
 export const schemaShape = z.strictObject({
-  columns: z.array(z.strictObject(rule)).check(z.maxLength(MOST_ASKED, `at most ${MOST_ASKED}`)),
+  columns: z.array(z.strictObject(rule)).check(z.maxLength(MOST_ASKED, `${MOST_ASKED} or fewer`)),
   ...table,
 });
 
