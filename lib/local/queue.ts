@@ -59,7 +59,8 @@ export class FolderQueue<Job> {
     await mkdir(join(folder, "dead"), { recursive: true });
     const queue = new FolderQueue<Job>(folder, scratch, log);
     const tickets = (await readdir(folder)).flatMap(readTicket);
-    for (const ticket of tickets.sort((a, b) => a.dueAt - b.dueAt)) {
+    // Those that a kill cut short go last, or the same few would pay for every kill until they were dead letters.
+    for (const ticket of tickets.sort((a, b) => a.attempts - b.attempts || a.dueAt - b.dueAt)) {
       const delayMs = Math.max(0, ticket.dueAt - Date.now());
       // No job is sent with so long a delay: the clock was ahead.
       queue.#wait(ticket, delayMs > LONGEST_DELAY_MS ? 0 : delayMs);

@@ -28,6 +28,19 @@ it("delivers after a restart what was sent before it, and again what failed", as
   expect(attempts).toEqual([1, 2]);
 });
 
+it("does not begin with the job that the last kill cut short", async () => {
+  const before = await open();
+  await before.send("cut short");
+  const [name] = jobFiles();
+  renameSync(join(folder, "queue", name), join(folder, "queue", name.replace(/^\d+(.*)_0/, "1$1_1")));
+  for (let n = 0; n < 8; n++) await before.send("fresh");
+  const [queue, begun] = [await open(), []];
+  queue.start(async (job) => void begun.push(job));
+  await waitFor(() => expect(jobFiles()).toEqual([]));
+  await queue.stop();
+  expect(begun.indexOf("cut short")).toBeGreaterThanOrEqual(4);
+});
+
 it("keeps a job that failed its last attempt, ready to be moved back", async () => {
   await (await open()).send("job");
   const [name] = jobFiles();

@@ -7,8 +7,13 @@ type Rows = Record<string, string | null>[];
 /** Feeds listings to the diff one after another, as runs do. */
 function watcher(usual: Partial<DiffOptions> = {}) {
   let known: Baseline | undefined;
-  return (records: Rows, options: Partial<DiffOptions> & { wrapper?: number } = {}) => {
-    const listing = { columns: Object.keys(records[0] ?? {}), records, wrapper: options.wrapper ?? 1 };
+  return (records: Rows, options: Partial<DiffOptions> & { wrapper?: number; emptied?: string[] } = {}) => {
+    const listing = {
+      columns: Object.keys(records[0] ?? {}),
+      records,
+      wrapper: options.wrapper ?? 1,
+      emptied: options.emptied,
+    };
     const { changes, baseline } = diffRecords(known, listing, { complete: true, ...usual, ...options });
     known = baseline;
     return { changes, key: baseline.key, told: changes.map(({ type, key }) => `${type} ${Object.values(key)}`) };
@@ -17,6 +22,16 @@ function watcher(usual: Partial<DiffOptions> = {}) {
 
 const item = (name: string, more = {}) => ({ name: `The ${name} lamp`, link: `/${name}`, price: "$5", ...more });
 const items = (names: string): Rows => [...names].map((name) => item(name));
+
+describe("a column that a verdict emptied", () => {
+  it.each([undefined, ["link"]])("is no change, on going or on coming back, with the key %j", (key) => {
+    const watch = watcher({ key });
+    watch(items("abcd"));
+    const emptied = items("abcd").map((row, at) => (at < 3 ? { ...row, link: null } : { ...row, price: "$6" }));
+    expect(watch(emptied, { emptied: ["link"] }).told).toEqual(["changed The d lamp"]);
+    expect(watch([...items("abc"), item("d", { price: "$6" })]).told).toEqual([]);
+  });
+});
 
 describe("the key", () => {
   const keyOf = (row: (n: number) => Rows[0]): string[] => watcher()([1, 2, 3, 4, 5, 6].map(row)).key;
