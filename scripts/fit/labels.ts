@@ -15,12 +15,14 @@ export const CORPUS_NAMES: Readonly<Record<string, string>> = {
  * for it, so that the others are known to lack it. With "?" it is a matter of taste. Model-labelled.
  */
 const UNLABELLED: Readonly<Record<string, string>> = {
+  title: `autolina california-ag? connecticut-courts debijenkorf mannheim-library? noobmeter? procyclingstats
+    sports-reference-cbb? studierendenwerk-mensa us-court-first-circuit vlr?`,
   price: "1a-immobilienmarkt al-fatah joco suumo nycgovparks?",
   old_price: "autolina baldur-garten bhphotovideo giro joco kleinanzeigen michelson? newegg runningwarehouse surugaya",
   salary: "4dayweek jora weworkremotely",
-  date: `1a-immobilienmarkt? afpy-jobs astral-guild baidu? bitterkittens cleveland-art connecticut-courts? elcinema eols-calendar?
-    guia-de-tv hacker-news illinois-commerce jacksonville-events juragancipir? lwn? musor-tv? nebraska-courts nycgovparks pcbheaven-forum
-    phoronix redcircle soliforum streetstorm? studierendenwerk-mensa terraforums trailgroove-forum tv-insider virginia-courts? vlr`,
+  date: `1a-immobilienmarkt? afpy-jobs astral-guild baidu? bitterkittens cleveland-art connecticut-courts? elcinema eols-calendar
+ guia-de-tv hacker-news illinois-commerce jacksonville-events juragancipir? lwn? musor-tv? nebraska-courts nycgovparks pcbheaven-forum
+    phoronix redcircle soliforum streetstorm studierendenwerk-mensa terraforums trailgroove-forum tv-insider virginia-courts? vlr`,
   description: `bhphotovideo? bush-company california-ag cuyahoga-elections darkveins dice ediaryhiroko elcinema eols-calendar
     eordaialive guia-de-tv? ifixit internshala jora lwn new-jersey-courts newschittagong24 pcbheaven redcircle redfin?
     schwarzes-brett-bremen slashdot tennessee-courts tunisiatech virginia-courts?`,

@@ -25,24 +25,24 @@ const GROUPS: Readonly<Record<string, Weights>> = {
   other: { label: -1, form: -2 },
   name: { given: 7, "in label": 7, "in markup": 5, "in values": 5 },
   example: { shown: 12, alike: 3 },
-  title: { gaps: -3, varied: 2, heading: 2, linked: 1, echoed: 2, tiny: -2, prose: -2, money: -4, dated: -3, part: -3, group: -3 },
+  title: { gaps: -3, rare: -3, constant: -4, varied: 2, heading: 2, linked: 1, echoed: 2, tiny: -2, prose: -2, money: -4, dated: -3, part: -3, group: -3 },
   url: { gaps: -3, varied: 2, overTitle: 4, repeated: 1.5, secondary: -2, aside: -2 },
   image: { gaps: -1, varied: 2, aside: -1, secondary: -2, small: -2 },
-  price: { ...AMOUNT, gaps: -2, struck: -5, dearer: -2, trifling: -2, "among jobs": -5 },
+  price: { ...AMOUNT, form: -3, gaps: -2, rare: -3, struck: -5, dearer: -2, trifling: -2, "among jobs": -5 },
   old_price: { money: 2, struck: 5, dearer: 4, cheaper: -3, trifling: -2 },
   salary: { ...AMOUNT, "on topic": 5, range: 1 },
-  date: { gaps: -1, typedDate: 1, timeTag: 2, secondary: -1.5, long: -2, rare: -2 },
-  description: { long: 3, prose: 1, sentence: 1, tiny: -3, heading: -2, rare: -2 },
+  date: { part: -0.5, gaps: -1, typedDate: 1, timeTag: 2, secondary: -1.5, long: -2, rare: -2 },
+  description: { long: 3, prose: 1, sentence: 1, tiny: -3, heading: -2, gaps: -1, rare: -4, varied: 2 },
   company: { ...NAME, "on topic": 4, varied: 1, echoed: 1, afterTitle: 1.5, beforeTitle: 1.5, constant: -2, digits: -2, list: -2 },
   location: { ...NAME, form: 1.5, comma: 1.5, inPageTitle: 2, "among jobs": 2, "among homes": 2 },
   author: { ...NAME, "among jobs": -2 },
   brand: { ...NAME, "on topic": 2, beforeTitle: 1.5, inTitle: 2, echoed: 1, tiny: -1, digits: -2, list: -2, phrase: -1 },
-  minor: { long: -2, inPhrase: -1, compound: -3, "off topic": -2, "by kin alone": 0 },
+  minor: { long: -2, rare: -1, inPhrase: -2, compound: -3, "off topic": -2,  },
 };
 
 // biome-ignore format: a table
 export const PRIOR: Weights = {
-  title: -2, url: -1, image: 0, price: -1, old_price: -6, salary: -7, date: 1, description: -3, company: -5.5, location: -4,
+  title: -2, url: -1, image: 0, price: -1, old_price: -6, salary: -7, date: 1, description: -4.5, company: -5.5, location: -4,
   author: -3.5, brand: -5, minor: -2, unknown: -3, asked: 1.5, misfit: -4, form: 4,
   ...Object.fromEntries(
     Object.entries(GROUPS).flatMap(([group, weights]) => Object.entries(weights).map(([name, weight]) => [`${group} ${name}`, weight])),

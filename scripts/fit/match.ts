@@ -39,7 +39,7 @@ export interface Example extends Case {
 const ABSENT_ASKED = 0.2;
 const LEAST_AGREEMENT = 0.6;
 const LEAST_WEIGHT = 0.2;
-export const OPTIONS: FitOptions = { prior: PRIOR, pull: Number(process.env.PULL ?? 1.5), leastSites: 3 };
+export const OPTIONS: FitOptions = { prior: PRIOR, pull: 1.5, leastSites: 3 };
 
 export function readExamples(corpus: string): Example[] {
   const examples: (Example | undefined)[] = [];
@@ -134,7 +134,7 @@ export function judge(
     return truths.map(({ name, right }, n) => {
       const match = matches[n];
       const at = fields.findIndex(
-        ({ field, part }) => field.id === match?.fields[0] && part?.pattern === match.pattern,
+        ({ field, part }) => (part?.fields?.[0] ?? field.id) === match?.fields[0] && part?.pattern === match.pattern,
       );
       const isRight = right === "some" ? at >= 0 : right.length === 0 ? at < 0 : right.includes(at);
       return { id, name, isThere: right.length > 0, isRight, given: fields[at]?.values[0] };

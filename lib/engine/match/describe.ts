@@ -13,7 +13,7 @@ import { readQuantity } from "../values/numbers.ts";
 import type { Topic } from "./meanings.ts";
 import { keysOf, type Mentions, mentionsInMarkup, type Setting } from "./mentions.ts";
 import { cut, findParts, type Part } from "./parts.ts";
-import { judgeValues, ramp, type ValueEvidence } from "./values.ts";
+import { isMonth, judgeValues, ramp, type ValueEvidence } from "./values.ts";
 import { lexicons, wordsIn } from "./words.ts";
 
 /** A field, or a part of one, with all that the matcher knows of it. */
@@ -71,7 +71,7 @@ export function describe(reading: Reading): Description {
     const items = records.map(({ cells }) => itemsOf(cells[field.id]?.value ?? null));
     const holders = records.filter(({ cells }) => cells[field.id]);
     const settings = spread(holders, JUDGED_SETTINGS).map((record) => settingOf(field, record, rivals));
-    const said = { ...mentionsInMarkup(settings), label: labelsOf(field, holders) };
+    const said = { ...mentionsInMarkup(settings), label: labelsOf(field, texts, holders) };
     const aside = ASIDE[field.source].test(
       wordsIn([...said.class, ...said.box, ...said.around, ...said.caption].join(" ")).join(" "),
     );
@@ -109,10 +109,33 @@ export function describe(reading: Reading): Description {
   });
 
   const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
+  fields.push(...joinedDate(fields, context.language));
   compareAmounts(fields);
+  for (const [n, { traits, shows }] of fields.entries()) {
+    const isCount = (traits.bare ?? 0) > 0.8 && !traits.decimal;
+    if (isCount && fields.slice(Math.max(0, n - 2), n).some((before) => before.shows.has("rating")))
+      shows.set("reviews", 1);
+  }
   const description = { records, fields, topics: topicsOf(reading, fields) };
   descriptions.set(reading.records, { ids, description });
   return description;
+}
+
+/** A date that is set in pieces, as on a calendar's leaf. */
+function joinedDate(fields: readonly Described[], language: string | undefined): Described[] {
+  const texts = fields.filter(({ field, part }) => field.source === "text" && !part && field.fill > 0.5);
+  const at = texts.findIndex(({ values }) => share(values, isMonth) >= 0.8);
+  const near = at < 0 ? [] : texts.slice(Math.max(0, at - 1), at + 3);
+  const [day, year] = [/^(?:[0-2]?\d|3[01])\.?$/, /^20\d\d$/].map((form) =>
+    near.find(({ values }) => values.every((value) => form.test(value))),
+  );
+  if (!day) return [];
+  const pieces = near.filter((piece) => [texts[at], day, year].includes(piece));
+  const cells = day.cells.map((cell, n) => cell && collect(pieces, (piece) => piece.cells[n]).join(" "));
+  const values = collect(cells, (cell) => cell).slice(0, JUDGED_VALUES);
+  const judged = judgeValues(values, "text", language);
+  const part = { fields: pieces.map(({ field }) => field.id), only: ["date"] };
+  return [{ ...day, ...judged, traits: { ...day.traits, ...judged.traits, part: 1 }, cells, values, part }];
 }
 
 function settingOf({ id }: Field, { elements, cells }: RecordReading, texts: readonly Field[]): Setting {
@@ -123,10 +146,12 @@ function settingOf({ id }: Field, { elements, cells }: RecordReading, texts: rea
   return { cell, path, others: collect(texts, (other) => (other.id === id ? undefined : cells[other.id]?.element)) };
 }
 
-/** A field of embedded data has no elements, and is named after its key. */
-function labelsOf({ label, name }: Field, holders: readonly RecordReading[]): string[] {
-  if (label) return [label];
-  return holders[0]?.elements.length === 0 ? [name] : [];
+/** Two fields under "Replies / Views" have a label each. A field of embedded data has no elements, and goes by its key. */
+function labelsOf(field: Field, texts: readonly Field[], holders: readonly RecordReading[]): string[] {
+  if (!field.label) return holders[0]?.elements.length === 0 ? [field.name] : [];
+  const mates = texts.filter(({ label, fill }) => label === field.label && fill > 0.5);
+  const pieces = field.label.split(/ ?\/ ?/);
+  return [(pieces.length === mates.length && pieces[mates.indexOf(field)]) || field.label];
 }
 
 function markupTraits({ list, heading, source }: Field, settings: readonly Setting[]): Features {

@@ -20,6 +20,9 @@ const SHAPES: Partial<Record<ColumnType, Shape>> = {
 };
 /** Only a label can speak for a field with fewer values than this of the right shape. */
 const LEAST_FIT = 0.3;
+/** What "Delivery date" says for the date, and what it says for delivery, where "Date" says 1. */
+const QUALIFIED = 0.75;
+const MENTIONED = 0.5;
 const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
@@ -54,13 +57,13 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   const isKin = (other: string): boolean => kin.split(" ").includes(other);
   const kinSaid = Number([...said.keys()].some(isKin));
   const form = shows.get(name) ?? 0;
-  if ((!isMajor && !own && !kinSaid && form === 0) || (fit < LEAST_FIT && !own?.label)) return undefined;
+  if ((!isMajor && !own && !kinSaid && form === 0) || (fit < LEAST_FIT && own?.label !== 1)) return undefined;
 
   const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
   for (const [other, places] of said) {
     if (other === name || isKin(other) || other === "title" || other === "url") continue;
     for (const place of ["label", "caption", "class", "data"])
-      if (places[place] === 1 && !own?.[place]) features[`denies ${place}`] = 1;
+      if ((places[place] ?? 0) > MENTIONED && !own?.[place]) features[`denies ${place}`] = 1;
   }
   if (described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
   features["other form"] = Math.max(
@@ -150,7 +153,7 @@ function outline(text: string): string {
 
 const sayings = new WeakMap<Described, Map<string, Features>>();
 
-/** By well-known column, the places that name the field so (1), or only mention it (0.5). */
+/** By well-known column, how plainly each place names the field so. */
 function saidOf(described: Described): Map<string, Features> {
   const said = sayings.get(described) ?? new Map<string, Features>();
   if (sayings.has(described)) return said;
@@ -160,7 +163,8 @@ function saidOf(described: Described): Map<string, Features> {
       meaningsIn(text).forEach((name, n, { length }) => {
         if (name === "title" && /^(?:folder|hint|caption)$/.test(place)) return;
         const places = said.get(name) ?? {};
-        said.set(name, { ...places, [place]: Math.max(places[place] ?? 0, n === length - 1 ? 1 : 0.5) });
+        const named = place === "label" && meaningOfName(text) !== name ? QUALIFIED : 1;
+        said.set(name, { ...places, [place]: Math.max(places[place] ?? 0, n === length - 1 ? named : MENTIONED) });
       });
     }
   }

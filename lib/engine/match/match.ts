@@ -13,6 +13,8 @@ export interface Match extends Pick<Column, "fields" | "pattern" | "meaning"> {
   margin: number;
 }
 
+export type Answer = Match & { isPart: boolean };
+
 /** The evidence that a field is one column, or nothing where it cannot be. */
 export type Question = (field: Described, description: Description) => Features | undefined;
 
@@ -39,9 +41,11 @@ export function matchColumns(
       (field, description) =>
         wantedFeatures(column, field, description),
   );
-  return answer(questions, survey(reading, weights), weights).map((match, n) => {
+  return answer(questions, survey(reading, weights), weights).map((found, n) => {
+    if (!found) return undefined;
+    const { isPart: _, ...match } = found;
     const meaning = meaningOf(columns[n] as Wanted);
-    return match && { ...match, ...(meaning && { meaning }) };
+    return { ...match, ...(meaning && { meaning }) };
   });
 }
 
@@ -49,7 +53,7 @@ export function answer(
   questions: readonly Question[],
   description: Description,
   weights: Weights,
-): (Match | undefined)[] {
+): (Answer | undefined)[] {
   const { fields } = description;
   const assignments = assign(questions.map((ask) => fields.map((field) => oddsOf(ask(field, description), weights))));
   const free = new Set(fields.filter(({ part }, n) => !part && !assignments.some((found) => found?.field === n)));
@@ -57,7 +61,10 @@ export function answer(
     const chosen = found && fields[found.field];
     if (!chosen) return undefined;
     const { probability, margin } = found;
-    if (chosen.part) return { fields: [chosen.field.id], pattern: chosen.part.pattern, probability, margin };
+    if (chosen.part) {
+      const { fields = [chosen.field.id], pattern } = chosen.part;
+      return { fields, ...(pattern && { pattern }), probability, margin, isPart: true };
+    }
     // Some records may show the value in other markup, as a sale price is. Such a field fills the gaps and no more.
     const members = [chosen];
     for (const other of chosen.traits.gaps ? free : []) {
@@ -70,7 +77,7 @@ export function answer(
       const filled = { ...other, traits: { ...other.traits, gaps: 0, rare: 0, varied: chosen.traits.varied ?? 0 } };
       if (oddsOf(questions[n]?.(filled, description), weights) > SURE_ODDS && free.delete(other)) members.push(other);
     }
-    return { fields: members.map(({ field }) => field.id), probability, margin };
+    return { fields: members.map(({ field }) => field.id), probability, margin, isPart: false };
   });
 }
 

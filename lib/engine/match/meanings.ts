@@ -120,7 +120,7 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
     topic: "shop",
     words: `reviews review ratings reviewcount ratingcount ratingnum bewertungen avis opiniones resenas avaliacoes recensioni opinie
       отзывов отзывы レビュー 评价 리뷰`,
-    form: /^\(\d[\d.,]*k?\)$/,
+    form: /^\( ?\d[\d.,]*k? ?\)$/,
   },
   area: ofHomes(
     `area floorarea livingarea floorsize surface sqft sqm squarefeet flache wohnflache superficie oppervlakte woonoppervlakte

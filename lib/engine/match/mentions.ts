@@ -114,7 +114,7 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
     box: inner.filter((element) => element !== first).flatMap(tokensOf),
     around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
     hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
-    folder: link.slice(0, 200).match(/(?<=(?:^|[^/])\/)[a-z]+(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
+    folder: link.slice(0, 200).match(/(?<=(?:^|[^/])\/)[a-z]+(?:-[a-z]+)?(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
   };
 }
 

@@ -7,7 +7,7 @@ import type { Column, Field, Reading } from "../schema/types.ts";
 import { claimName, headerName, qualified, toName } from "../text/to-name.ts";
 import type { Described, Description } from "./describe.ts";
 import { meaningFeatures } from "./features.ts";
-import { answer, type Match, oddsOf, type Question } from "./match.ts";
+import { type Answer, answer, oddsOf, type Question } from "./match.ts";
 import { MEANINGS, NOUNS, type Shape } from "./meanings.ts";
 import { survey } from "./relate.ts";
 import { isMonth } from "./values.ts";
@@ -37,8 +37,8 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
   const matches = answer(QUESTIONS, description, weights).flatMap((match, n) =>
     match ? { ...match, meaning: KNOWN[n] as string } : [],
   );
-  const matchOf = ({ field }: Described): (Match & { meaning: string }) | undefined =>
-    matches.find(({ fields, pattern }) => !pattern && fields[0] === field.id);
+  const matchOf = ({ field }: Described): (Answer & { meaning: string }) | undefined =>
+    matches.find(({ fields, isPart }) => !isPart && fields[0] === field.id);
 
   const taken = new Set<string>();
   const names = new Map<Described, string>();
@@ -56,7 +56,7 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
     return one === lead ? headerName(one.field.label) : undefined;
   }, headed);
   give((one) => (one.field.heading && matchOf(one)?.meaning !== "date" ? undefined : matchOf(one)?.meaning));
-  const parts = matches.filter(({ pattern, meaning }) => pattern && !taken.has(meaning) && taken.add(meaning));
+  const parts = matches.filter(({ isPart, meaning }) => isPart && !taken.has(meaning) && taken.add(meaning));
   give((one) => {
     if (one.field.heading) return groupName(one, taken);
     // A second author is an author, however few records have one.
@@ -64,9 +64,12 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
     const odds = (name: string): number =>
       name === "title" ? -1 : oddsOf(meaningFeatures(name, full, description), weights);
     const meaning = best(KNOWN, odds) ?? "";
-    const isKnown = odds(meaning) > 0;
+    const isKnown = odds(meaning) > 1;
     const [label] = one.mentions.label;
-    const own = headed.includes(one) ? isKnown && qualified(label ?? "", meaning) : toName(label ?? "");
+    const own =
+      headed.includes(one) && label === one.field.label
+        ? isKnown && qualified(label ?? "", meaning)
+        : toName(label ?? "");
     return own || (isKnown ? namesake(meaning, taken) : statedName(one)) || headerName(label) || sortName(one, texts);
   }, texts);
   give((one) => addressName(one, description, names));
@@ -81,10 +84,10 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
         name: meaning,
         type: usualType(meaning) ?? "text",
         fields,
-        pattern,
+        ...(pattern && { pattern }),
         meaning,
       }));
-    const isFiller = matches.some((match) => match.fields.indexOf(id) > 0);
+    const isFiller = matches.some((match) => !match.isPart && match.fields.indexOf(id) > 0);
     return isFiller
       ? inside
       : [{ name: names.get(one) as string, type, fields, ...(meaning && { meaning }) }, ...inside];
@@ -161,7 +164,7 @@ function sortName({ field, traits, values }: Described, texts: readonly Describe
   if (field.type !== "text") return field.type === "money" ? "amount" : field.type === "date" ? "other_date" : "number";
   if (field.list && !traits.long) return "tags";
   if (traits.heading) return "subtitle";
-  return (traits.phrase ?? 0) > 0.7 ? "details" : "label";
+  return traits.compound || (traits.phrase ?? 0) > 0.7 ? "details" : "label";
 }
 
 /** A link goes by the text that it is on, or by its own fixed words. */

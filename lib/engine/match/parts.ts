@@ -5,11 +5,15 @@ import { remembering } from "../text/remember.ts";
 import { AREA_UNIT } from "./meanings.ts";
 import { fold, lexicons } from "./words.ts";
 
+/** What is cut from a field, or else joined of several. */
 export interface Part {
-  pattern: string;
+  pattern?: string;
+  fields?: string[];
   /** Set where it was cut out as these well-known columns, and can be no other. */
   only?: string[];
 }
+
+type Cut = Part & { pattern: string };
 
 const LONGEST_COMPOUND = 100;
 const MOST_SEGMENTS = 6;
@@ -20,7 +24,7 @@ const COUNTED = /^(?:rooms|bedrooms|bathrooms|reviews)$/;
 const PAY = String.raw`[^·•|]*(?:\p{Sc} ?\d|\d[kK]? ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|PLN)\b)[^·•|]*`;
 
 /** `values` holds the items of some of a field's cells. */
-export function findParts(values: readonly (readonly string[])[]): Part[] {
+export function findParts(values: readonly (readonly string[])[]): Cut[] {
   const texts = values.map((items) => items.join(" · "));
   if (mean(texts, ({ length }) => length) > LONGEST_COMPOUND) return [];
   const isList = values.some(({ length }) => length > 1);
@@ -43,7 +47,7 @@ export function cut(pattern: string, items: readonly string[]): string | undefin
 const compiled = remembering((pattern) => new RegExp(pattern, "u"));
 
 /** "Acme · Leeds · Full time", where every value has as many pieces. */
-function segments(texts: readonly string[]): Part[] {
+function segments(texts: readonly string[]): Cut[] {
   const { value = "", share: agreement } = mode(texts.map((text) => text.match(SEPARATOR)?.join("\n") ?? ""));
   const separators = value.split("\n").map(escapePattern);
   const [separator] = separators;
@@ -54,7 +58,7 @@ function segments(texts: readonly string[]): Part[] {
 }
 
 /** The "80 m²" of "3 Zi., 80 m²". */
-function quantities(texts: readonly string[]): Part[] {
+function quantities(texts: readonly string[]): Cut[] {
   if (share(texts, (text) => /\d[^\d.,]*[^\d\s.,-]\D+\d/.test(text)) < 0.3) return [];
   const units = new Map<string, Set<string>>();
   for (const text of texts) {

@@ -20,7 +20,7 @@ const LONGEST_FACT = 64;
 /** "Yesterday" is a date whenever the page was fetched. */
 const ANY_TIME = "2020-06-15T12:00:00Z";
 const BRIEF_DATE =
-  /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./-]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
+  /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
 /** A sign or a code on either side of a number, which need not be a currency that we can name. */
 const MONEY =
   /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{3} \d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
@@ -40,11 +40,12 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       grade: share(
         values,
         (value) =>
-          /^\D{0,9}(?:\d(?:[.,]\d\d?)?|10(?:\.0)?)(?![\d.,:]| ?\/ ?(?!5|10)\d)/.test(value) && !MONEY.test(value),
+          /^(?!\( ?\d+ ?\))\D{0,9}(?:\d(?:[.,]\d\d?)?|10(?:\.0)?)(?![\d.,:]| ?\/ ?(?!5|10)\d)/.test(value) &&
+          !MONEY.test(value),
       ),
       date: of("date"),
       time: share(values, (value) => value.length <= 24 && /\d[:.h]\d\d|\d ?[ap]m/i.test(value)),
-      code: share(values, (value) => value.length <= 40 && /\d.*\d|^[A-Z\d-]+$/.test(value)),
+      code: share(values, (value) => value.length <= 40 && /\d.*\d|^[A-Z\d-]+$/.test(value) && !/\p{Sc}/u.test(value)),
     },
     shows,
     traits: {
