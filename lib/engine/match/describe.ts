@@ -84,7 +84,7 @@ export function describe(reading: Reading): Description {
       const { fits, shows, traits } = isText
         ? judgeValues(values, part ? inferType(values, "text", context) : field.type, context.language)
         : judgeAddresses(values, field);
-      const data = isText ? keysOf(values.slice(0, JUDGED_SETTINGS), reading.page.source) : [];
+      const data = isText ? keysOf(values.slice(0, 2), reading.page.source) : [];
       const fill = filled.length / (cells.length || 1);
       Object.assign(traits, markup, { gaps: 1 - fill, rare: ramp(fill, 0.3, 0), part: Number(part !== undefined) });
       if (traits.bare && said.caption.some((caption) => readQuantity(`1 ${caption}`)?.currency))
@@ -146,9 +146,14 @@ function settingOf({ id }: Field, { elements, cells }: RecordReading, texts: rea
   return { cell, path, others: collect(texts, (other) => (other.id === id ? undefined : cells[other.id]?.element)) };
 }
 
-/** Two fields under "Replies / Views" have a label each. A field of embedded data has no elements, and goes by its key. */
+/** Two fields under "Replies / Views" have a label each. A link has its text's, and a field of embedded data its key. */
 function labelsOf(field: Field, texts: readonly Field[], holders: readonly RecordReading[]): string[] {
-  if (!field.label) return holders[0]?.elements.length === 0 ? [field.name] : [];
+  const { cells = {}, elements } = holders[0] ?? {};
+  if (elements?.length === 0) return [field.label ?? field.name];
+  const link = field.source === "link" ? cells[field.id]?.element : undefined;
+  const isInside = ({ id }: Field): boolean | undefined =>
+    link && cells[id]?.element && (contains(link, cells[id].element) || contains(cells[id].element, link));
+  if (!field.label) return collect(texts.filter(isInside), ({ label }) => label).slice(0, 1);
   const mates = texts.filter(({ label, fill }) => label === field.label && fill > 0.5);
   const pieces = field.label.split(/ ?\/ ?/);
   return [(pieces.length === mates.length && pieces[mates.indexOf(field)]) || field.label];

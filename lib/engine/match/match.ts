@@ -2,8 +2,8 @@ import { type Features, score, type Weights } from "../model/linear.ts";
 import type { Column, Reading } from "../schema/types.ts";
 import { assign } from "./assign.ts";
 import type { Described, Description } from "./describe.ts";
-import { meaningOf, type Wanted, wantedFeatures } from "./features.ts";
 import { survey } from "./relate.ts";
+import { meaningOf, type Wanted, wantedFeatures } from "./wanted.ts";
 import { MATCH_WEIGHTS } from "./weights.ts";
 
 /** Where a column's values are. */

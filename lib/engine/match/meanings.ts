@@ -14,7 +14,7 @@ export interface Meaning {
   /** Words that give it away where they stand in a value. */
   cues?: string;
   /** Columns whose words pages also use for this one. */
-  kin?: string;
+  kin?: string[];
   topic?: Topic;
 }
 
@@ -40,14 +40,14 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   old_price: {
     shape: "amount",
-    kin: "price discount",
+    kin: ["price", "discount"],
     words: `oldprice priceold wasprice pricewas fullprice was listprice pricelist originalprice priceoriginal formerprice previousprice
       compareat compareprice pricecompare pricebefore rrp msrp mrp uvp statt streichpreis alterpreis ancienprix prixbarre antes
       precioanterior adviesprijs стараяцена 定価 原价 정가`,
   },
   salary: {
     shape: "amount",
-    kin: "price badge tags category job_type",
+    kin: ["price", "badge", "tags", "category", "job_type"],
     topic: "job",
     words: `salary salaries pay wage wages compensation stipend remuneration payrate ctc gehalt lohn vergutung salaire salario
       sueldo stipendio retribuzione salaris wynagrodzenie mzda maas gaji зарплата оклад 給与 年収 月給 時給 薪资 薪水 月薪 연봉 급여`,
@@ -55,7 +55,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   date: {
     shape: "date",
-    kin: "time",
+    kin: ["time"],
     words: `date posted published pubdate datetime timestamp created updated modified listed added issued filed when ago datum
       veroffentlicht publie fecha publicado pubblicato tarih tanggal дата 日付 日時 投稿日 発売日 日期 发布时间 날짜 등록일 작성일`,
   },
@@ -66,7 +66,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   company: {
     shape: "words",
-    kin: "brand author",
+    kin: ["brand", "author"],
     topic: "job",
     words: `company employer organization organisation recruiter advertiser firm firma unternehmen arbeitgeber entreprise societe
       employeur empresa azienda bedrijf werkgever pracodawca foretag sirket perusahaan компания работодатель 会社 企業 公司 企业 회사 기업`,
@@ -75,7 +75,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   location: {
     shape: "words",
-    kin: "venue area",
+    kin: ["venue", "area"],
     words: `location locations loc locality address addr adress place city town region district neighborhood neighbourhood suburb
       where workplace headquarters pin marker geo ort standort arbeitsort adresse stadt lage lieu ville localisation ubicacion direccion ciudad
       localidad endereco cidade localizacao indirizzo luogo citta localita adres locatie plaats lokalizacja miasto lokalita konum lokasi
@@ -109,14 +109,14 @@ const ofHomes = (words: string, form?: RegExp): Meaning => ({ ...count(words, fo
 export const MINOR: Readonly<Record<string, Meaning>> = {
   rating: {
     shape: "grade",
-    kin: "reviews",
+    kin: ["reviews"],
     words:
       "rating ratingvalue stars star reviewscore average avg bewertung sterne etoiles estrellas valoracion nota ocena рейтинг 評価 评分 평점",
     form: /^\d(?:[.,]\d\d?)? ?(?:(?:out of|von|sur|de|su|\/) ?(?:5|10)\b|stars?\b|avg\b)|^rated \d/,
   },
   reviews: {
     shape: "count",
-    kin: "rating",
+    kin: ["rating"],
     topic: "shop",
     words: `reviews review ratings reviewcount ratingcount ratingnum bewertungen avis opiniones resenas avaliacoes recensioni opinie
       отзывов отзывы レビュー 评价 리뷰`,
@@ -137,13 +137,13 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   plot_area: ofHomes("plot lot lotsize plotarea landarea grundstuck grundstucksflache terrain parcela perceel"),
   unit_price: {
     shape: "amount",
-    kin: "price",
+    kin: ["price"],
     words: "unitprice priceunit priceper baseprice grundpreis 单价",
     form: /\d.{0,6}(?:\/|per |pro ) ?(?:1 ?|100 ?)?(?:m2|kg|g|l|ml|oz|lb|sq|平|м2)(?![a-z])/,
   },
   discount: {
     shape: "amount",
-    kin: "price badge",
+    kin: ["price", "badge"],
     words:
       "discount save saving savings off rabatt sparen remise reduction descuento ahorra desconto sconto korting скидка 割引",
     form: /^[-−] ?\d[\d.,]* ?%|% off/,
@@ -169,7 +169,7 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
     words: "jobtype employmenttype contracttype worktype contract vertragsart contrat contrato",
     cues: "fulltime parttime permanent temporary freelance vollzeit teilzeit festanstellung cdi cdd tiempocompleto 正社員",
   },
-  venue: { shape: "words", kin: "location", words: "venue veranstaltungsort salle 会場" },
+  venue: { shape: "words", kin: ["location"], words: "venue veranstaltungsort salle 会場" },
   category: {
     shape: "words",
     words:
@@ -179,7 +179,7 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   badge: { shape: "words", words: "badge badges ribbon sticker flair" },
   time: {
     shape: "time",
-    kin: "date",
+    kin: ["date"],
     words: "time starttime uhrzeit heure hora время 時間",
     form: /^\d{1,2}(?:[:h]\d\d(?::\d\d)? ?(?:[ap]\.?m\.?|uhr|h)?|(?:\.\d\d)? ?(?:[ap]\.?m\.?|uhr))(?: ?[-–] ?\d.{0,9})?$/,
   },

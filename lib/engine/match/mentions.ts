@@ -102,7 +102,11 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
   [...lead, ...box].forEach(visit);
 
   const text = shownText(box);
-  const beside = text.includes(value) ? text.split(value).filter((part) => /\p{L}/u.test(part)) : [];
+  // A link's value is not in its text, so all of that is beside it.
+  const beside =
+    text.includes(value) || (cell.element && linkOf(cell.element) && value.includes("/"))
+      ? text.split(value).filter((part) => /\p{L}/u.test(part))
+      : [];
   const link = findIn(box, linkOf) ?? path.map(linkOf).find(Boolean) ?? "";
   const [first = path[0]] = own;
   return {
@@ -134,24 +138,18 @@ function tokensOf(element: Element): string[] {
   ];
 }
 
-/** Looks the values up in the source, which is far cheaper than parsing all of a page's scripts. */
-export function keysOf(values: readonly string[], source: string): string[] {
-  return agreed(
-    values.map((value) => {
-      const keys: string[] = [];
-      let at = -1;
-      for (let n = 0; n < MOST_REPEATS && value.length > 2; n++) {
-        at = source.indexOf(value, at + 1);
-        if (at < 0) break;
-        if (!CLOSING.test(source.slice(at + value.length, at + value.length + 6))) continue;
-        const before = source.slice(Math.max(0, at - KEY_REACH), at).replace(/\s+/g, " ");
-        const key = KEY.exec(before.slice(-56))?.[1];
-        const outer = /^(?:name|value|text|label|displayName)$/.test(key ?? "")
-          ? OUTER_KEY.exec(before)?.[1]
-          : undefined;
-        if (key && !NAMING_ATTRIBUTE.test(key) && (outer || key !== "name")) keys.push(`${outer ?? ""} ${key}`.trim());
-      }
-      return keys;
-    }),
-  );
+/** The keys under which all the values stand. Looking them up is far cheaper than parsing a page's scripts. */
+export function keysOf([value = "", ...rest]: readonly string[], source: string): string[] {
+  const keys: string[] = [];
+  for (let n = 0, at = -1; n < MOST_REPEATS && value.length > 2; n++) {
+    at = source.indexOf(value, at + 1);
+    if (at < 0) break;
+    if (!CLOSING.test(source.slice(at + value.length, at + value.length + 6))) continue;
+    const before = source.slice(Math.max(0, at - KEY_REACH), at).replace(/\s+/g, " ");
+    const key = KEY.exec(before.slice(-56))?.[1] ?? "";
+    const outer = /^(?:name|value|text|label|displayName)$/.test(key) ? OUTER_KEY.exec(before)?.[1] : undefined;
+    if (outer || (key && key !== "name" && !NAMING_ATTRIBUTE.test(key))) keys.push(`${outer ?? ""} ${key}`.trim());
+  }
+  const others = keys.length > 0 && rest.length > 0 ? keysOf(rest, source) : keys;
+  return [...new Set(keys)].filter((key) => others.includes(key));
 }

@@ -1,6 +1,6 @@
 import { shownText } from "../dom/content.ts";
 import { closest, contains } from "../dom/query.ts";
-import type { Element } from "../dom/tree.ts";
+
 import { best, mode, share } from "../model/statistics.ts";
 import { usualType } from "../schema/ready-made.ts";
 import type { Column, Field, Reading } from "../schema/types.ts";
@@ -183,12 +183,7 @@ function addressName(
     const element = other.field.source === "text" && cells?.[other.field.id]?.element;
     return link && element && contains(link, element);
   });
-  const said = mode(
-    records
-      .slice(0, 9)
-      .flatMap(({ cells }) => (cells[field.id]?.element ? shownText([cells[field.id]?.element as Element]) : [])),
-  );
-  const words = said.share > 0.5 ? (said.value ?? "") : "";
+  const [words = ""] = mentions.caption;
   const folder = mentions.folder.flatMap(meaningsIn).at(-1);
   const subject = text?.[1] ?? (/^\D{2,20}$/.test(words) ? toName(words) : undefined) ?? headerName(key) ?? folder;
   return `${subject?.slice(0, 32) ?? "other"}_url`;

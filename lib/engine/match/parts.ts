@@ -21,14 +21,15 @@ const SEPARATOR = /[·•|]| [-–] (?!\P{L}*\d)/gu;
 const NUMBER = String.raw`\d+(?:[., ]\d{3})*(?:[.,]\d+)?`;
 const QUANTITY = new RegExp(String.raw`\d[ -]?(?:(${AREA_UNIT})|([^\s\d.,;/()·•|-]+))`, "gi");
 const COUNTED = /^(?:rooms|bedrooms|bathrooms|reviews)$/;
-const PAY = String.raw`[^·•|]*(?:\p{Sc} ?\d|\d[kK]? ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|PLN)\b)[^·•|]*`;
+const AMOUNT = /\p{Sc} ?\d|\d[kK]? ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|PLN)\b/u;
+const PAY = `[^·•|]*(?:${AMOUNT.source})[^·•|]*`;
 
 /** `values` holds the items of some of a field's cells. */
 export function findParts(values: readonly (readonly string[])[]): Cut[] {
   const texts = values.map((items) => items.join(" · "));
   if (mean(texts, ({ length }) => length) > LONGEST_COMPOUND) return [];
   const isList = values.some(({ length }) => length > 1);
-  const paid = share(values, (items) => cut(PAY, items));
+  const paid = share(texts, (text) => AMOUNT.test(text));
   const isMixed = paid > 0 && (paid < 0.8 || isList || texts.some((text) => /[·•|]/.test(text)));
   return [
     ...(isList ? [] : segments(texts)),
