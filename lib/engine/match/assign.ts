@@ -11,7 +11,7 @@ export interface Assignment {
   rival: number | undefined;
 }
 
-/** A column takes a field, or none. Whoever held the field takes the column's old one, or none. */
+/** A column takes a field, or none. Whoever held the field is given the best that is then free, or none. */
 interface Move {
   column: number;
   field: number | undefined;
@@ -35,14 +35,18 @@ export function assign(scores: readonly (readonly number[])[]): (Assignment | un
   function movesOf(column: number): Move[] {
     const own = held[column];
     const moves: Move[] = own === undefined ? [] : [{ column, field: undefined, gain: -scoreOf(column, own) }];
-    scores[column]?.forEach((score, field) => {
-      if (field === own || score === Number.NEGATIVE_INFINITY) return;
+    for (const [field, score] of scores[column]?.entries() ?? []) {
+      if (field === own || score === Number.NEGATIVE_INFINITY) continue;
       const gain = score - scoreOf(column, own);
       const holder = held.indexOf(field);
-      const given = scoreOf(holder, own) > 0 ? own : undefined;
-      if (holder < 0) moves.push({ column, field, gain });
-      else moves.push({ column, field, holder, given, gain: gain + scoreOf(holder, given) - scoreOf(holder, field) });
-    });
+      if (holder < 0) {
+        moves.push({ column, field, gain });
+        continue;
+      }
+      const free = [...(scores[holder]?.keys() ?? [])].filter((other) => other === own || !held.includes(other));
+      const given = best([undefined, ...free], (other) => scoreOf(holder, other));
+      moves.push({ column, field, holder, given, gain: gain + scoreOf(holder, given) - scoreOf(holder, field) });
+    }
     return moves;
   }
 
@@ -61,10 +65,12 @@ export function assign(scores: readonly (readonly number[])[]): (Assignment | un
   return held.map((field, column) => {
     if (field === undefined) return undefined;
     // Exchanges are among the column's own moves already.
-    const losses = moves.flat().filter(({ holder, given }) => holder === column && given === undefined);
+    const losses = moves
+      .flat()
+      .filter((move) => move.holder === column && (move.given === undefined || move.given !== held[move.column]));
     const readings = [...(moves[column] ?? []), ...losses];
     const next = best(readings, ({ gain }) => gain) as Move;
     const probability = 1 / (1 + sum(readings, ({ gain }) => Math.exp(gain)));
-    return { field, probability, margin: -next.gain, rival: next.column === column ? next.field : undefined };
+    return { field, probability, margin: -next.gain, rival: next.column === column ? next.field : next.given };
   });
 }

@@ -1,39 +1,21 @@
 import { HEADING_TAG, linkOf } from "../dom/content.ts";
 import { marksOf } from "../dom/marks.ts";
-import { readMetadata } from "../dom/metadata.ts";
 import { attribute, closest, contains } from "../dom/query.ts";
 import { isStriking, isStruck } from "../dom/struck.ts";
 import type { Element } from "../dom/tree.ts";
 import type { Features } from "../model/linear.ts";
-import { collect, mean, share, variety } from "../model/statistics.ts";
+import { collect, share, variety } from "../model/statistics.ts";
 import type { Field, Reading, RecordReading } from "../schema/types.ts";
 import { itemsOf, spread } from "../values/cells.ts";
 import { inferType, valueContext } from "../values/index.ts";
 import { readQuantity } from "../values/numbers.ts";
-import type { Topic } from "./meanings.ts";
-import { keysOf, type Mentions, mentionsInMarkup, type Setting } from "./mentions.ts";
+import { keysOf, mentionsInMarkup, type Setting } from "./mentions.ts";
+import { compareAmounts, joinedDate, pairRatings, salePrices } from "./pairs.ts";
 import { cut, findParts, type Part } from "./parts.ts";
-import { isMonth, judgeValues, ramp, type ValueEvidence } from "./values.ts";
-import { lexicons, wordsIn } from "./words.ts";
-
-/** A field, or a part of one, with all that the matcher knows of it. */
-export interface Described extends ValueEvidence {
-  field: Field;
-  part?: Part;
-  /** By record. Of a list, the first item. */
-  cells: (string | undefined)[];
-  /** A few of the values. */
-  values: string[];
-  mentions: Mentions;
-}
-
-export interface Description {
-  records: readonly RecordReading[];
-  /** The reading's fields in its order, and then their parts. */
-  fields: Described[];
-  /** How surely the page lists such things, from 0 to 1. */
-  topics: Record<Topic, number>;
-}
+import { topicsOf } from "./topics.ts";
+import type { Described, Description } from "./types.ts";
+import { judgeValues, ramp, type ValueEvidence } from "./values.ts";
+import { wordsIn } from "./words.ts";
 
 /** Words for a value that stands second to another of its kind. */
 const ASIDE = {
@@ -109,33 +91,12 @@ export function describe(reading: Reading): Description {
   });
 
   const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
-  fields.push(...joinedDate(fields, context.language));
   compareAmounts(fields);
-  for (const [n, { traits, shows }] of fields.entries()) {
-    const isCount = (traits.bare ?? 0) > 0.8 && !traits.decimal;
-    if (isCount && fields.slice(Math.max(0, n - 2), n).some((before) => before.shows.has("rating")))
-      shows.set("reviews", 1);
-  }
+  pairRatings(fields);
+  fields.push(...joinedDate(fields, context.language), ...salePrices(fields));
   const description = { records, fields, topics: topicsOf(reading, fields) };
   descriptions.set(reading.records, { ids, description });
   return description;
-}
-
-/** A date that is set in pieces, as on a calendar's leaf. */
-function joinedDate(fields: readonly Described[], language: string | undefined): Described[] {
-  const texts = fields.filter(({ field, part }) => field.source === "text" && !part && field.fill > 0.5);
-  const at = texts.findIndex(({ values }) => share(values, isMonth) >= 0.8);
-  const near = at < 0 ? [] : texts.slice(Math.max(0, at - 1), at + 3);
-  const [day, year] = [/^(?:[0-2]?\d|3[01])\.?$/, /^20\d\d$/].map((form) =>
-    near.find(({ values }) => values.every((value) => form.test(value))),
-  );
-  if (!day) return [];
-  const pieces = near.filter((piece) => [texts[at], day, year].includes(piece));
-  const cells = day.cells.map((cell, n) => cell && collect(pieces, (piece) => piece.cells[n]).join(" "));
-  const values = collect(cells, (cell) => cell).slice(0, JUDGED_VALUES);
-  const judged = judgeValues(values, "text", language);
-  const part = { fields: pieces.map(({ field }) => field.id), only: ["date"] };
-  return [{ ...day, ...judged, traits: { ...day.traits, ...judged.traits, part: 1 }, cells, values, part }];
 }
 
 function settingOf({ id }: Field, { elements, cells }: RecordReading, texts: readonly Field[]): Setting {
@@ -206,64 +167,4 @@ function judgeAddresses(values: readonly string[], { source }: Field): ValueEvid
           /^(?:mailto|tel):|#|\.(?:jpe?g|png)$|[/?&=_-](?:cart|wishlist|compare|login|share|user|members?|profile|author|tags?|category|compan(?:y|ies))\b/i,
         );
   return { fits: { [source]: 1 }, shows: new Map(), traits: { varied: variety(values), aside } };
-}
-
-/** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
-function compareAmounts(fields: readonly Described[]): void {
-  const amountOf = (text: string | undefined): number =>
-    Number(
-      /\d[\d.,' ]{0,20}/
-        .exec(text ?? "")?.[0]
-        .trim()
-        .replace(/[.,](\d\d?)$|\D/g, (_, cents) => (cents ? `.${cents}` : "")),
-    );
-  const priced = fields
-    .filter(
-      ({ part, traits }) =>
-        !part && Math.max(traits.money ?? 0, Math.min(traits.bare ?? 0, traits.decimal ?? 0)) >= 0.5,
-    )
-    .map(({ cells, traits }) => ({ traits, amounts: cells.map(amountOf) }));
-  for (const own of priced) {
-    const ratios = priced
-      .filter((other) => other !== own)
-      .map(({ amounts }) => own.amounts.map((amount, n) => amount / (amounts[n] ?? 0)).filter(Number.isFinite));
-    const filled = own.amounts.filter(Number.isFinite).length;
-    const lies = (low: number, high: number): number =>
-      Math.max(
-        0,
-        ...ratios.map((some) =>
-          share(some, (ratio) => ratio > low && ratio < high) >= 0.8 ? ramp(some.length / filled, 0, 0.9) : 0,
-        ),
-      );
-    // What is struck out is a former price only beside another.
-    const paired = Math.max(0, ...ratios.map(({ length }) => length)) / filled;
-    Object.assign(own.traits, {
-      struck: (own.traits.struck ?? 0) * ramp(paired || 0, 0, 0.5),
-      dearer: lies(1, 6),
-      cheaper: lies(1 / 6, 1),
-      trifling: lies(0, 1 / 6),
-      firstAmount: Number(own === priced[0]),
-    });
-  }
-}
-
-function topicsOf({ page, records }: Reading, fields: readonly Described[]): Description["topics"] {
-  const { title = "", linkedData } = readMetadata(page);
-  const [root] = records[0]?.elements ?? [];
-  const sources = [
-    [title],
-    [page.url ?? ""],
-    linkedData.slice(0, 20).flatMap(({ types }) => types),
-    [root, root?.parent].flatMap((element) => (element ? marksOf(element) : [])),
-    fields.flatMap(({ mentions }) => [...mentions.label, ...mentions.class, ...mentions.around, ...mentions.data]),
-    fields.flatMap(({ field, values }) =>
-      field.source === "link" ? (values[0]?.replace(/[^/]{30,}/g, "") ?? []) : [],
-    ),
-  ].map((texts) => lexicons().topics.find(wordsIn(texts.join(" ").slice(0, 3000))));
-  const shown = (name: string): number => Math.max(0, ...fields.map(({ shows }) => shows.get(name) ?? 0));
-  const strength = (topic: Topic, ...columns: string[]): number =>
-    ramp(sources.filter((found) => found.includes(topic)).length + 2 * mean(columns, shown), 0, 2);
-  const [job, property] = [strength("job", "job_type", "salary"), strength("property", "area")];
-  const isPriced = job + property < 1 && fields.some(({ traits }) => (traits.money ?? 0) > 0.5);
-  return { job, property, shop: Math.min(1, strength("shop", "availability") + Number(isPriced) / 2) };
 }

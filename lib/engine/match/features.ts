@@ -1,7 +1,7 @@
 import type { Features } from "../model/linear.ts";
-import type { Described, Description } from "./describe.ts";
 import { MAJOR, MEANINGS, type Shape } from "./meanings.ts";
 import { PLACES } from "./mentions.ts";
+import type { Described, Description } from "./types.ts";
 import { meaningOfName, meaningsIn } from "./words.ts";
 
 /** Only a label can speak for a field with fewer values than this of the right shape. */
@@ -49,7 +49,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
     for (const place of ["label", "caption", "class", "data"])
       if ((places[place] ?? 0) > MENTIONED && !own?.[place]) features[`denies ${place}`] = 1;
   }
-  if (described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
+  if (shape !== "link" && described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
   features["other form"] = Math.max(
     shape === "words" && !isMajor ? (traits.dated ?? 0) : 0,
     ...[...shows].map(([other, shown]) => (other === name || isKin(other) ? 0 : shown - form)),

@@ -1,8 +1,8 @@
 import { type Features, score, type Weights } from "../model/linear.ts";
 import type { Column, Reading } from "../schema/types.ts";
 import { assign } from "./assign.ts";
-import type { Described, Description } from "./describe.ts";
 import { survey } from "./relate.ts";
+import type { Described, Description } from "./types.ts";
 import { meaningOf, type Wanted, wantedFeatures } from "./wanted.ts";
 import { MATCH_WEIGHTS } from "./weights.ts";
 

@@ -68,7 +68,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
     shape: "words",
     kin: ["brand", "author"],
     topic: "job",
-    words: `company employer organization organisation recruiter advertiser firm firma unternehmen arbeitgeber entreprise societe
+    words: `company employer organization organisation recruiter advertiser building firm firma unternehmen arbeitgeber entreprise societe
       employeur empresa azienda bedrijf werkgever pracodawca foretag sirket perusahaan компания работодатель 会社 企業 公司 企业 회사 기업`,
     cues: `inc llc llp ltd limited corp corporation plc pvt pty gmbh ag kg sarl sas srl spa bv ab oy ltda group groupe grupo
       holding technologies solutions consulting labs recruitment ооо 株式会社 有限公司 集团 주식회사`,
@@ -80,9 +80,9 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
       where workplace headquarters pin marker geo ort standort arbeitsort adresse stadt lage lieu ville localisation ubicacion direccion ciudad
       localidad endereco cidade localizacao indirizzo luogo citta localita adres locatie plaats lokalizacja miasto lokalita konum lokasi
       адрес город 住所 所在地 勤務地 地址 地点 城市 지역 주소`,
-    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \(\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|.[都県市区省]|.[시구] /u,
+    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \(\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|.[都県市区省]|.[시구] /u,
     cues: `remote hybrid onsite worldwide anywhere remoto teletravail homeoffice удаленно street road avenue ave rd blvd lane strasse
-      str rue calle rua ul ул москва europe emea usa unitedstates uk unitedkingdom canada australia india germany deutschland france
+      str rue calle avenida rua viale piazza ul ул москва europe emea usa unitedstates uk unitedkingdom canada australia india germany deutschland france
       spain espana italy italia netherlands poland brazil brasil mexico ireland singapore japan nsw vic qld ontario california texas
       florida newyork sanfrancisco losangeles chicago boston seattle austin toronto vancouver london manchester dublin berlin hamburg
       munchen munich koln frankfurt wien zurich paris lyon madrid barcelona lisboa milano roma amsterdam warszawa praha stockholm
@@ -209,6 +209,10 @@ export const NOUNS: Readonly<Partial<Record<Shape, string>>> = {
 };
 
 export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(Object.entries({ ...MAJOR, ...MINOR }));
+
+/** Words in the titles of jobs. */
+export const JOB_TITLE =
+  /\b(?:engineer|developer|manager|analyst|assistant|specialist|technician|officer|intern|nurse|senior|[mwfhd]\/[mwfhd])\b/;
 
 /** Words in a page's title, addresses and record classes. */
 export const TOPICS: Readonly<Record<Topic, string>> = {

@@ -5,11 +5,11 @@ import { best, mode, share } from "../model/statistics.ts";
 import { usualType } from "../schema/ready-made.ts";
 import type { Column, Field, Reading } from "../schema/types.ts";
 import { claimName, headerName, qualified, toName } from "../text/to-name.ts";
-import type { Described, Description } from "./describe.ts";
 import { meaningFeatures } from "./features.ts";
 import { type Answer, answer, oddsOf, type Question } from "./match.ts";
 import { MEANINGS, NOUNS, type Shape } from "./meanings.ts";
 import { survey } from "./relate.ts";
+import type { Described, Description } from "./types.ts";
 import { isMonth } from "./values.ts";
 import { MATCH_WEIGHTS } from "./weights.ts";
 import { meaningsIn, wordsIn } from "./words.ts";
@@ -64,7 +64,7 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
     const odds = (name: string): number =>
       name === "title" ? -1 : oddsOf(meaningFeatures(name, full, description), weights);
     const meaning = best(KNOWN, odds) ?? "";
-    const isKnown = odds(meaning) > 1;
+    const isKnown = odds(meaning) > 0 && !one.traits.constant;
     const [label] = one.mentions.label;
     const own =
       headed.includes(one) && label === one.field.label
@@ -87,7 +87,11 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { fields
         ...(pattern && { pattern }),
         meaning,
       }));
-    const isFiller = matches.some((match) => !match.isPart && match.fields.indexOf(id) > 0);
+    const isFiller = matches.some((match) =>
+      match.isPart
+        ? parts.includes(match) && match.pattern && match.fields.length > 1 && match.fields.includes(id)
+        : match.fields.indexOf(id) > 0,
+    );
     return isFiller
       ? inside
       : [{ name: names.get(one) as string, type, fields, ...(meaning && { meaning }) }, ...inside];

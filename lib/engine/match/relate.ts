@@ -5,8 +5,9 @@ import type { Element } from "../dom/tree.ts";
 import { score, type Weights } from "../model/linear.ts";
 import { best, share } from "../model/statistics.ts";
 import type { Reading } from "../schema/types.ts";
-import { type Described, type Description, describe } from "./describe.ts";
+import { describe } from "./describe.ts";
 import { meaningFeatures } from "./features.ts";
+import type { Described, Description } from "./types.ts";
 import { wordsIn } from "./words.ts";
 
 const COMPARED_RECORDS = 6;

@@ -4,9 +4,9 @@ import { share } from "../model/statistics.ts";
 import type { Column, ColumnRule } from "../schema/types.ts";
 import { toName } from "../text/to-name.ts";
 import type { ColumnType } from "../values/index.ts";
-import type { Described, Description } from "./describe.ts";
 import { meaningFeatures } from "./features.ts";
 import { MEANINGS, type Shape } from "./meanings.ts";
+import type { Described, Description } from "./types.ts";
 import { fold, meaningOfName } from "./words.ts";
 
 /** What the matcher reads of a column. */

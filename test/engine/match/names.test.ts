@@ -36,7 +36,7 @@ describe("column names", () => {
     [
       "a date in pieces",
       (t) => `<div class="date"><p>${t.n + 9}</p><div>${t.n % 2 ? "May" : "June"}</div><h6>${2010 + t.n}</h6></div>`,
-      ["day", "month", "year"],
+      ["day", "date", "month", "year"],
     ],
     [
       "a higher price that some records have",
