@@ -2,6 +2,7 @@ import type { Features } from "../model/linear.ts";
 import { MAJOR, MEANINGS, type Shape } from "./meanings.ts";
 import { PLACES } from "./mentions.ts";
 import type { Described, Description } from "./types.ts";
+import { ramp } from "./values.ts";
 import { meaningOfName, meaningsIn } from "./words.ts";
 
 /** Only a label can speak for a field with fewer values than this of the right shape. */
@@ -64,7 +65,8 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
       if (traits[trait] && !(name === "title" && /^(?:in|before|after|secondAfter)Title$/.test(trait)))
         features[`${name} ${trait}`] = traits[trait];
     }
-    features[`${name} form`] = form;
+    // No list of places or of firms is whole, so a few hits say nearly as much as many.
+    features[`${name} form`] = ramp(form, 0.1, 0.4);
     features[`${name} said`] = Math.max(0, ...Object.values({ ...own, around: 0 }));
   } else
     for (const trait of ["gaps", "rare", "long", "inPhrase", "compound"])
