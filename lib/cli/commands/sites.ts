@@ -3,7 +3,6 @@ import { ApiError } from "../../client/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { toJson } from "../../format/jsonl.ts";
 import { toTable } from "../../format/table.ts";
-import { withoutFacts } from "../../service/sites/settings.ts";
 import { repeated } from "../arguments.ts";
 import { type EditOptions, editsOf, withEditOptions } from "../edits.ts";
 import { UsageError } from "../errors.ts";
@@ -102,13 +101,9 @@ async function add(
 ): Promise<void> {
   if (/^https?:\/\//i.test(name)) throw new UsageError("Name the site first: tpgrid sites add NAME URL.");
   const settings = settingsFrom(options, io, urls);
-  if (!options.replace && (await hasSettings(api, name))) {
-    throw new TpgridError(
-      "conflict",
-      `There is a site named "${name}" already. Change it with \`sites set\`, or give --replace.`,
-    );
-  }
-  const { status } = await api.put(name, settings);
+  const { status } = await (options.replace
+    ? api.put(name, settings)
+    : api.add(name, settings).catch(adviseOnConflict));
   io.note(
     `Added ${name}. ${status.nextRunAt ? `Its next scheduled run is at ${status.nextRunAt}.` : "It has no schedule."}`,
   );
@@ -122,14 +117,9 @@ async function add(
   for (const notice of notices) io.note(notice);
 }
 
-/** A site that only uploads have made has none to lose. */
-async function hasSettings(api: SitesApi, name: string): Promise<boolean> {
-  try {
-    return Object.keys(withoutFacts(await api.get(name))).length > 0;
-  } catch (error) {
-    if (error instanceof ApiError && error.status === 404) return false;
-    throw error;
-  }
+function adviseOnConflict(error: unknown): never {
+  if (!(error instanceof ApiError && error.status === 409)) throw error;
+  throw new TpgridError("conflict", `${error.message} Change it with \`sites set\`, or give --replace.`);
 }
 
 async function set({ api, io }: Context, name: string, options: SettingOptions & { unset?: string[] }): Promise<void> {

@@ -35,6 +35,10 @@ export class SitesApi {
     return this.#client.json("PUT", pathOf(name), settings);
   }
 
+  add(name: string, settings: object): Promise<Site> {
+    return this.#client.json("PUT", `${pathOf(name)}?unless=configured`, settings);
+  }
+
   patch(name: string, settings: object): Promise<Site> {
     return this.#client.json("PATCH", pathOf(name), settings);
   }

@@ -41,7 +41,9 @@ export function CrawlView({ site, id, query }: { site: string; id: string; query
                 up={{ name: `Archive of ${site}`, href: link(["archive", site]) }}
               >
                 {isUnderWay(crawl) && <ActionButton work={act("cancel")}>Stop</ActionButton>}
-                {(crawl.state === "cancelled" || crawl.state === "failed") && (
+                {(crawl.state === "cancelled" ||
+                  crawl.state === "failed" ||
+                  (crawl.state === "done" && Boolean(crawl.retryable))) && (
                   <ActionButton work={act("resume")}>Resume</ActionButton>
                 )}
                 {Object.entries(EXPORTS).map(([format, name]) => (

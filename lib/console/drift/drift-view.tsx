@@ -90,7 +90,7 @@ interface DecisionProps {
   pending: boolean;
 }
 
-function Decision({ site, preview: { before, corrects, repair }, mapping, pending }: DecisionProps): VNode {
+function Decision({ site, preview: { rollsBackTo, corrects, repair }, mapping, pending }: DecisionProps): VNode {
   const path = sitePath(site.name);
   const isCorrected = Object.keys(mapping).length > 0;
   const isInUse = corrects !== undefined && corrects === site.status.wrapper;
@@ -100,9 +100,9 @@ function Decision({ site, preview: { before, corrects, repair }, mapping, pendin
   return (
     <>
       {site.status.drift && <ActionButton work={decide("DELETE", "/drift")}>Dismiss</ActionButton>}
-      {isInUse && (
-        <ActionButton work={decide("PUT", "/wrapper", { version: before.version })}>
-          Roll back to version {before.version}
+      {isInUse && rollsBackTo && (
+        <ActionButton work={decide("PUT", "/wrapper", { version: rollsBackTo })}>
+          Roll back to version {rollsBackTo}
         </ActionButton>
       )}
       <ActionButton

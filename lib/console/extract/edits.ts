@@ -1,4 +1,4 @@
-import type { Row, Wrapper } from "../../api/types.ts";
+import type { Inspection, Row } from "../../api/types.ts";
 import { toCsv } from "../../format/csv.ts";
 import { saveFile } from "../api/client.ts";
 import type { TableColumn } from "../ui/record-table.tsx";
@@ -7,15 +7,22 @@ export interface ColumnEdit extends TableColumn {
   dropped?: boolean;
 }
 
-export function uneditedColumns(wrapper: Wrapper | undefined): ColumnEdit[] {
-  return wrapper?.columns.map(({ name, type }) => ({ source: name, name, type })) ?? [];
+export function uneditedColumns({ wrapper, displayOrder }: Inspection): ColumnEdit[] {
+  const types = new Map(wrapper?.columns.map(({ name, type }) => [name, type]));
+  return displayOrder.map((name) => ({ source: name, name, type: types.get(name) }));
 }
 
-export function editedWrapper(wrapper: Wrapper, shown: ColumnEdit[]): Wrapper {
-  const columns = shown.flatMap(({ source, name }) =>
-    wrapper.columns.filter((column) => column.name === source).map((column) => ({ ...column, name })),
-  );
-  return { ...wrapper, columns };
+/** What the API must do to turn one list of columns into another. Undefined if nothing. */
+export function editsBetween(before: ColumnEdit[], after: ColumnEdit[]): object | undefined {
+  const kept = after.filter(({ dropped }) => !dropped);
+  const renamed = kept.filter(({ source, name }) => source !== name);
+  const isMoved = after.some(({ source }, at) => source !== before[at]?.source);
+  if (!isMoved && renamed.length === 0 && kept.length === after.length) return undefined;
+  return {
+    rename: Object.fromEntries(renamed.map(({ source, name }) => [source, name])),
+    drop: after.filter(({ dropped }) => dropped).map(({ source }) => source),
+    order: isMoved ? kept.map(({ name }) => name) : undefined,
+  };
 }
 
 /** Why these columns cannot be a table, if so. */

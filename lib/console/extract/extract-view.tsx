@@ -24,9 +24,11 @@ export function ExtractView({ query }: { query: Address["query"] }): VNode {
 }
 
 function Inspected({ source, query }: { source: Source; query: Address["query"] }): VNode {
-  const { collection, version } = query;
+  const { schema, collection, version } = query;
   const grid = query.view === "grid" || undefined;
-  const state = useLoad([collection, version, grid], () => source.inspect({ collection, version, grid }));
+  const state = useLoad([schema, collection, version, grid], () =>
+    source.inspect({ schema, collection, version, grid }),
+  );
   return (
     <>
       {!state.value && <Heading title={source.name} up={{ name: "Another page", href: "#/" }} />}

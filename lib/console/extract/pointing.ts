@@ -19,18 +19,21 @@ export function pointingIn({ locations, collections, chosen, grid }: Inspection)
       for (const element of elements) cells.set(element, { record, column });
     }
   }
-  const others = collections.filter(({ rank }) => rank !== chosen).reverse();
-  const offers = new Map(others.flatMap((other) => other.elements.map((element) => [element, other] as const)));
+  const others = collections
+    .filter(({ rank }) => rank !== chosen)
+    .map((other) => ({ other, has: new Set(other.elements) }));
   const pairs = new Map((grid?.elements ?? []).map((element, pair) => [element, pair]));
   const nearest = <T>(found: Map<number, T>, elements: number[]): T | undefined =>
     found.get(elements.find((each) => found.has(each)) ?? -1);
-  // The cells of a table are a collection too, but its rows are what a click means.
-  const bestOffer = (elements: number[]) =>
-    elements.flatMap((each) => offers.get(each) ?? []).sort((a, b) => a.rank - b.rank)[0];
+  // Lists lie in and around each other. Within the chosen one, each click goes on to the next, so that all can be had.
+  const otherCollectionAt: Pointing["otherCollectionAt"] = (elements) => {
+    const here = others.filter(({ has }) => elements.some((each) => has.has(each))).map(({ other }) => other);
+    return (nearest(cells, elements) && here.find(({ rank }) => rank > (chosen ?? 0))) || here[0];
+  };
   return {
     recordElements: locations.flatMap(({ elements }) => elements),
     cellAt: (elements) => nearest(cells, elements),
-    otherCollectionAt: (elements) => (nearest(cells, elements) ? undefined : bestOffer(elements)),
+    otherCollectionAt,
     pairAt: (elements) => nearest(pairs, elements.slice(0, 2)),
     elementsOf: ({ record, column = "" }) => locations[record]?.cells[column] ?? [],
   };

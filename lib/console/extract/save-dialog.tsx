@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import type { Wrapper } from "../../api/types.ts";
-import { go } from "../address.ts";
-import { ApiProblem, call, get, sitePath, uploadPage } from "../api/client.ts";
+import { go, withQuery } from "../address.ts";
+import { call, sitePath, uploadPage } from "../api/client.ts";
 import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
 import { hostOf } from "../ui/words.ts";
 import type { Source } from "./source.ts";
@@ -20,18 +20,24 @@ interface Props {
   /** Where the page is, or says that it is. */
   url?: string;
   wrapper: Wrapper;
+  edits?: object;
   close(): void;
 }
 
-export function SaveDialog({ source, url: pageUrl, wrapper, close }: Props): VNode {
+export function SaveDialog({ source, url: pageUrl, wrapper, edits, close }: Props): VNode {
   // A second try, after a later step failed, may write over what the first one made.
   const made = useRef<string | undefined>(undefined);
   const save = async ({ name = "", url, schedule, maxPages }: Fields): Promise<void> => {
     const site = sitePath(name);
-    if (made.current !== name && (await exists(site))) throw new Error(`There is already a site named "${name}".`);
-    await call("PUT", site, { url, schedule, maxPages: url && maxPages ? Number(maxPages) : undefined });
+    const unless = made.current === name ? undefined : "exists";
+    await call("PUT", withQuery(site, { unless }), {
+      url,
+      schedule,
+      maxPages: url && maxPages ? Number(maxPages) : undefined,
+    });
     made.current = name;
     await call("PUT", `${site}/wrapper`, { wrapper });
+    if (edits) await call("PUT", `${site}/wrapper`, edits);
     if (source.file) await uploadPage(name, await source.file(), url ?? pageUrl);
     else if (url) await call("POST", `${site}/runs`);
     go(["sites", name]);
@@ -57,14 +63,4 @@ export function SaveDialog({ source, url: pageUrl, wrapper, close }: Props): VNo
       </Form>
     </Dialog>
   );
-}
-
-async function exists(site: string): Promise<boolean> {
-  try {
-    await get(site);
-    return true;
-  } catch (error) {
-    if (error instanceof ApiProblem && error.status === 404) return false;
-    throw error;
-  }
 }

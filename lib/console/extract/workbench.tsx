@@ -2,16 +2,18 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Inspection } from "../../api/types.ts";
 import { type Address, go, link } from "../address.ts";
+import { Dialog, type Fields, Form } from "../ui/forms.tsx";
 import { PageFrame } from "../ui/page-frame.tsx";
 import { Heading, Tabs } from "../ui/parts.tsx";
 import { RecordTable } from "../ui/record-table.tsx";
 import { Empty, Waiting } from "../ui/states.tsx";
 import { counted, percent } from "../ui/words.ts";
 import { ColumnsDialog } from "./columns-dialog.tsx";
-import { type ColumnEdit, downloadRecords, editedWrapper, uneditedColumns } from "./edits.ts";
+import { type ColumnEdit, downloadRecords, editsBetween, uneditedColumns } from "./edits.ts";
 import { GridPanel } from "./grid-panel.tsx";
 import { pointingIn } from "./pointing.ts";
 import { SaveDialog } from "./save-dialog.tsx";
+import { SchemaField } from "./schema-field.tsx";
 import type { Source } from "./source.ts";
 
 interface Props {
@@ -25,10 +27,12 @@ interface Props {
 export function Workbench({ source, inspection, query, pending }: Props): VNode {
   const { html, records, wrapper, chosen, grid } = inspection;
   const pointing = useMemo(() => pointingIn(inspection), [inspection]);
-  const [edits, setEdits] = useState<Record<number, ColumnEdit[]>>({});
-  const columns = useMemo(() => edits[chosen ?? 0] ?? uneditedColumns(wrapper), [edits, chosen, wrapper]);
+  const [edits, setEdits] = useState<Record<string, ColumnEdit[]>>({});
+  const unedited = useMemo(() => uneditedColumns(inspection), [inspection]);
+  const table = JSON.stringify([chosen, inspection.columns]);
+  const columns = edits[table] ?? unedited;
   const shown = useMemo(() => columns.filter(({ dropped }) => !dropped), [columns]);
-  const [dialog, setDialog] = useState<"columns" | "save">();
+  const [dialog, setDialog] = useState<"schema" | "columns" | "save">();
   const [onPage, setOnPage] = useState<number[]>([]);
   const [focus, setFocus] = useState<number[]>();
   const view = query.view === "grid" ? "grid" : "records";
@@ -37,10 +41,17 @@ export function Workbench({ source, inspection, query, pending }: Props): VNode 
   const pick = (collection: number | undefined): void =>
     collection === undefined ? undefined : go([], { ...query, collection });
   const close = (): void => setDialog(undefined);
+  const ask = async ({ schema }: Fields): Promise<void> => {
+    close();
+    go([], { ...query, schema });
+  };
 
   return (
     <div class="workbench" aria-busy={pending}>
       <Heading title={source.name} up={{ name: "Another page", href: "#/" }}>
+        <button type="button" onClick={() => setDialog("schema")}>
+          Ask for…
+        </button>
         <button type="button" disabled={!wrapper} onClick={() => setDialog("columns")}>
           Columns
         </button>
@@ -102,6 +113,9 @@ export function Workbench({ source, inspection, query, pending }: Props): VNode 
             />
           )}
           {view === "records" && !wrapper && <Empty title="No records">{inspection.notice}</Empty>}
+          {view === "records" && inspection.missing && (
+            <p class="notice warn">Not found, and left empty: {inspection.missing.join(", ")}.</p>
+          )}
           {view === "records" && wrapper && (
             <RecordTable
               key={chosen}
@@ -113,19 +127,27 @@ export function Workbench({ source, inspection, query, pending }: Props): VNode 
           )}
         </section>
       </div>
+      {dialog === "schema" && (
+        <Dialog title="Ask for your own columns" close={close}>
+          <Form action="Find them" submit={ask}>
+            <SchemaField value={query.schema} />
+          </Form>
+        </Dialog>
+      )}
       {dialog === "columns" && (
         <ColumnsDialog
           columns={columns}
           sample={records}
           close={close}
-          apply={(changed) => setEdits({ ...edits, [chosen ?? 0]: changed })}
+          apply={(changed) => setEdits({ ...edits, [table]: changed })}
         />
       )}
       {dialog === "save" && wrapper && (
         <SaveDialog
           source={source}
           url={source.url ?? inspection.url}
-          wrapper={editedWrapper(wrapper, shown)}
+          wrapper={wrapper}
+          edits={editsBetween(unedited, columns)}
           close={close}
         />
       )}

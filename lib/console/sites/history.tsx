@@ -33,7 +33,7 @@ export function Runs({ site, version }: TabProps): VNode {
           columns={{
             Started: (run) => <When time={run.startedAt ?? run.createdAt} />,
             State: (run) => <Badge state={run.held && !run.published ? "held" : run.state} />,
-            Verdict: (run) => run.verdict,
+            Verdict: (run) => (run.repaired ? "repaired" : run.verdict),
             Pages: (run) => run.pages,
             Records: (run) => run.records,
             Changes: ({ changes }) =>
@@ -42,7 +42,7 @@ export function Runs({ site, version }: TabProps): VNode {
               ),
             Took: ({ durationMs }) =>
               durationMs !== undefined && <span class="nowrap">{(durationMs / 1000).toFixed(1)} s</span>,
-            Note: (run) => sentence(run.error?.message ?? run.reasons[0]),
+            Note: (run) => sentence(run.error?.message ?? run.reasons[0] ?? run.notices?.[0]),
           }}
         />
       )}
@@ -131,7 +131,7 @@ export function Wrappers({ site, version: state, changed }: TabProps): VNode {
     </span>
   );
   return (
-    <Listed list={list} empty={<Empty title="No wrapper yet">The first list page founds one.</Empty>}>
+    <Listed list={list} empty={<Empty title="No wrapper yet">The first list page creates one.</Empty>}>
       {(wrappers) => (
         <Rows
           items={wrappers}

@@ -1,11 +1,12 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Row, Upload } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { call, get, saveFile, sitePath, whenReady } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
 import { ColumnsDialog } from "../extract/columns-dialog.tsx";
-import type { ColumnEdit } from "../extract/edits.ts";
+import { type ColumnEdit, editsBetween } from "../extract/edits.ts";
+import { Dialog, Field, Form } from "../ui/forms.tsx";
 import { ActionButton } from "../ui/parts.tsx";
 import { RecordTable } from "../ui/record-table.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -13,27 +14,22 @@ import { counted } from "../ui/words.ts";
 import type { TabProps } from "./site-view.tsx";
 
 const POLL_MS = 2000;
-/** After an edit, the kept pages are extracted again in the background. */
-const FOLLOW_EDIT_MS = 30_000;
 
 const asColumns = (names: string[]): ColumnEdit[] => names.map((name) => ({ source: name, name }));
 
 export function Records({ site, version, changed }: TabProps): VNode {
   const path = `${sitePath(site.name)}/records`;
-  const [isEditing, setEditing] = useState(false);
-  const editedAt = useRef(0);
+  const [dialog, setDialog] = useState<"columns" | "add">();
   const arrivals = useLoad(
     [site.name],
     () => latestUploads(site.name),
     () => POLL_MS,
   );
-  const list = useList<Row>(path, "records", {
-    query: { limit: 2000 },
-    version: [version, arrivals.value],
-    pollMs: () => Date.now() - editedAt.current < FOLLOW_EDIT_MS && POLL_MS,
-  });
-  const names = (list.first?.columns ?? []) as string[];
+  const list = useList<Row>(path, "records", { query: { limit: 2000 }, version: [version, arrivals.value] });
+  const served = (list.first?.columns ?? []) as string[];
+  const names = [...new Set([...site.status.displayOrder.filter((name) => served.includes(name)), ...served])];
   const columns = useMemo(() => asColumns(names), [names.join()]);
+  const editable = asColumns(site.status.displayOrder);
   // The site is polled less often than its uploads, and the first of them gives it its columns.
   const isStale = names.length > 0 && site.status.columns.length === 0;
   useEffect(() => {
@@ -42,17 +38,9 @@ export function Records({ site, version, changed }: TabProps): VNode {
   const download = async (format: string): Promise<void> =>
     saveFile(`${site.name}.${format}`, await (await whenReady(`${path}?format=${format}`)).blob());
 
-  const edit = async (edited: ColumnEdit[]): Promise<void> => {
-    const kept = edited.filter(({ dropped }) => !dropped);
-    await call("PUT", `${sitePath(site.name)}/wrapper`, {
-      rename: Object.fromEntries(
-        kept.filter(({ source, name }) => source !== name).map(({ source, name }) => [source, name]),
-      ),
-      drop: edited.filter(({ dropped }) => dropped).map(({ source }) => source),
-      order: kept.map(({ name }) => name),
-    });
-    await call("POST", `${sitePath(site.name)}/extractions`);
-    editedAt.current = Date.now();
+  const edit = async (edits: object | undefined): Promise<void> => {
+    if (edits) await call("PUT", `${sitePath(site.name)}/wrapper`, edits);
+    setDialog(undefined);
     changed();
   };
 
@@ -68,8 +56,11 @@ export function Records({ site, version, changed }: TabProps): VNode {
                 {list.more ? `The first ${counted(records.length, "record")}` : counted(records.length, "record")}
               </span>
               <span class="actions">
-                <button type="button" disabled={isStale} onClick={() => setEditing(true)}>
+                <button type="button" disabled={isStale} onClick={() => setDialog("columns")}>
                   Columns
+                </button>
+                <button type="button" disabled={isStale} onClick={() => setDialog("add")}>
+                  Add a column
                 </button>
                 {["csv", "json", "jsonl"].map((format) => (
                   <ActionButton key={format} work={() => download(format)}>
@@ -79,12 +70,24 @@ export function Records({ site, version, changed }: TabProps): VNode {
               </span>
             </header>
             <RecordTable columns={columns} records={records} onNearEnd={list.more} />
-            {isEditing && (
+            {dialog === "add" && (
+              <Dialog title="Add a column" close={() => setDialog(undefined)}>
+                <Form action="Add" submit={({ name, example }) => edit({ add: [{ name, example }] })}>
+                  <Field label="Name" name="name" required />
+                  <Field
+                    label="One of its values"
+                    name="example"
+                    hint="As the page shows it. Without one, the column is looked for by its name."
+                  />
+                </Form>
+              </Dialog>
+            )}
+            {dialog === "columns" && (
               <ColumnsDialog
-                columns={asColumns(site.status.columns)}
+                columns={editable}
                 sample={records}
-                apply={edit}
-                close={() => setEditing(false)}
+                apply={(edited) => edit(editsBetween(editable, edited))}
+                close={() => setDialog(undefined)}
               />
             )}
           </section>

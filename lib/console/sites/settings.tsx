@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { go, withQuery } from "../address.ts";
 import { call, sitePath } from "../api/client.ts";
+import { READY_MADE, SchemaField } from "../extract/schema-field.tsx";
 import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
 import type { TabProps } from "./site-view.tsx";
 
@@ -11,10 +12,15 @@ const SCHEDULES = ["rate(1 hour)", "rate(1 day)", "cron(0 6 ? * MON-FRI *)"];
 const listed = (value: string | string[] | undefined, separator: string): string =>
   [value ?? []].flat().join(separator);
 
+const schemaOf = (text: string | undefined): string | string[] | null =>
+  text === undefined ? null : READY_MADE.includes(text) ? text : text.split(/\s*,\s*/);
+
 export function Settings({ site, changed }: TabProps): VNode {
   const [isSaved, setSaved] = useState(false);
   const [isRemoving, setRemoving] = useState(false);
-  const save = async ({ url, schedule, timeZone, maxPages, key, ignore, repair }: Fields): Promise<void> => {
+  // Rules, and a wrapper's own columns, are more than this form can show.
+  const hasNamedColumns = !site.wrapper && [site.schema ?? []].flat().every((column) => typeof column === "string");
+  const save = async ({ url, schedule, timeZone, maxPages, key, ignore, repair, schema }: Fields): Promise<void> => {
     setSaved(false);
     const urls = url?.split(/\s+/);
     await call("PATCH", sitePath(site.name), {
@@ -25,6 +31,7 @@ export function Settings({ site, changed }: TabProps): VNode {
       key: key?.split(/\s*,\s*/) ?? null,
       ignore: ignore?.split(/\s*,\s*/) ?? null,
       repair,
+      schema: hasNamedColumns ? schemaOf(schema) : undefined,
     });
     setSaved(true);
     changed();
@@ -58,6 +65,7 @@ export function Settings({ site, changed }: TabProps): VNode {
           suggestions={Intl.supportedValuesOf("timeZone")}
         />
         <Field label="Pages a run, at most" name="maxPages" type="number" value={site.maxPages} />
+        {hasNamedColumns && <SchemaField value={listed(site.schema as string[], ", ")} />}
         <Field
           label="Columns that identify a record"
           name="key"

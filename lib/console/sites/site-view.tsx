@@ -49,6 +49,7 @@ export function SiteView({ name, tab = "records" }: { name: string; tab?: string
                 site.status.activeRun,
                 site.status.wrapper,
                 site.status.proposal,
+                site.status.notices,
               ])}
               changed={state.reload}
             />
@@ -100,6 +101,13 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
             <strong>The last run failed.</strong> {status.lastRun.error.message}
           </span>
         </p>
+      )}
+      {status.notices.length > 0 && (
+        <ul class="notice reasons" aria-label="Notices">
+          {status.notices.map((notice) => (
+            <li key={notice}>{notice}</li>
+          ))}
+        </ul>
       )}
       {url && (
         <Facts

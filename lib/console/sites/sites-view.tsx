@@ -11,7 +11,8 @@ import { Counts } from "./counts.tsx";
 
 const needsAttention = ({ status }: Site): boolean => ["drifted", "failing", "stalled"].includes(status.health);
 
-export const refreshMs = (sites: Site[]): number => (sites.some(({ status }) => status.activeRun) ? 1000 : 5000);
+export const refreshMs = (sites: Site[]): number =>
+  sites.some(({ status }) => status.activeRun || status.updating) ? 1000 : 5000;
 
 export function SitesView(): VNode {
   const list = useList<Site>("/v1/sites", "sites", { query: { limit: 200 }, pollMs: refreshMs });
@@ -44,7 +45,12 @@ export function SitesView(): VNode {
                   <small>{hostOf([url].flat()[0]) ?? "no address"}</small>
                 </>
               ),
-              Health: ({ status }) => <Badge state={status.health} />,
+              Health: ({ status: { health, notices } }) => (
+                <>
+                  <Badge state={health} />
+                  {notices.length > 0 && <small title={notices.join("\n")}>{counted(notices.length, "notice")}</small>}
+                </>
+              ),
               Records: ({ status }) => <Counts status={status} />,
               "Last run": ({ status }) =>
                 status.activeRun ? <Badge state="running" /> : <When time={status.lastRun?.finishedAt} />,

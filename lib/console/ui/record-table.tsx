@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Row } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
@@ -28,6 +28,9 @@ interface Props {
 /** As in table.css. Only the rows in view exist, so their height must be known. */
 const ROW_HEIGHT = 34;
 const SPARE_ROWS = 10;
+const SHOWN_ITEMS = 12;
+/** The room that a list's length and its items' frames take. */
+const LIST_CHARACTERS = 8;
 const WIDTH = { sampledRecords: 40, perCharacter: 7.2, padding: 26, least: 70, most: 260, address: 170, number: 56 };
 
 const px = (length: number): string => `${length}px`;
@@ -106,7 +109,7 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Pr
                       title={text}
                       onPointerEnter={() => onPoint?.({ record: at, column: source })}
                     >
-                      {text}
+                      <Cell value={record[source]} />
                     </td>
                   );
                 })}
@@ -123,9 +126,28 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Pr
   );
 }
 
+/** A list is shown item by item, after its length, since the cell may have room for few of them. */
+function Cell({ value }: { value: Row[string] | undefined }): ComponentChildren {
+  if (!Array.isArray(value) || value.length < 2) return cellText(value);
+  return (
+    <>
+      <small class="muted">{value.length} ×</small>
+      {value.slice(0, SHOWN_ITEMS).map((item, at) => (
+        <span key={at} class="item">
+          {cellText(typeof item === "string" ? item : Object.values(item).flat())}
+        </span>
+      ))}
+    </>
+  );
+}
+
 function widthOf({ source, name, type = "" }: TableColumn, records: Row[]): number {
   const texts = records.slice(0, WIDTH.sampledRecords).map((record) => cellText(record[source]));
-  const longest = Math.max(name.length + type.length + 1, ...texts.map((text) => text.length));
+  const isList = records.slice(0, WIDTH.sampledRecords).some((record) => Array.isArray(record[source]));
+  const longest = Math.max(
+    name.length + type.length + 1,
+    ...texts.map((text) => text.length + (isList ? LIST_CHARACTERS : 0)),
+  );
   const most = texts.some((text) => /^(https?|data):/.test(text)) ? WIDTH.address : WIDTH.most;
   return Math.round(Math.min(most, Math.max(WIDTH.least, longest * WIDTH.perCharacter + WIDTH.padding)));
 }

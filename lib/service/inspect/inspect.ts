@@ -3,6 +3,7 @@ import { NoCollectionError } from "../../engine/errors.ts";
 import type { GridExplanation } from "../../engine/grid/types.ts";
 import {
   type Collection,
+  displayOrder,
   type Extraction,
   explainGrid,
   extract,
@@ -26,6 +27,8 @@ export interface Inspection extends Extraction {
   url?: string;
   /** An inert copy, whose elements carry their index in `data-tpgrid`. */
   html: string;
+  /** The columns as a person is shown them. */
+  displayOrder: string[];
   locations: RecordLocation[];
   wrapper?: Wrapper;
   /** The rank of the collection shown. */
@@ -44,16 +47,18 @@ export interface InspectOptions extends LearnOptions {
   styles?: Map<number, string>;
 }
 
-const LISTED_COLLECTIONS = 8;
+/** As many as a site's `collection` setting can name, so that any list can be clicked. */
+const LISTED_COLLECTIONS = 100;
 const PAIR_TEXT_LENGTH = 80;
 
 export function inspect(page: ParsedPage, { wrapper: given, grid, styles, ...choice }: InspectOptions): Inspection {
   const { wrapper, notice } = given ? { wrapper: given, notice: undefined } : tryToLearn(page, choice);
-  const collections = given ? [] : findCollections(page, choice).slice(0, LISTED_COLLECTIONS);
+  const collections = given ? [] : findCollections(page, { ...choice, limit: LISTED_COLLECTIONS });
   return {
     url: page.url,
     html: inertCopy(page.document, styles),
     ...(wrapper ? extract(wrapper, page) : { columns: [], records: [] }),
+    displayOrder: wrapper ? displayOrder(wrapper) : [],
     locations: wrapper ? locate(wrapper, page) : [],
     wrapper,
     chosen: wrapper && !given ? (choice.collection ?? 1) : undefined,

@@ -21,6 +21,8 @@ export interface RepairPreview {
   after: { snapshot: string };
   /** The stored version that this repair would stand in for. */
   corrects?: number;
+  /** The version from before it and all its corrections. */
+  rollsBackTo?: number;
   /** A person's corrections: the stored ones, and those asked for now. */
   mapping: Mapping;
   verdict: Verdict;
@@ -50,11 +52,24 @@ export async function reviewRepair(services: Services, site: Site, request: Repa
     before: { version: base.version, snapshot: (await loadVersion(services, site, base.source)).snapshot },
     after: { snapshot },
     corrects,
+    rollsBackTo: corrects && (await versionBefore(services, site, corrects, snapshot)),
     mapping,
     verdict: await services.engine.run("verify", base.wrapper, page),
     repair: repaired,
     sample: table && { columns: table.columns, records: table.records.slice(0, SAMPLE_RECORDS) },
   };
+}
+
+/** Edits and corrections keep the page of the repair that they follow. */
+async function versionBefore(
+  services: Services,
+  site: Site,
+  version: number,
+  snapshot: string,
+): Promise<number | undefined> {
+  const stored = await loadVersion(services, site, version);
+  if (stored.snapshot !== snapshot) return version;
+  return stored.basedOn && versionBefore(services, site, stored.basedOn, snapshot);
 }
 
 /** A field fills one column, so giving it to another frees the first. */

@@ -35,6 +35,7 @@ export const previewRepair = operation({
     before: z.object({ version: z.number(), snapshot: z.string().optional() }),
     after: z.object({ snapshot: z.string() }),
     corrects: z.number().optional().describe("The stored version that this repair would stand in for"),
+    rollsBackTo: z.number().optional().describe("The version from before the repair and all its corrections"),
     mapping: ManualMappings.describe("The stored corrections, and those asked for now"),
     verdict: Verdict,
     repair: Repair,

@@ -52,10 +52,17 @@ export const getSite = operation({
 export const putSite = operation({
   id: "putSite",
   summary: "Add a site, or replace its settings",
-  input: { site: SiteName, settings: ignoringFacts(SiteSettingsSchema) },
+  input: {
+    site: SiteName,
+    settings: ignoringFacts(SiteSettingsSchema),
+    unless: z
+      .enum(["exists", "configured"])
+      .optional()
+      .describe("Refuses if the site exists, or if it has any setting"),
+  },
   output: z.object({ site: SiteView, created: z.boolean() }),
-  async run(services, { site: name, settings }) {
-    const { site, created } = await sites.saveSite(services, name, () => settings);
+  async run(services, { site: name, settings, unless }) {
+    const { site, created } = await sites.saveSite(services, name, () => settings, { unless });
     return { site: await siteView(services, site), created };
   },
 });

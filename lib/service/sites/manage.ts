@@ -19,6 +19,8 @@ export interface SaveOptions {
   /** Whether the stack is speaking, which alone may touch the sites that it declares. */
   declared?: boolean;
   mustExist?: boolean;
+  /** A site that only uploads have made exists, but is not configured. */
+  unless?: "exists" | "configured";
 }
 
 /** Long enough for most deletions, so that a site can be removed and added again in one breath. */
@@ -42,7 +44,7 @@ export async function saveSite(
   services: Services,
   name: string,
   settingsFrom: (present: SiteSettings) => SiteSettings,
-  { declared, mustExist }: SaveOptions = {},
+  { declared, mustExist, unless }: SaveOptions = {},
 ): Promise<{ site: Site; created: boolean }> {
   if (!mustExist) await awaitPurge(services, name);
   const now = services.now();
@@ -54,6 +56,10 @@ export async function saveSite(
     if (current?.removed?.purging)
       throw new ConflictError(`The data of "${name}" is still being deleted. Try again soon.`);
     const present = current ?? newSite(name, now);
+    const isConfigured = Object.values(present.settings).some((value) => value !== undefined);
+    if (!created && (unless === "exists" || (unless && isConfigured))) {
+      throw new ConflictError(`There is a site named "${name}" already.`);
+    }
     refuseIfDeclared(present, declared);
     const settings = settingsFrom(present.settings);
     if (!declared) checkAgainstSite(present, settings, now);

@@ -33,7 +33,36 @@ describe("a column that a verdict emptied", () => {
   });
 });
 
+it("takes no link for changed that differs only in its tracking parameters", () => {
+  const see = watcher();
+  const listing = (visit: number, page = 1) =>
+    [..."abcd"].map((name) =>
+      item(name, {
+        link: `/${name}?utm_content=${visit}`,
+        more: [`https://x.example/${name}?p=${page}&gclid=${visit}`],
+      }),
+    );
+  see(listing(1));
+  expect(see(listing(2))).toMatchObject({ changes: [], key: ["link"] });
+  expect(see(listing(3, 2)).changes.map(({ before }) => Object.keys(before))).toEqual(Array(4).fill(["more"]));
+});
+
 describe("the key", () => {
+  it.each([
+    ["link", (name: string) => item(name)],
+    ["sku", (name: string) => ({ sku: `A${name.charCodeAt(0)}`, price: `$${name.charCodeAt(0)}` })],
+  ])("stays the %s when a short list turns over, though the new records come from the same brands", (key, row) => {
+    const see = watcher();
+    const brands = ["Acme", "Borel", "Cinder", "Dovre", "Ekko", "Fjell"];
+    const branded = (names: string): Rows => [...names].map((name, n) => ({ ...row(name), brand: brands[n] }));
+    see(branded("abcdef"));
+    const after = see(branded("ghijkl"));
+    expect([after.key, after.changes.map(({ type }) => type)]).toEqual([
+      [key],
+      [...Array(6).fill("added"), ...Array(6).fill("removed")],
+    ]);
+  });
+
   const keyOf = (row: (n: number) => Rows[0]): string[] => watcher()([1, 2, 3, 4, 5, 6].map(row)).key;
 
   it("is an id before a link, a link before a title, and never a price, a rank or an age", () => {

@@ -30,6 +30,7 @@ export const Inspection = Table.extend({
   ...EXTRACTION_NOTES,
   url: z.string().optional(),
   html: z.string().describe("An inert copy, whose elements carry their index in `data-tpgrid`"),
+  displayOrder: Texts.describe("The columns as a person is shown them: title, link and price first"),
   locations: z
     .array(z.object({ elements: Indexes, cells: z.record(z.string(), Indexes) }))
     .describe("Where each record and cell is, by those indexes"),

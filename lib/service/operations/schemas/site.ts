@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { awaitsRepublishing } from "../../../store/layout.ts";
 import { driftOf, type Site, standInOf } from "../../../store/sites.ts";
 import type { Services } from "../../ports.ts";
 import { type Served, servedRecords } from "../../records/count.ts";
@@ -30,6 +31,7 @@ const Status = z.object({
     repaired: true,
     notices: true,
   }).optional(),
+  updating: z.boolean().describe("Whether the records are being read again, after a change of the wrapper"),
   heldRuns: z.number().describe("Runs that wait for a wrapper to be approved"),
   records: z
     .number()
@@ -81,6 +83,7 @@ function viewOf(site: Site, served: Served | undefined, now: Date): SiteView {
     nextRunAt: nextRunAfter(site, now)?.toISOString(),
     activeRun: runs.line.find(({ settled }) => !settled)?.run,
     lastRun: runs.last && { ...runs.last, repaired: runs.last.repaired !== undefined },
+    updating: awaitsRepublishing(layout),
     heldRuns: runs.held.length,
     records: served?.records,
     moreRecords: served?.more,

@@ -1,0 +1,17 @@
+import type { VNode } from "preact";
+import { Field } from "../ui/forms.tsx";
+
+export const READY_MADE = ["product", "job", "property", "event", "article"];
+
+export function SchemaField({ value }: { value?: string }): VNode {
+  return (
+    <Field
+      label="The columns that you want"
+      name="schema"
+      value={value}
+      placeholder="title, url, price"
+      suggestions={READY_MADE}
+      hint={`Names, or one of ${READY_MADE.join(", ")}. Leave it empty for all that the page has.`}
+    />
+  );
+}
