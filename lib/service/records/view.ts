@@ -17,6 +17,8 @@ export async function* viewParts(
   parts: AsyncIterable<PlacedPart>,
 ): AsyncGenerator<ViewedPart> {
   const { layout } = site;
+  // The first release noted no renames, so what it stored shows as it was written until the wrappers change.
+  const present = layout.firstNames || layout.revision ? layout.columns : [];
   const byVersion = new Map<number, Map<string, string> | undefined>([[layout.active[0] ?? 0, undefined]]);
   for await (const part of parts) {
     if (part.records === 0) continue;
@@ -27,7 +29,7 @@ export async function* viewParts(
     }
     const names = byVersion.get(version);
     const columns = names ? part.columns.flatMap((column) => names.get(column) ?? []) : part.columns;
-    yield { ...part, names, columns: [...new Set([...layout.columns, ...columns])] };
+    yield { ...part, names, columns: [...new Set([...present, ...columns])] };
   }
 }
 

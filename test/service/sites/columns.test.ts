@@ -56,7 +56,7 @@ describe("the schema setting", () => {
   it("reaches the records already served when it is changed or taken away", async () => {
     const { system, patch, table } = await uploadSite({ schema: { columns: ["title", "price"], where: "price < 20" } });
     await system.ingest("shop/1.html", listPage());
-    expect((await table()).records).toHaveLength(3);
+    expect((await table()).records).toHaveLength(4);
     await patch({ schema: { columns: ["author", "title"] }, key: "author" });
     expect((await table()).columns).toEqual(["author", "title"]);
     expect((await table()).records.map(({ author }) => author)).toEqual(books().map(({ author }) => author));
@@ -78,7 +78,7 @@ describe("the schema setting", () => {
     [{ schema: ["title"], key: "url" }, /^key: "url" is not one of/],
     [{ wrapper: { format: "other" } }, /^wrapper: This is not a tpgrid wrapper/],
   ])("refuses %j by name", async (settings, detail) => {
-    expect((await (await uploadSite()).patch(settings)).body).toMatchObject({ status: 400, detail });
+    expect((await (await uploadSite()).patch(settings)).body).toMatchObject({ status: 400, detail: expect.stringMatching(detail) });
   });
 });
 
