@@ -5,7 +5,7 @@ import { repair, verify, verifyAndExtract } from "../engine/drift/index.ts";
 import { findNextLink } from "../engine/pagination/index.ts";
 import { editWrapper, extract, learn, type Wrapper, type WrapperEdits } from "../engine/records/index.ts";
 import { inspect, styleSheetLinks } from "./inspect/inspect.ts";
-import { fits, learnSuccessor, verifyAndGrow } from "./layout/tasks.ts";
+import { fits, learnSuccessor, verifyPage } from "./layout/tasks.ts";
 import { gzippedXtm, hasList, saysNotFound } from "./pages/tasks.ts";
 
 /** What `Engine.run` can do. Each is pure, and takes and gives only what can be copied to another thread. */
@@ -26,7 +26,6 @@ export const TASKS = {
   saysNotFound,
   styleSheetLinks,
   verify,
-  verifyAndExtract: (wrapper: Wrapper, page: ParsedPage) => verifyAndExtract(wrapper, page),
   verifyAndExtractWithOptions: verifyAndExtract,
-  verifyAndGrow,
+  verifyPage,
 };

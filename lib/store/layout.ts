@@ -1,7 +1,7 @@
 import type { TableFacts } from "./wrappers.ts";
 
 /** Which wrappers a site uses, the current one's table, and whether its pages still fit. Part of the site's item. */
-export interface SiteLayout extends TableFacts {
+export interface WrapperState extends TableFacts {
   /** The highest wrapper version that this state takes account of; 0 before the first. */
   latest: number;
   /** The versions that pages are tried against, the current one first. */
@@ -39,12 +39,12 @@ export interface Drift {
   fitting: string[];
 }
 
-export const NO_LAYOUT: SiteLayout = { latest: 0, active: [], columns: [], changes: 0 };
+export const NO_WRAPPERS: WrapperState = { latest: 0, active: [], columns: [], changes: 0 };
 
-export function isRejected({ rejected = [] }: SiteLayout, version: number | undefined): boolean {
+export function isRejected({ rejected = [] }: WrapperState, version: number | undefined): boolean {
   return version !== undefined && rejected.includes(version);
 }
 
-export function awaitsRepublishing({ revision, republished }: SiteLayout): boolean {
+export function awaitsRepublishing({ revision, republished }: WrapperState): boolean {
   return revision !== republished;
 }

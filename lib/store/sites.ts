@@ -3,7 +3,7 @@ import type { CategoryLabel } from "../engine/category/types.ts";
 import type { Schema, Wrapper } from "../engine/records/index.ts";
 import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
-import { type Drift, NO_LAYOUT, type SiteLayout } from "./layout.ts";
+import { type Drift, NO_WRAPPERS, type WrapperState } from "./layout.ts";
 import { NO_RUNS, type SiteRuns } from "./runs.ts";
 import type { Key, Table } from "./table.ts";
 
@@ -37,7 +37,7 @@ export interface Site {
   name: string;
   createdAt: string;
   settings: SiteSettings;
-  layout: SiteLayout;
+  layout: WrapperState;
   /** The last good run, whose records the site serves. */
   published?: Published;
   /** What is served, where a person has left no wrapper in use that fits that run. */
@@ -67,6 +67,8 @@ export interface Published {
   run: string;
   columns: string[];
   records: number;
+  /** How many the site serves, where other wrappers have read the run since. */
+  served?: number;
   /** The columns that identify a record. */
   key?: string[];
   /** The run published before this one, kept for readers who are part of the way through it. */
@@ -115,7 +117,7 @@ export function siteNameProblem(name: string): string | undefined {
 }
 
 export function newSite(name: string, now: Date): Site {
-  return { name, createdAt: now.toISOString(), settings: {}, layout: NO_LAYOUT, runs: NO_RUNS, outbox: [] };
+  return { name, createdAt: now.toISOString(), settings: {}, layout: NO_WRAPPERS, runs: NO_RUNS, outbox: [] };
 }
 
 export function standInOf({ standIn, published }: Site): StandIn | undefined {

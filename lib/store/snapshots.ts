@@ -21,7 +21,7 @@ export interface Outcome {
   records?: number;
 }
 
-/** Whether another wrapper could give the page's records. A page with one record founds none, yet may fit one. */
+/** Whether another wrapper could give the page's records. A page with one record creates none, yet may fit one. */
 export function awaitsWrapper(outcome: Outcome | undefined): boolean {
   return outcome?.state === "held" || outcome?.code === "no-collection";
 }

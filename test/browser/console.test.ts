@@ -79,7 +79,7 @@ describe("the first minute", () => {
     await button("Columns").click();
     await page.getByLabel("Name of price").fill("cost");
     await page.getByLabel("Keep url").uncheck();
-    for (let step = 0; step < 3; step++) await button("Move price up").click();
+    for (let step = 0; step < 2; step++) await button("Move price up").click();
     await button("Apply").click();
     await poll(headers).toEqual(["cost", "title", "author"]);
     await poll(() => page.locator(":focus").allTextContents()).toEqual(["Columns"]);
@@ -110,6 +110,16 @@ describe("the first minute", () => {
     await poll(() => shown().locator("[data-tpgrid-record]").count()).toBe(8);
     await shown().getByText("Wednesday").dispatchEvent("click");
     await poll(headers).toEqual(["day", "opens"]);
+  });
+
+  it("gives the columns that are asked for, and names those that the page lacks", async () => {
+    await choose(listPage());
+    await poll(headers).toEqual(["title", "url", "price", "author"]);
+    await button("Ask for…").click();
+    await page.getByLabel("The columns that you want").fill("price, title, salary");
+    await button("Find them").click();
+    await poll(headers).toEqual(["price", "title", "salary"]);
+    await page.getByText("Not found, and left empty: salary.").waitFor();
   });
 
   it("offers examples, and shows their grid with its holes, linked to the page", async () => {
@@ -153,7 +163,19 @@ it("follows a site's uploads and edits without a reload", async () => {
   await button("Columns").click();
   await page.getByLabel("Keep url").uncheck();
   await button("Apply").click();
-  await poll(headers).toEqual(["title", "author", "price"]);
+  await poll(headers).toEqual(["title", "price", "author"]);
+  await button("Add a column").click();
+  await page.getByLabel("Name", { exact: true }).fill("link");
+  await page.getByLabel("One of its values").fill("/book/1001");
+  await button("Add").click();
+  await cell("/book/1010").waitFor();
+
+  await serve.call("PATCH", "/v1/sites/live", { schema: ["title", "salary"] });
+  await page
+    .getByRole("list", { name: "Notices" })
+    .getByText(/"salary" was asked for/)
+    .waitFor();
+  await poll(headers).toEqual(["title", "salary"]);
 });
 
 it("walks a drift review: evidence, a correction, approval and a rollback", async () => {

@@ -32,6 +32,24 @@ async function apply(content: object | string, ...flags: string[]) {
 }
 
 describe("tpgrid sites", () => {
+  it("takes a schema or a wrapper, changes columns, and shows the notices", async () => {
+    const added = await sites("add", "asked", shop.url, "--delay", "0", "--schema", "price,title,salary");
+    expect(added).toMatchObject({
+      stdout: expect.stringMatching(/^ *price +title +salary/),
+      stderr: expect.stringContaining('"salary"'),
+    });
+    const edited = await sites("columns", "asked", "--rename", "price=cost", "--css", "by=.author");
+    expect(edited.stdout).toBe("cost\ntitle\nsalary\nby\n");
+    expect((await sites("show", "asked")).stdout).toMatch(/^notice +Column "salary" was asked for and not found/m);
+
+    const file = join(folder, "wrapper.json");
+    await tpgrid(["learn", shop.url, "--allow-private", "--schema", "author", "-o", file]);
+    expect((await sites("set", "asked", "--wrapper", file)).stderr).toContain("schema: cannot stand beside a wrapper");
+    expect((await sites("set", "asked", "--wrapper", file, "--unset", "schema")).stdout).toMatch(/^columns +author$/m);
+    expect((await apply(await exported())).stderr).toContain("1 unchanged");
+    await sites("remove", "asked", "--purge");
+  });
+
   it("takes a site from add to remove", async () => {
     const name = "Café #1";
     const added = await sites("add", name, shop.url, "--schedule", "rate(1 day)", "--header", "Accept-Language: fr");

@@ -18,7 +18,7 @@ const titlesOf = (items) => items.map(({ title }) => title);
 const recordFiles = () => [...system.objects.keys()].filter((key) => key.startsWith("records/"));
 
 describe("a list page in the inbox", () => {
-  it("founds a wrapper and gives records with their provenance, in a partition of its day", async () => {
+  it("creates a wrapper and gives records with their provenance, in a partition of its day", async () => {
     const metadata = { "source-url": "https://shop.example/books", "fetched-at": "2026-03-01T23:30:00-02:00" };
     await system.ingest("shop/list.html", listPage(), metadata);
     const { columns, records } = await system.get("/v1/sites/shop/records");
@@ -95,7 +95,7 @@ describe("a file that gives no records", () => {
     expect((await system.get("/v1/sites/shop/wrappers")).wrappers).toEqual([]);
   });
 
-  it("gives its one record once another page has founded the wrapper", async () => {
+  it("gives its one record once another page has created the wrapper", async () => {
     await system.ingest("shop/2.html", listPage(books(1, 8)));
     await system.ingest("shop/login.html", shopPage("<form><input name=user></form>"));
     expect((await system.get("/v1/sites/shop/uploads?only=problems")).uploads).toHaveLength(2);
@@ -104,7 +104,7 @@ describe("a file that gives no records", () => {
     expect(system.announcements).toEqual([]);
   });
 
-  it("founds a wrapper once the site's settings point at its list", async () => {
+  it("creates a wrapper once the site's settings point at its list", async () => {
     await system.call("PUT", "/v1/sites/shop", { collection: 9 });
     await system.ingest("shop/1.html", listPage());
     expect(await titles()).toEqual([]);
@@ -141,7 +141,7 @@ describe("a file that gives no records", () => {
     expect((await system.get("/v1/sites/shop/uploads?only=problems")).uploads).toEqual([]);
   });
 
-  it("neither founds a wrapper nor raises drift when it is an article", async () => {
+  it("neither creates a wrapper nor raises drift when it is an article", async () => {
     await system.ingest("shop/first.html", articlePage());
     expect((await system.get("/v1/sites/shop/wrappers")).wrappers).toEqual([]);
     await system.ingest("shop/list.html", listPage());

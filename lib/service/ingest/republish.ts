@@ -1,12 +1,14 @@
 // After a person has changed a site's wrappers, the records that it serves are read again from their pages.
-import { deleteParts, type PlacedPart, partsOf } from "../../store/record-parts.ts";
+import { deleteParts, type PlacedPart, partsOf, sumRecords } from "../../store/record-parts.ts";
 import { listRuns, runPagesByKey } from "../../store/runs.ts";
 import { getSite, type Site, type StandIn, standInOf } from "../../store/sites.ts";
 import { getSnapshot } from "../../store/snapshots.ts";
-import { markRepublished, setStandIn } from "../layout/transitions.ts";
+import { markRepublished, setServed } from "../layout/transitions.ts";
 import { transition } from "../layout/versions.ts";
 import type { Delivery, RepublishJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { recordSet } from "../records/read.ts";
+import { SITE_LIMITS } from "../sites/settings.ts";
 import { type Misfit, readAgain, wasPublished } from "./read-again.ts";
 
 /** Enough for the largest page. */
@@ -53,11 +55,13 @@ async function spreadUploads({ table, queues }: Services, site: Site, from?: str
 }
 
 export async function settleServedRun(services: Services, site: Site, hasTime?: () => boolean): Promise<void> {
+  if (!site.published) return;
   const standIn = await renewServedRun(services, site, hasTime);
+  const { records } = await sumRecords(services.table, recordSet({ ...site, standIn }), SITE_LIMITS.maxPages);
   const isOvertaken = ({ published, layout }: Site): boolean =>
     published?.run !== site.published?.run || layout.revision !== site.layout.revision;
   const settled = await transition(services, site.name, (now) =>
-    isOvertaken(now) ? undefined : setStandIn(now, standIn),
+    isOvertaken(now) ? undefined : setServed(now, standIn, records),
   );
   const former = site.standIn?.run;
   if (former && ![settled.standIn?.run, settled.published?.run, settled.published?.previous].includes(former)) {

@@ -25,26 +25,17 @@ export async function settleUpload(services: Services, given: Site, kept: KeptPa
   }
   const quiet = isBygone(site, snapshot) ? await tryWrappers(services, site, page) : undefined;
   if (snapshot.outcome && quiet && quiet.state !== "extracted") return snapshot.outcome;
-  const {
-    extraction,
-    verdict,
-    notices,
-    emptied: _,
-    ...outcome
-  } = quiet ??
-  (await judgePage(
-    services,
-    site,
-    snapshot,
-    page,
-    analysis !== undefined && (await isArticle(services.engine, page, analysis)),
-  ));
+  const isStory = async (): Promise<boolean> =>
+    analysis !== undefined && (await isArticle(services.engine, page, analysis));
+  const judgement = quiet ?? (await judgePage(services, site, snapshot, page, await isStory()));
+  const { extraction, verdict, notices, state, code, reasons, wrapper } = judgement;
+  const outcome: Outcome = { state, code, reasons, wrapper };
   if (extraction) {
-    if (outcome.state === "extracted" && verdict?.status !== "drifted") await noteFit(services, site, snapshot);
+    if (state === "extracted" && verdict?.status !== "drifted") await noteFit(services, site, snapshot);
     if (notices && !snapshot.outcome && noteNotices(site, notices)) {
       await transition(services, site.name, (now) => noteNotices(now, notices));
     }
-    await publishRecords(services, snapshot, { ...extraction, ...outcome });
+    await publishRecords(services, snapshot, { ...extraction, wrapper, reasons });
     return { ...outcome, records: extraction.records.length };
   }
   // It may have records from a version that has been rejected since, if only from a try that broke off.

@@ -1,14 +1,15 @@
-import type { Repair, Status, Verdict, VerifiedExtraction } from "../../engine/drift/index.ts";
+import type { Repair, Status, Verdict } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import type { Extraction, Wrapper } from "../../engine/records/index.ts";
+import type { Extraction, Row, Wrapper } from "../../engine/records/index.ts";
 import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Outcome, Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";
 import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
-import { keepBaseline, type SiteWrapper, wrappersInUse, wrappersOf } from "./in-use.ts";
+import { keepBaseline, wrappersInUse, wrappersOf } from "./in-use.ts";
 import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, learnWrapper, relearnSite } from "./learn.ts";
+import type { VerifiedPage } from "./tasks.ts";
 import { markDrift } from "./transitions.ts";
 import { addVersion, type Draft, isTooWide, isUnfilled, loadVersion, transition } from "./versions.ts";
 
@@ -18,6 +19,8 @@ export interface Judgement extends Omit<Outcome, "records"> {
   verdict?: Verdict;
   /** Present when the state is `extracted` or `empty`. */
   extraction?: Extraction;
+  /** Where a condition picks the records, all of them: these tell a page from a repeat of another. */
+  unfiltered?: Row[];
   /** From the wrapper that read the page: what a person should hear of, and the columns that it emptied. */
   notices?: string[];
   emptied?: string[];
@@ -69,9 +72,9 @@ export async function tryWrappers(
 ): Promise<Judgement | undefined> {
   const judgements: Judgement[] = [];
   for (const used of await wrappersInUse(services, site)) {
-    const judgement = await (grows
-      ? judgeAndGrow(services, site, used, page)
-      : judge(services, used.wrapper, used.version, page));
+    const verified = await services.engine.run("verifyPage", used.wrapper, page, grows);
+    await keepBaseline(services, site, used, verified.baseline);
+    const judgement = judgementOf(verified, used.wrapper, used.version);
     if (judgement.state === "extracted") return judgement;
     judgements.push(judgement);
   }
@@ -79,16 +82,14 @@ export async function tryWrappers(
 }
 
 async function judge({ engine }: Services, wrapper: Wrapper, version: number, page: OpenPage): Promise<Judgement> {
-  return judgementOf(await engine.run("verifyAndExtract", wrapper, page), wrapper, version);
+  return judgementOf(await engine.run("verifyPage", wrapper, page, false), wrapper, version);
 }
 
-async function judgeAndGrow(services: Services, site: Site, used: SiteWrapper, page: OpenPage): Promise<Judgement> {
-  const { baseline, ...verified } = await services.engine.run("verifyAndGrow", used.wrapper, page);
-  await keepBaseline(services, site, used, baseline);
-  return judgementOf(verified, used.wrapper, used.version);
-}
-
-function judgementOf({ verdict, extraction }: VerifiedExtraction, { columns }: Wrapper, wrapper: number): Judgement {
+function judgementOf(
+  { verdict, extraction, unfiltered }: VerifiedPage,
+  { columns }: Wrapper,
+  wrapper: number,
+): Judgement {
   const state = STATE_OF[verdict.status];
   const judgement = { state, verdict, reasons: brief(verdict.reasons), wrapper };
   if (state === "empty") return { ...judgement, extraction: { columns: extraction.columns, records: [] } };
@@ -101,7 +102,7 @@ function judgementOf({ verdict, extraction }: VerifiedExtraction, { columns }: W
     )
     .map(({ name }) => `Column ${JSON.stringify(name)} has no value in any record of the page.`);
   const notices = brief([...new Set([...verdict.notices, ...fruitless, ...(extraction.warnings ?? [])])]);
-  return { ...judgement, extraction, notices, emptied };
+  return { ...judgement, extraction, unfiltered, notices, emptied };
 }
 
 type Retry = (site: Site) => Promise<Judgement>;

@@ -1,14 +1,22 @@
 // The engine's work for a site's wrappers; see ../tasks.ts.
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { growBaseline, type VerifiedExtraction, verify, verifyAndExtract } from "../../engine/drift/index.ts";
-import { carryRules, type LearnOptions, learn, type Wrapper } from "../../engine/records/index.ts";
+import { carryRules, extract, type LearnOptions, learn, type Row, type Wrapper } from "../../engine/records/index.ts";
 
-/** A page's verdict and records, and the wrapper's baseline with that page in it. */
-export function verifyAndGrow(
-  wrapper: Wrapper,
-  page: ParsedPage,
-): VerifiedExtraction & { baseline: Wrapper["fingerprint"] } {
-  return { ...verifyAndExtract(wrapper, page), baseline: growBaseline(wrapper, page).fingerprint };
+export interface VerifiedPage extends VerifiedExtraction {
+  /** Where the wrapper has a condition, the page's records without it. */
+  unfiltered?: Row[];
+  /** If asked for, the wrapper's baseline with this page in it. */
+  baseline?: Wrapper["fingerprint"];
+}
+
+export function verifyPage(wrapper: Wrapper, page: ParsedPage, grows: boolean): VerifiedPage {
+  const { where, ...unconditional } = wrapper;
+  return {
+    ...verifyAndExtract(wrapper, page),
+    unfiltered: where ? extract(unconditional, page).records : undefined,
+    baseline: grows ? growBaseline(wrapper, page).fingerprint : undefined,
+  };
 }
 
 export function fits(wrapper: Wrapper, page: ParsedPage): boolean {

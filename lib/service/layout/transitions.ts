@@ -3,7 +3,7 @@
 import type { Announcement } from "../../store/announcements.ts";
 import { translation } from "../../store/columns.ts";
 import { stableId } from "../../store/keys.ts";
-import type { Drift, SiteLayout } from "../../store/layout.ts";
+import type { Drift, WrapperState } from "../../store/layout.ts";
 import type { Site, StandIn } from "../../store/sites.ts";
 import type { WrapperVersion } from "../../store/wrappers.ts";
 
@@ -23,7 +23,7 @@ export interface Observation {
 
 type News = Pick<Announcement, "type" | "at" | "summary" | "detail">;
 
-function withLayout(site: Site, changes: Partial<SiteLayout>, news?: News): Site {
+function withLayout(site: Site, changes: Partial<WrapperState>, news?: News): Site {
   const layout = { ...site.layout, ...changes };
   if (!news) return { ...site, layout };
   layout.changes += 1;
@@ -68,7 +68,7 @@ function activate(site: Site, chosen: WrapperVersion, beside: number[], at: stri
 
 /** A version rejects all later ones, and the repair that it corrects. */
 function rejectedUnder(
-  { latest, rejected = [] }: SiteLayout,
+  { latest, rejected = [] }: WrapperState,
   chosen: WrapperVersion,
   active: number[],
 ): number[] | undefined {
@@ -120,9 +120,14 @@ export function markRepublished(site: Site, revision: number | undefined): Site 
   return site.layout.revision === revision ? withLayout(site, { republished: revision }) : undefined;
 }
 
-export function setStandIn(site: Site, standIn: StandIn | undefined): Site | undefined {
-  if (site.standIn?.for === standIn?.for && site.standIn?.run === standIn?.run) return undefined;
-  const changed = { ...site, standIn, recordCount: undefined };
+/** Notes what became of the published run when it was read again. */
+export function setServed(site: Site, standIn: StandIn | undefined, served: number): Site {
+  const changed = {
+    ...site,
+    standIn,
+    published: site.published && { ...site.published, served },
+    recordCount: undefined,
+  };
   if (!standIn || site.standIn?.for === standIn.for) return changed;
   const { since: at, snapshot, reasons, run } = standIn;
   const summary = `The latest pages of ${site.name} fit no wrapper that is in use now. ${describeStandIn(standIn)}`;
@@ -181,6 +186,6 @@ export function dismissDrift(site: Site, at: string): Site | undefined {
   });
 }
 
-function writtenOff({ straysUpTo = "" }: SiteLayout, { lastSeenAt }: Drift): Partial<SiteLayout> {
+function writtenOff({ straysUpTo = "" }: WrapperState, { lastSeenAt }: Drift): Partial<WrapperState> {
   return { drift: undefined, proposal: undefined, straysUpTo: lastSeenAt > straysUpTo ? lastSeenAt : straysUpTo };
 }

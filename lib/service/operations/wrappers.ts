@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { SiteLayout } from "../../store/layout.ts";
+import type { WrapperState } from "../../store/layout.ts";
 import { ensureSite, type Site } from "../../store/sites.ts";
 import * as store from "../../store/wrappers.ts";
 import { editColumns as edit } from "../layout/edit.ts";
@@ -114,9 +114,9 @@ export const relearnWrapper = operation({
 
 const nowInUse = ({ layout }: Site): z.infer<typeof NowInUse> => ({ ...inUse(layout), columns: layout.columns });
 
-const inUse = ({ active, proposal }: SiteLayout): z.infer<typeof InUse> => ({ current: active[0], active, proposal });
+const inUse = ({ active, proposal }: WrapperState): z.infer<typeof InUse> => ({ current: active[0], active, proposal });
 
-function asVersion({ active, proposal }: SiteLayout, loaded: LoadedVersion): z.infer<typeof Version> {
+function asVersion({ active, proposal }: WrapperState, loaded: LoadedVersion): z.infer<typeof Version> {
   const { version, origin, createdAt, columns, snapshot, basedOn, repair, wrapper } = loaded;
   const unused = version === proposal ? "proposed" : "retired";
   const state = version === active[0] ? "current" : active.includes(version) ? "active" : unused;

@@ -21,13 +21,14 @@ export function doubtOf({ published, runs }: Site, { id, progress }: Run, findin
   const { records, emptied } = findings;
   // Other settings ask for other records.
   const isComparable = (runs.basis ?? progress?.basis) === progress?.basis;
-  const hasShrunk = isComparable && isLargeRemoval(published.records, records);
+  const known = published.served ?? published.records;
+  const hasShrunk = isComparable && isLargeRemoval(known, records);
   const wasSeen = runs.emptied.includes(SHRUNK) && !isLargeRemoval(runs.last?.records ?? 0, records);
   const hasEmptied = emptied.some((place) => !runs.emptied.includes(place));
   if (!hasEmptied && (!hasShrunk || wasSeen)) return undefined;
   const finding = hasEmptied
     ? "A page has no records. What it had"
-    : `The list has ${records} records where it had ${published.records}. What is missing`;
+    : `The list has ${records} records where it had ${known}. What is missing`;
   return {
     reason: `${finding} counts as removed only if the next run finds it so too.`,
     places: hasShrunk ? [...emptied, SHRUNK] : emptied,

@@ -36,7 +36,7 @@ export function stampOf({ pass, progress }: Run): Pick<PageReading, "pass" | "la
 export async function readPage(services: Services, subject: Subject): Promise<PageReading> {
   const { site, run, page, kept } = subject;
   const judgement = await judge(services, subject);
-  const { state, code, reasons, wrapper, verdict, extraction, notices, emptied } = judgement;
+  const { state, code, reasons, wrapper, verdict, extraction, unfiltered, notices, emptied } = judgement;
   const { columns = [], records = [] } = extraction ?? {};
   const json = JSON.stringify({ columns, records });
   if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
@@ -54,7 +54,10 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
     under: site.layout.active[0] ?? 0,
     next: next && followable(next),
     records: records.length,
-    digest: (extraction ? sha256(json) : (kept.snapshot.original?.sha256 ?? "")).slice(0, 24),
+    digest: (extraction
+      ? sha256(unfiltered ? JSON.stringify(unfiltered) : json)
+      : (kept.snapshot.original?.sha256 ?? "")
+    ).slice(0, 24),
     bytes: Buffer.byteLength(json),
   };
 }

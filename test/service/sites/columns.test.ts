@@ -78,7 +78,10 @@ describe("the schema setting", () => {
     [{ schema: ["title"], key: "url" }, /^key: "url" is not one of/],
     [{ wrapper: { format: "other" } }, /^wrapper: This is not a tpgrid wrapper/],
   ])("refuses %j by name", async (settings, detail) => {
-    expect((await (await uploadSite()).patch(settings)).body).toMatchObject({ status: 400, detail: expect.stringMatching(detail) });
+    expect((await (await uploadSite()).patch(settings)).body).toMatchObject({
+      status: 400,
+      detail: expect.stringMatching(detail),
+    });
   });
 });
 
@@ -125,6 +128,16 @@ describe("rules", () => {
     expect(await table()).toMatchObject({ columns: ["title", "price", "id", "pages", "stock"], records: expected });
     await change({ relearn: true });
     expect(await table()).toMatchObject({ records: expected.map((record) => ({ ...record, _wrapper: 4 })) });
+  });
+
+  it("may leave whole pages with no record, which neither ends the list nor passes for a loss", async () => {
+    const { shop, system, run, records } = await watchedShop({ count: 32 });
+    shop.books[31].price = "$99.00";
+    await run();
+    await system.call("PUT", `${SITE}/wrapper`, { where: "price > 90" });
+    await system.drain();
+    expect(await run()).toMatchObject({ pages: 4, published: true, complete: true, told: [] });
+    expect((await records()).map(({ price }) => price)).toEqual(["$99.00"]);
   });
 
   it("are refused with the cause, and make no version", async () => {
