@@ -9,12 +9,12 @@ const ITEM_TAG = /<(li|tr|p|a|article)[\s>]/gi;
 
 /**
  * Changes a fresh tree into what its readers get: declarative shadow trees with their slots filled, and any
- * `<noscript>` that holds what scripts would have shown. Says whether there was anything to change.
+ * `<noscript>` that holds what scripts would have shown, and any table kept in a comment. Says whether there was anything to change.
  */
 export function reveal(document: Document): boolean {
   const hasShadows = document.elements.some(isShadowRoot);
   const standIns = document.elements.filter((element) => isStandIn(element, document));
-  if (unfoldAll(standIns, document) === 0 && !hasShadows) return false;
+  if (unfoldAll(standIns, document) + uncommentTables(document) === 0 && !hasShadows) return false;
   if (hasShadows) compose(document.body, undefined, 0);
   document.elements = numberElements(document.root);
   return true;
@@ -76,6 +76,27 @@ function unfoldAll(standIns: readonly Element[], document: Document): number {
     noscript.tag = "div";
     adopt(noscript, inner.body.children);
     count++;
+  }
+  return count;
+}
+
+/**
+ * Sites keep further tables in comments, for a script to show. But a comment may as well hold last year's table, so each
+ * becomes a hidden aside: it can be pointed at, and never stands in for a list that the page shows. Gives how many.
+ */
+function uncommentTables({ elements, body }: Document): number {
+  let count = 0;
+  for (let index = body.index; index < body.end; index++) {
+    const parent = elements[index] as Element;
+    parent.children.forEach((node, at) => {
+      if (node.kind !== "comment" || !/<table/i.test(node.text) || node.text.split(/<tr[\s>]/i).length <= FEWEST_ITEMS)
+        return;
+      const [aside] = childElements(parseHtml(`<aside hidden>${node.text}`).body);
+      if (!aside) return;
+      aside.parent = parent;
+      parent.children[at] = aside;
+      count++;
+    });
   }
   return count;
 }

@@ -11,6 +11,8 @@ export interface PlacedPair {
   /** The element around the text. */
   element: Element;
   node: Text;
+  /** How many of the page's elements start before the text. */
+  opened: number;
 }
 
 /** Their content is code or a fallback, not a text string. They still count as tags. */
@@ -32,6 +34,7 @@ function walk(document: Document): PlacedPair[] {
   const pairs: PlacedPair[] = [];
   const start = new TagRun();
   let tags = start;
+  let opened = 0;
 
   const read = (node: Text, element: Element): void => {
     const text = collapseSpace(node.text);
@@ -39,13 +42,14 @@ function walk(document: Document): PlacedPair[] {
     const previous = tags === start ? pairs.at(-1) : undefined;
     // With no tag between two texts, only a comment came between.
     if (previous) previous.text += ` ${text}`;
-    else pairs.push({ text, key: tags.key, tags, element, node });
+    else pairs.push({ text, key: tags.key, tags, element, node, opened });
     tags = start;
   };
   const visit = (element: Element): void => {
     const { tag } = element;
     const ending = endings.get(tag) ?? addEnding(tag);
     tags = tags.followedBy(tag);
+    opened = element.index + 1;
     if (!TEXTLESS_TAGS.has(tag)) {
       for (const node of element.children) {
         if (node.kind === "element") visit(node);
@@ -73,6 +77,7 @@ class TagRun {
   #usual: TagRun | undefined;
   #others: Map<string, TagRun> | undefined;
   #key: string | undefined;
+  #opening: string | undefined;
 
   constructor(before?: TagRun, last = "") {
     this.#before = before;
@@ -96,6 +101,12 @@ class TagRun {
       .sort()
       .join(" ");
     return this.#key;
+  }
+
+  /** The key without its end tags. */
+  get opening(): string {
+    this.#opening ??= this.key.replace(/(?:^| )\/\S*/g, "").trim();
+    return this.#opening;
   }
 
   get tagSet(): TagSet {

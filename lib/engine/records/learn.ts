@@ -18,8 +18,7 @@ import {
   type Wrapper,
 } from "../schema/types.ts";
 import { readSchema } from "../schema/validate.ts";
-import { CONFIDENT } from "./detect/confidence.ts";
-import { type Discovery, discover } from "./detect/discover.ts";
+import { CONFIDENT, type Discovery, discover } from "./detect/discover.ts";
 import { tabulate } from "./extract.ts";
 import { readRecords, toReading } from "./read.ts";
 import { refusal } from "./refusal.ts";

@@ -3,8 +3,7 @@ import type { ParsedPage } from "../dom/page.ts";
 import { attribute } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { elementsOf } from "../records/apply/spans.ts";
-import { CONFIDENT, Judge } from "../records/detect/confidence.ts";
-import { Ranking } from "../records/detect/rank.ts";
+import { findMainList } from "../records/detect/discover.ts";
 
 export interface Zone {
   kind: "navigation" | "content" | "collection";
@@ -56,10 +55,6 @@ function declaredContent({ document: { elements, body } }: ParsedPage): Element 
   return elements.find((element) => element.tag === "main" || attribute(element, "role") === "main") ?? body;
 }
 
-/** The records of the block that `learn` would choose, without the cost of working out their columns. */
 function recordElements(page: ParsedPage): number[] {
-  const ranking = new Ranking(page);
-  const [block] = ranking.rank(ranking.blocks);
-  if (!block || new Judge(ranking).judge(block).confidence < CONFIDENT) return [];
-  return block.spans.flatMap((span) => elementsOf(span).map(({ index }) => index));
+  return findMainList(page)?.spans.flatMap((span) => elementsOf(span).map(({ index }) => index)) ?? [];
 }

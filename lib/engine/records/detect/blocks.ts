@@ -5,11 +5,11 @@ import { filledCells, tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
 import { collect, groupBy, share } from "../../model/statistics.ts";
 import { LONGEST_SPAN, type Span, splitAtBreaks } from "../apply/spans.ts";
+import type { Cluster, Clusters } from "./clusters.ts";
 import { areCards, findGroups } from "./groups.ts";
-import type { Kind, Kinds } from "./kinds.ts";
 import type { Outline } from "./outline.ts";
 
-/** The paper's block of long rows, cut into records at element boundaries. */
+/** A stretch of the page, cut into records at element boundaries. */
 export interface RecordBlock {
   spans: Span[];
   /** Set where records are parted by this many `<br>`s rather than started by an element. */
@@ -18,37 +18,60 @@ export interface RecordBlock {
   isGroups?: boolean;
   /** Set where a part of a record comes before the first one, so that the cuts are probably out of step. */
   startsLate?: boolean;
+  /** Set where only the tpGrid found it. */
+  isFromGrid?: boolean;
 }
 
-/** A kind belongs to the record before it if it follows at least this share of the records. */
+/** A cluster belongs to the record before it if it follows at least this share of the records. */
 const FOLLOWER_SHARE = { usual: 0.5, optional: 0.15 } as const;
 const FEWEST_LINES = 3;
 
-/** Loose text between elements follows the trail like a kind of its own. */
+/** Loose text between elements follows the trail like a cluster of its own. */
 const LOOSE_TEXT = "text";
-type Step = Kind | typeof LOOSE_TEXT;
+type Step = Cluster | typeof LOOSE_TEXT;
 
-/** Every way to read a stretch of the page as records. */
-export function findBlocks(outline: Outline, kinds: Kinds): RecordBlock[] {
+/** Every way in which the tree reads a stretch of the page as records. */
+export function findTreeBlocks(outline: Outline, clusters: Clusters): RecordBlock[] {
   const blocks: RecordBlock[] = [];
-  const groups = findGroups(kinds, outline);
+  const groups = findGroups(clusters, outline);
   const trails = new Map<Element, Trail>();
   const trailOf = (parent: Element): Trail => {
-    const trail = trails.get(parent) ?? followTrail(parent, kinds);
+    const trail = trails.get(parent) ?? followTrail(parent, clusters);
     trails.set(parent, trail);
     return trail;
   };
-  for (const kind of kinds.all) {
-    const lines = lineBlock(kind, outline);
+  for (const cluster of clusters.all) {
+    const lines = lineBlock(cluster, outline);
     if (lines) blocks.push(lines);
-    const first = kind.members[0];
+    const first = cluster.members[0];
     const isCell = first?.parent?.tag === "tr" && tableOf(first.parent).headers.length > 1;
-    if (first && kind.members.length === 1 && isOnlyRow(first)) blocks.push({ spans: [[first]] });
-    if (isCell || kind.members.length < 2 || !kind.parent || !iterates(kind, kind.parent) || isInSentences(kind))
+    if (first && cluster.members.length === 1 && isOnlyRow(first)) blocks.push({ spans: [[first]] });
+    if (
+      isCell ||
+      cluster.members.length < 2 ||
+      !cluster.parent ||
+      !iterates(cluster, cluster.parent) ||
+      isInSentences(cluster)
+    )
       continue;
-    blocks.push(...elementBlocks(kind, trailOf, outline).map((block) => ({ ...block, isGroups: groups.has(kind) })));
+    blocks.push(
+      ...elementBlocks(cluster, trailOf, outline).map((block) => ({ ...block, isGroups: groups.has(cluster) })),
+    );
   }
-  return blocks;
+  return blocks.flatMap(byHeaders);
+}
+
+/** Like tables are different lists unless they have most of their headers in common. */
+function byHeaders(block: RecordBlock): RecordBlock[] {
+  if (!isHeadedTable(block)) return [block];
+  const seen: (string | undefined)[][] = [];
+  const tables = groupBy(block.spans, ([row]) => {
+    const headers = row?.kind === "element" && row.tag === "tr" ? tableOf(row).headers : [];
+    const isLike = (other: (string | undefined)[]): boolean =>
+      other === headers || headers.length === 0 || share(headers, (header) => other.includes(header)) > 0.5;
+    return seen.find(isLike) ?? seen[seen.push(headers) - 1];
+  });
+  return [...tables.values()].map((spans) => ({ ...block, spans }));
 }
 
 /** Under headers, even one row is a list. */
@@ -63,14 +86,14 @@ function isOnlyRow(row: Element): boolean {
   );
 }
 
-/** A kind that has one member in each parent is a field of the parents, or their lining. */
-function iterates({ members }: Kind, parents: Kind): boolean {
+/** A cluster that has one member in each parent is a field of the parents, or their lining. */
+function iterates({ members }: Cluster, parents: Cluster): boolean {
   const side = members.some((member, n) => member.parent === members[n + 1]?.parent);
   return side || members.length < 0.7 * parents.members.length;
 }
 
 /** Links and emphasis in running text are not records, however many there are. */
-function isInSentences({ members }: Kind): boolean {
+function isInSentences({ members }: Cluster): boolean {
   if (BLOCK_TAGS.has(members[0]?.tag ?? "")) return false;
   const followsWords = (member: Element): boolean => {
     const siblings = member.parent?.children ?? [];
@@ -82,7 +105,7 @@ function isInSentences({ members }: Kind): boolean {
   return share(members.slice(0, 20), followsWords) > 0.5;
 }
 
-/** A parent's children that have content, as kinds. */
+/** A parent's children that have content, as clusters. */
 interface Trail {
   parent: Element;
   stops: { step: Step; position: number }[];
@@ -90,37 +113,37 @@ interface Trail {
   visits: Map<Step, number[]>;
 }
 
-function followTrail(parent: Element, kinds: Kinds): Trail {
+function followTrail(parent: Element, clusters: Clusters): Trail {
   const stops: Trail["stops"] = [];
   parent.children.forEach((node, position) => {
-    const step = node.kind === "element" ? kinds.of[node.index] : undefined;
+    const step = node.kind === "element" ? clusters.of[node.index] : undefined;
     if (step) stops.push({ step, position });
     else if (node.kind === "text" && hasWords(node.text)) stops.push({ step: LOOSE_TEXT, position });
   });
   return { parent, stops, visits: groupBy(stops.keys(), (n) => stops[n]?.step ?? LOOSE_TEXT) };
 }
 
-function elementBlocks(kind: Kind, trailOf: (parent: Element) => Trail, outline: Outline): RecordBlock[] {
-  const trails = [...new Set(collect(kind.members, ({ parent }) => parent))].map(trailOf);
-  const followers = findFollowers(kind, trails);
+function elementBlocks(cluster: Cluster, trailOf: (parent: Element) => Trail, outline: Outline): RecordBlock[] {
+  const trails = [...new Set(collect(cluster.members, ({ parent }) => parent))].map(trailOf);
+  const followers = findFollowers(cluster, trails);
   for (const step of followers) {
     if (step === LOOSE_TEXT) continue;
     const isGrouped =
-      (step.members.length >= 1.5 * kind.members.length || (isHeading(kind) && hasOwnTitle(step))) &&
+      (step.members.length >= 1.5 * cluster.members.length || (isHeading(cluster) && hasOwnTitle(step))) &&
       areCards(step, outline);
-    if (isGrouped || areVariants(kind, step, outline)) followers.delete(step);
+    if (isGrouped || areVariants(cluster, step, outline)) followers.delete(step);
   }
-  const alone = { spans: kind.members.map((member) => [member]) };
+  const alone = { spans: cluster.members.map((member) => [member]) };
   if (followers.size === 0) return [alone];
   const startsLate = trails.every((trail) => {
-    const before = stepBefore(trail, kind);
+    const before = stepBefore(trail, cluster);
     return before !== undefined && before !== LOOSE_TEXT && followers.has(before);
   });
-  return [{ spans: trails.flatMap((trail) => cutSpans(trail, kind, followers)), startsLate }, alone];
+  return [{ spans: trails.flatMap((trail) => cutSpans(trail, cluster, followers)), startsLate }, alone];
 }
 
-/** Two kinds of one make, such as plain and featured cards, are records side by side and not halves of one. */
-function areVariants({ members: [a] }: Kind, { members: [b] }: Kind, outline: Outline): boolean {
+/** Two clusters of one make, such as plain and featured cards, are records side by side and not halves of one. */
+function areVariants({ members: [a] }: Cluster, { members: [b] }: Cluster, outline: Outline): boolean {
   return (
     a !== undefined &&
     a.tag === b?.tag &&
@@ -130,36 +153,36 @@ function areVariants({ members: [a] }: Kind, { members: [b] }: Kind, outline: Ou
   );
 }
 
-function stepBefore({ stops, visits }: Trail, kind: Kind): Step | undefined {
-  return stops[(visits.get(kind)?.[0] ?? 0) - 1]?.step;
+function stepBefore({ stops, visits }: Trail, cluster: Cluster): Step | undefined {
+  return stops[(visits.get(cluster)?.[0] ?? 0) - 1]?.step;
 }
 
-/** The stops from one member of a kind up to the next. */
-function gapAfter({ stops }: Trail, visit: number, kind: Kind): Trail["stops"] {
+/** The stops from one member of a cluster up to the next. */
+function gapAfter({ stops }: Trail, visit: number, cluster: Cluster): Trail["stops"] {
   let end = visit + 1;
-  while (end < stops.length && end - visit < LONGEST_SPAN && stops[end]?.step !== kind) end++;
+  while (end < stops.length && end - visit < LONGEST_SPAN && stops[end]?.step !== cluster) end++;
   return stops.slice(visit + 1, end);
 }
 
-/** The kinds that the trail passes through between one member and the next, and that are not headings over them. */
-function findFollowers(kind: Kind, trails: Trail[]): Set<Step> {
+/** The clusters that the trail passes through between one member and the next, and that are not headings over them. */
+function findFollowers(cluster: Cluster, trails: Trail[]): Set<Step> {
   const gaps = new Map<Step, number>();
   const leads = new Map<Step, number>();
   const trailing = new Set<Step>();
   for (const trail of trails) {
-    const visits = trail.visits.get(kind) ?? [];
-    const before = stepBefore(trail, kind);
+    const visits = trail.visits.get(cluster) ?? [];
+    const before = stepBefore(trail, cluster);
     if (before) leads.set(before, (leads.get(before) ?? 0) + 1);
     for (const visit of visits) {
-      if ((trail.stops[visit + 1]?.step ?? kind) === kind) continue;
-      for (const step of new Set(gapAfter(trail, visit, kind).map((stop) => stop.step))) {
+      if ((trail.stops[visit + 1]?.step ?? cluster) === cluster) continue;
+      for (const step of new Set(gapAfter(trail, visit, cluster).map((stop) => stop.step))) {
         gaps.set(step, (gaps.get(step) ?? 0) + 1);
         if (visit === visits.at(-1)) trailing.add(step);
       }
     }
   }
-  const records = kind.members.length;
-  const tag = kind.members[0]?.tag ?? "";
+  const records = cluster.members.length;
+  const tag = cluster.members[0]?.tag ?? "";
   // A heading or a term is never a whole record, so whatever comes after it counts.
   const opens = tag === "dt" || HEADING_TAG.test(tag);
   const follows = ([step, count]: [Step, number]): boolean => {
@@ -176,12 +199,12 @@ function outranks(tag: string, other: string): boolean {
   return HEADING_TAG.test(tag) && HEADING_TAG.test(other) && tag < other;
 }
 
-function cutSpans(trail: Trail, kind: Kind, followers: Set<Step>): Span[] {
-  const visits = trail.visits.get(kind) ?? [];
+function cutSpans(trail: Trail, cluster: Cluster, followers: Set<Step>): Span[] {
+  const visits = trail.visits.get(cluster) ?? [];
   let longest = visits.length > 3 ? 0 : LONGEST_SPAN;
   return visits.map((visit) => {
     const start = trail.stops[visit]?.position ?? 0;
-    const gap = gapAfter(trail, visit, kind);
+    const gap = gapAfter(trail, visit, cluster);
     const isLast = trail.stops[visit + gap.length + 1] === undefined;
     // Nothing marks the end of the last record, so it may be no longer than the others.
     if (!isLast) longest = Math.max(longest, gap.length);
@@ -194,7 +217,7 @@ function cutSpans(trail: Trail, kind: Kind, followers: Set<Step>): Span[] {
 }
 
 /** Cards with linked headings of their own are under the heading before them, even if each has only one. */
-function hasOwnTitle({ members }: Kind): boolean {
+function hasOwnTitle({ members }: Cluster): boolean {
   const titleIn = (element: Element): string | undefined =>
     HEADING_TAG.test(element.tag) ? findIn(element.children, linkOf) : undefined;
   return members.slice(0, 5).every((member) => findIn(member.children, titleIn));
@@ -205,7 +228,7 @@ function isHeading(step: Step): boolean {
 }
 
 /** Records that are only lines, or paragraphs of lines, between `<br>`s. */
-function lineBlock({ members }: Kind, outline: Outline): RecordBlock | undefined {
+function lineBlock({ members }: Cluster, outline: Outline): RecordBlock | undefined {
   const hasLines = (member: Element): boolean =>
     outline.pieces(member) >= FEWEST_LINES && countBreaks(member) >= FEWEST_LINES - 1;
   if (!members.some(hasLines)) return undefined;

@@ -1,56 +1,92 @@
 import type { ParsedPage } from "../../dom/page.ts";
+import type { Features } from "../../model/linear.ts";
 import { rounded, share } from "../../model/statistics.ts";
 import type { Field, LearnOptions } from "../../schema/types.ts";
 import { type EmbeddedCollection, findEmbeddedCollections } from "../../sources/embedded/index.ts";
 import { claimName, toName } from "../../text/to-name.ts";
 import { inferType, valueContext } from "../../values/index.ts";
 import { type Settled, settle } from "../induce/settle.ts";
-import { CONFIDENT, Judge } from "./confidence.ts";
+import { tryAsTable } from "../induce/table.ts";
+import type { RecordBlock } from "./blocks.ts";
+import { pageFeatures } from "./page-features.ts";
 import { pointedBlocks } from "./pointing.ts";
-import { Ranking } from "./rank.ts";
+import { confidenceOf, distinctLists, listOdds, type RankedBlock, rankBlocks, withoutAsides } from "./rank.ts";
+import { Survey } from "./survey.ts";
 
 /** A collection on a page. Working out its layout is left until it is wanted. */
 export interface Discovery {
   confidence: number;
   signals: Record<string, number>;
+  /** Set where it is one section of an earlier collection, or a list within or around that one's records. */
+  isPart?: boolean;
   /** `others` are further sample pages, which may show fields that the first lacks. */
   layout: (others: ParsedPage[]) => Settled;
 }
 
-const MOST_COLLECTIONS = 10;
+/** From here up, `learn` takes a collection unasked. */
+export const CONFIDENT = 0.5;
+
+const MOST_COLLECTIONS = 12;
 /** Embedded data stands in for the visible page only if it is plainly a list. */
 const CONFIDENT_DATA = 0.6;
-/** The most that other embedded data is given. */
-const SIDE_DATA = 0.3;
+/** The most that other embedded data is given, and a part of another collection. */
+const SIDE_MATTER = 0.3;
+/** Below these log-odds, a page has said that it is about one thing, so that a list in its data is a side matter. */
+const ABOUT_ONE_THING = -2;
 
 /** A page's collections, best first. Embedded data comes first only where the markup shows nothing confident. */
 export function* discover(page: ParsedPage, options: LearnOptions): Generator<Discovery> {
-  const ranking = new Ranking(page);
-  const judge = new Judge(ranking);
-  const shown = markupCollections(ranking, judge, options);
-  const first = shown.next().value;
+  const survey = new Survey(page);
+  const claims = pageFeatures(survey);
   const isPointed = options.within !== undefined || options.want !== undefined;
+  const ranked = isPointed ? pointedBlocks(survey, options) : unpointedBlocks(survey);
+  const shown = markupCollections(ranked, survey, claims, isPointed);
+  const first = shown.next().value;
   const isSettled = first !== undefined && (first.confidence >= CONFIDENT || isPointed);
   if (isSettled) yield first;
   const data = options.within === undefined ? dataCollections(page, options) : [];
-  if (!isSettled && !judge.isArticle && (data[0]?.confidence ?? 0) >= CONFIDENT) yield* data.splice(0, 1);
+  if (!isSettled && listOdds(claims) > ABOUT_ONE_THING && (data[0]?.confidence ?? 0) >= CONFIDENT)
+    yield* data.splice(0, 1);
   if (first && !isSettled) yield first;
   yield* shown;
-  yield* data.map((found) => ({ ...found, confidence: Math.min(found.confidence, SIDE_DATA) }));
+  yield* data.map((found) => ({ ...found, confidence: Math.min(found.confidence, SIDE_MATTER) }));
 }
 
-function* markupCollections(ranking: Ranking, judge: Judge, options: LearnOptions): Generator<Discovery, undefined> {
-  const isPointed = options.within !== undefined || options.want !== undefined;
+/** The block that `learn` would take unasked, without the cost of working out its columns. */
+export function findMainList(page: ParsedPage): RecordBlock | undefined {
+  const survey = new Survey(page);
+  const [top] = unpointedBlocks(survey);
+  return top && rounded(confidenceOf(top, top, pageFeatures(survey))) >= CONFIDENT ? top : undefined;
+}
+
+export function unpointedBlocks(survey: Survey): RankedBlock[] {
+  return rankBlocks(
+    survey.blocks.map((block) => withoutAsides(block, survey)),
+    survey,
+  );
+}
+
+export function layOutBlock(block: RecordBlock, survey: Survey, others: ParsedPage[], isPointed: boolean): Settled {
+  const trial = tryAsTable([{ page: survey.page, spans: survey.sample(block.spans) }]);
+  return settle({ ...block, trial }, survey, others, isPointed);
+}
+
+function* markupCollections(
+  ranked: RankedBlock[],
+  survey: Survey,
+  claims: Features,
+  isPointed: boolean,
+): Generator<Discovery, undefined> {
   let count = 0;
   let ceiling = 1;
-  for (const block of ranking.rank(pointedBlocks(ranking, options), isPointed)) {
-    const { confidence, dominance } = judge.judge(block);
-    ceiling = Math.min(ceiling, rounded(confidence));
-    const signals = Object.entries({ ...block.signals, dominance }).map(([name, value]) => [name, rounded(value)]);
+  for (const block of distinctLists(ranked, survey)) {
+    const { isPart, signals } = block;
+    ceiling = Math.min(ceiling, isPart ? SIDE_MATTER : 1, rounded(confidenceOf(block, ranked[0] ?? block, claims)));
     yield {
       confidence: ceiling,
-      signals: Object.fromEntries(signals),
-      layout: (others) => settle(block, ranking, others, isPointed),
+      signals: Object.fromEntries(Object.entries(signals).map(([name, value]) => [name, rounded(value)])),
+      isPart,
+      layout: (others) => layOutBlock(block, survey, others, isPointed || isPart === true),
     };
     if (++count === MOST_COLLECTIONS) return;
   }
@@ -64,7 +100,7 @@ function dataCollections(page: ParsedPage, { want }: LearnOptions): Discovery[] 
     .filter(shows)
     .map((collection) => ({
       confidence: rounded(
-        collection.confidence >= CONFIDENT_DATA ? collection.confidence : Math.min(collection.confidence, SIDE_DATA),
+        collection.confidence >= CONFIDENT_DATA ? collection.confidence : Math.min(collection.confidence, SIDE_MATTER),
       ),
       signals: { data: rounded(collection.confidence) },
       layout: () => dataLayout(collection, page),

@@ -1,6 +1,7 @@
 import { imageOf, SILENT_TAGS } from "../../dom/content.ts";
 import { marksOf } from "../../dom/marks.ts";
-import type { Document, Element } from "../../dom/tree.ts";
+import type { Document, Element, Node } from "../../dom/tree.ts";
+import { sum } from "../../model/statistics.ts";
 
 /** A shape is a set of 256 bits, one for each kind of tag step in a subtree: a tagSet with its context. */
 const SHAPE_WORDS = 8;
@@ -9,6 +10,17 @@ const SHORTEST_TEXT = 4;
 const LONGEST_TEXT = 200;
 /** They come and go with the words, so they say nothing of a record's shape. */
 const EMPHASIS_TAGS: ReadonlySet<string> = new Set(["b", "i", "em", "strong", "mark", "u", "br", "sup", "sub"]);
+
+const HEADING = /^(?:h[1-6]|caption)$/;
+
+/** One text of the page. */
+export interface Piece {
+  text: string;
+  /** The element around it. */
+  element: Element;
+  /** The `<a>` that it is in. */
+  link: Element | undefined;
+}
 
 /** Totals for every element's subtree, by `Element.index`, from one pass over the page. */
 export class Outline {
@@ -22,6 +34,8 @@ export class Outline {
   readonly #mass: Float32Array;
   readonly #shapes: Int32Array;
   readonly #offsets: Uint32Array;
+  readonly allPieces: Piece[] = [];
+  readonly #firstPieces: Uint32Array;
   #textSoFar = 0;
 
   constructor(document: Document) {
@@ -35,6 +49,7 @@ export class Outline {
     this.#mass = new Float32Array(elements.length);
     this.#shapes = new Int32Array(elements.length * SHAPE_WORDS);
     this.#offsets = new Uint32Array(elements.length);
+    this.#firstPieces = new Uint32Array(elements.length);
     const hashes = new Map<string, number>();
     this.#measure(document.body, hashOf(document.body.tag, hashes), hashes);
   }
@@ -52,7 +67,26 @@ export class Outline {
     return this.#linkText[element.index] ?? 0;
   }
 
-  /** How many of the grid's pairs it holds. */
+  /** Where its texts start in `allPieces`. */
+  firstPiece(element: Element): number {
+    return this.#firstPieces[element.index] ?? 0;
+  }
+
+  /** The first texts in some nodes. */
+  piecesIn(nodes: readonly Node[], limit: number): Piece[] {
+    const pieces: Piece[] = [];
+    for (const node of nodes) {
+      if (node.kind === "element") {
+        const first = this.firstPiece(node);
+        pieces.push(...this.allPieces.slice(first, first + Math.min(this.pieces(node), limit - pieces.length)));
+      } else if (node.parent && looseText(node) !== "" && pieces.length < limit) {
+        pieces.push({ text: looseText(node), element: node.parent, link: undefined });
+      }
+    }
+    return pieces;
+  }
+
+  /** How many texts it holds. */
   pieces(element: Element): number {
     return this.#pieces[element.index] ?? 0;
   }
@@ -68,6 +102,14 @@ export class Outline {
   /** The sum of `textMass` over its texts. */
   mass(element: Element): number {
     return this.#mass[element.index] ?? 0;
+  }
+
+  textIn(nodes: readonly Node[]): number {
+    return sum(nodes, (node) => (node.kind === "element" ? this.text(node) : looseText(node).length));
+  }
+
+  massIn(nodes: readonly Node[]): number {
+    return sum(nodes, (node) => (node.kind === "element" ? this.mass(node) : textMass(looseText(node).length)));
   }
 
   hasContent(element: Element): boolean {
@@ -111,8 +153,10 @@ export class Outline {
   }
 
   /** `own` is the hash of its tag. */
-  #measure(element: Element, own: number, hashes: Map<string, number>): void {
+  #measure(element: Element, own: number, hashes: Map<string, number>, around?: Element): void {
+    const link = element.tag === "a" ? element : around;
     this.#offsets[element.index] = this.#textSoFar;
+    this.#firstPieces[element.index] = this.allPieces.length;
     let text = 0;
     let linkText = 0;
     let pieces = 0;
@@ -121,8 +165,10 @@ export class Outline {
     let links = element.tag === "a" ? 1 : 0;
     for (const child of element.children) {
       if (child.kind === "text") {
-        const length = child.text.trim().length;
+        const trimmed = child.text.trim();
+        const { length } = trimmed;
         if (length === 0) continue;
+        this.allPieces.push({ text: trimmed, element, link });
         text += length;
         this.#textSoFar += length;
         pieces++;
@@ -130,7 +176,7 @@ export class Outline {
         if (!EMPHASIS_TAGS.has(element.tag)) this.#addStep(element, own);
       } else if (child.kind === "element" && !SILENT_TAGS.has(child.tag)) {
         const step = hashOf(child.tag, hashes);
-        this.#measure(child, step, hashes);
+        this.#measure(child, step, hashes, link);
         if (!this.hasContent(child)) continue;
         text += this.text(child);
         linkText += this.linkText(child);
@@ -160,6 +206,14 @@ export class Outline {
     if (mark || !EMPHASIS_TAGS.has(child.tag)) this.#addStep(element, Math.imul(own, 31) ^ step);
     else this.#addStep(element, own);
   }
+}
+
+function looseText(node: Node): string {
+  return node.kind === "text" ? node.text.trim() : "";
+}
+
+export function isHeading({ element }: Piece): boolean {
+  return HEADING.test(element.tag) || HEADING.test(element.parent?.tag ?? "");
 }
 
 /** How much a text tells. It grows slowly with length, so that many values outweigh one long paragraph. */

@@ -6,15 +6,39 @@ import { NoCollectionError } from "../../errors.ts";
 import type { LearnOptions } from "../../schema/types.ts";
 import { elementsOf, type Span } from "../apply/spans.ts";
 import type { RecordBlock } from "./blocks.ts";
-import type { Ranking } from "./rank.ts";
+import { headingOver, isListWithin, sectionsOf } from "./parts.ts";
+import { type RankedBlock, rankBlocks } from "./rank.ts";
+import type { Survey } from "./survey.ts";
 
-/** The blocks that a user's `within` and `want` leave. */
-export function pointedBlocks(ranking: Ranking, { within, want }: LearnOptions): RecordBlock[] {
-  const blocks = within === undefined ? ranking.blocks : blocksWithin(ranking, within);
-  return want === undefined ? blocks : blocksShowing(blocks, ranking, want);
+/** The blocks that a user's `within` and `want` leave, best first. */
+export function pointedBlocks(survey: Survey, { within, want }: LearnOptions): RankedBlock[] {
+  const blocks = within === undefined ? survey.blocks : blocksWithin(survey, within);
+  if (want === undefined) return rankBlocks(blocks, survey, true);
+  const wanted = plain(want);
+  const shows = showingTest(survey, wanted);
+  const showing = rankBlocks(blocks.filter(shows), survey, true);
+  const [top] = showing;
+  if (!top) {
+    const isUnder = (block: RecordBlock): boolean => plain(headingOver(block, survey) ?? "").includes(wanted);
+    const lists = blocks.flatMap((block) => {
+      const sections = sectionsOf(block, survey);
+      return sections.length > 0 ? sections : block;
+    });
+    return rankBlocks(lists.filter(isUnder), survey);
+  }
+  // The narrowest list that shows the text is meant. But more than two sections are one list, under headings.
+  const inner = showing.find((block) => isListWithin(block, top, survey));
+  if (inner) return [inner, ...showing];
+  const twins = sectionsOf(top, survey);
+  const own = twins.length === 2 ? twins.filter(shows) : [];
+  return own.length === 1 ? [...rankBlocks(own, survey, true), ...showing] : showing;
 }
 
-function blocksWithin({ page: { document }, blocks }: Ranking, selector: string): RecordBlock[] {
+function plain(text: string): string {
+  return collapseSpace(text).normalize("NFKC").toLowerCase();
+}
+
+function blocksWithin({ page: { document }, blocks }: Survey, selector: string): RecordBlock[] {
   const selected = select(document, selector);
   if (selected.length === 0)
     throw new NoCollectionError(`Nothing on the page matches the selector ${JSON.stringify(selector)}.`);
@@ -30,9 +54,7 @@ function blocksWithin({ page: { document }, blocks }: Ranking, selector: string)
   return isOneSort && (outermost.length > 1 || narrowed.length === 0) ? [...narrowed, asRecords] : narrowed;
 }
 
-function blocksShowing(blocks: RecordBlock[], { page: { document }, outline }: Ranking, want: string): RecordBlock[] {
-  const plain = (text: string): string => collapseSpace(text).normalize("NFKC").toLowerCase();
-  const wanted = plain(want);
+function showingTest({ page: { document }, outline }: Survey, wanted: string): (block: RecordBlock) => boolean {
   // Only the smallest elements long enough to hold the text are searched, which keeps this linear.
   const reach = 4 * wanted.length + 400;
   const isSmall = (element: Element | null): boolean => element !== null && outline.text(element) <= reach;
@@ -52,5 +74,5 @@ function blocksShowing(blocks: RecordBlock[], { page: { document }, outline }: R
         span[0]?.parent === holder ||
         elementsOf(span).some((element) => contains(element, holder) || contains(holder, element)),
     );
-  return blocks.filter(({ spans }) => spans.some((span) => isNear(span) && shows(span)));
+  return ({ spans }) => spans.some((span) => isNear(span) && shows(span));
 }

@@ -8,22 +8,22 @@ import { remembering } from "../../text/remember.ts";
 import type { Outline } from "./outline.ts";
 
 /**
- * Elements that play one part on the page: they have one tag, parents of one kind, and like classes or a like shape.
- * A kind is a row of the tpGrid with its context added, and a long one is where records may be.
+ * Elements that play one part on the page: they have one tag, parents of one cluster, and like classes or a like shape.
+ * A large cluster is where records may be, and the clusters inside its members are their columns.
  */
-export interface Kind {
-  parent: Kind | undefined;
+export interface Cluster {
+  parent: Cluster | undefined;
   /** In page order. */
   members: Element[];
 }
 
-export interface Kinds {
-  all: Kind[];
+export interface Clusters {
+  all: Cluster[];
   /** By `Element.index`. Elements without content have none. */
-  of: (Kind | undefined)[];
+  of: (Cluster | undefined)[];
 }
 
-/** How alike two shapes must be for one kind, by what their classes say. */
+/** How alike two shapes must be for one cluster, by what their classes say. */
 const LIKENESS = {
   sameClasses: 0.2,
   someClasses: 0.45,
@@ -48,20 +48,20 @@ interface Example {
   cells: number | undefined;
 }
 
-interface Cluster extends Kind {
+interface Growing extends Cluster {
   examples: Example[];
 }
 
-export function findKinds(outline: Outline): Kinds {
+export function findClusters(outline: Outline): Clusters {
   const { body, elements } = outline.document;
-  const kinds: Kinds = {
+  const clusters: Clusters = {
     all: [{ parent: undefined, members: [body] }],
     of: new Array(elements.length).fill(undefined),
   };
-  for (const kind of kinds.all) {
+  for (const cluster of clusters.all) {
     const children: Element[] = [];
-    for (const member of kind.members) {
-      kinds.of[member.index] = kind;
+    for (const member of cluster.members) {
+      clusters.of[member.index] = cluster;
       for (const child of member.children) {
         if (child.kind === "element" && outline.hasContent(child)) children.push(child);
       }
@@ -69,17 +69,17 @@ export function findKinds(outline: Outline): Kinds {
     if (children.length === 0) continue;
     const isOneTag = children.every(({ tag }) => tag === children[0]?.tag);
     for (const sameTag of isOneTag ? [children] : groupBy(children, ({ tag }) => tag).values()) {
-      if (sameTag.length === 1) kinds.all.push({ parent: kind, members: sameTag });
-      else for (const found of cluster(sameTag, kind, outline)) kinds.all.push(...splitAlternating(found));
+      if (sameTag.length === 1) clusters.all.push({ parent: cluster, members: sameTag });
+      else for (const found of partition(sameTag, cluster, outline)) clusters.all.push(...splitAlternating(found));
     }
   }
-  return kinds;
+  return clusters;
 }
 
-function cluster(elements: Element[], parent: Kind, outline: Outline): Kind[] {
-  const clusters: Cluster[] = [];
+function partition(elements: Element[], parent: Cluster, outline: Outline): Cluster[] {
+  const clusters: Growing[] = [];
   const many = elements.length > 3;
-  let previous: { example: Example; home: Cluster } | undefined;
+  let previous: { example: Example; home: Growing } | undefined;
   for (const element of elements) {
     const example = { element, marks: landmarksOf(element), cells: countCells(element) };
     let home = previous && isTwin(example, previous.example, outline) ? previous.home : undefined;
@@ -94,12 +94,12 @@ function cluster(elements: Element[], parent: Kind, outline: Outline): Kind[] {
   return clusters;
 }
 
-/** Rows with the same cells are still two kinds if they take turns, and differ in two columns every time. */
-function splitAlternating(kind: Kind): Kind[] {
-  const { members } = kind;
+/** Rows with the same cells are still two clusters if they take turns, and differ in two columns every time. */
+function splitAlternating(cluster: Cluster): Cluster[] {
+  const { members } = cluster;
   const first = members[0];
   if (first?.tag !== "tr" || members.length < 6 || members.length % 2 === 1 || tableOf(first).headers.length > 0)
-    return [kind];
+    return [cluster];
   const formOf = (cell: Element): string =>
     (findIn(cell.children, linkOf) ? "link " : "") +
     shownText(cell.children).slice(0, 1).replace(/\p{L}/u, "a").replace(/\d/, "9");
@@ -113,8 +113,8 @@ function splitAlternating(kind: Kind): Kind[] {
       forms.every((row, n) => row[column] === (n % 2 ? odd[column] : form)),
   );
   return telling.length < 2
-    ? [kind]
-    : [0, 1].map((turn) => ({ parent: kind.parent, members: members.filter((_, n) => n % 2 === turn) }));
+    ? [cluster]
+    : [0, 1].map((turn) => ({ parent: cluster.parent, members: members.filter((_, n) => n % 2 === turn) }));
 }
 
 function isTwin(a: Example, b: Example, outline: Outline): boolean {
@@ -122,8 +122,8 @@ function isTwin(a: Example, b: Example, outline: Outline): boolean {
 }
 
 /** The cluster that an element fits best. One that it fits loosely keeps it as a further example. */
-function join(example: Example, clusters: Cluster[], many: boolean, outline: Outline): Cluster | undefined {
-  let home: Cluster | undefined;
+function join(example: Example, clusters: Growing[], many: boolean, outline: Outline): Growing | undefined {
+  let home: Growing | undefined;
   let homeMargin = -Number.EPSILON;
   let homeLikeness = 0;
   for (const candidate of clusters.length > MOST_COMPARED ? likeliest(clusters) : clusters) {
@@ -142,7 +142,7 @@ function join(example: Example, clusters: Cluster[], many: boolean, outline: Out
 }
 
 /** The earliest and the latest, which keeps a page of all-different elements linear. */
-function likeliest(clusters: Cluster[]): Cluster[] {
+function likeliest(clusters: Growing[]): Growing[] {
   return [...clusters.slice(0, MOST_COMPARED / 2), ...clusters.slice(-MOST_COMPARED / 2)];
 }
 

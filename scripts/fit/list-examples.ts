@@ -1,0 +1,190 @@
+/** Turns the corpus into examples for the models that choose a page's list: each page's blocks, and how right each is. */
+import { findIn, piecesOf, shownText } from "../../lib/engine/dom/content.ts";
+import { type Page, type ParsedPage, parsePage } from "../../lib/engine/dom/page.ts";
+import { attribute, closest, contains } from "../../lib/engine/dom/query.ts";
+import { serialize } from "../../lib/engine/dom/serialize.ts";
+import type { Node } from "../../lib/engine/dom/tree.ts";
+import type { Features } from "../../lib/engine/model/linear.ts";
+import { best, share } from "../../lib/engine/model/statistics.ts";
+import { type FoundRecord, RecordFinder } from "../../lib/engine/records/apply/records.ts";
+import { elementsOf, type Span } from "../../lib/engine/records/apply/spans.ts";
+import type { RecordBlock } from "../../lib/engine/records/detect/blocks.ts";
+import { layOutBlock, unpointedBlocks } from "../../lib/engine/records/detect/discover.ts";
+import { pageFeatures } from "../../lib/engine/records/detect/page-features.ts";
+import { type Finders, Survey } from "../../lib/engine/records/detect/survey.ts";
+import {
+  type Case,
+  type LabelledPage,
+  type LabelledRecord,
+  readNotices,
+  readPages,
+  readPairs,
+  readSites,
+} from "./corpus.ts";
+import { makeDrills } from "./list-drills.ts";
+
+export interface Example extends Case {
+  /** The part of the corpus, or the way in which the page was made from another. */
+  set: string;
+  hasList: boolean;
+  page: Features;
+  /** `f1` is that of the records which learning reads from the block. */
+  blocks: { features: Features; f1: number }[];
+}
+
+/** Only this many of a page's blocks, those that show most of the labelled values, are read as tables. */
+const BLOCKS_READ = 6;
+const LONG_TABLE = 8;
+const WITHOUT_LIST = new Set(["news", "blog", "documentation", "product"]);
+
+export function* labelledLists(corpus: string): Generator<Case & { set: string } & LabelledPage> {
+  for (const { id, site, pages } of readSites(corpus)) {
+    for (const [n, page] of pages.entries()) yield { id: `${id}/${n + 1}`, site, set: "records", ...page };
+  }
+  for (const { id, site, before, after } of readPairs(corpus)) {
+    yield { id: `${id}/before`, site, set: "drift", ...before };
+    yield { id: `${id}/after`, site, set: "drift", ...after };
+  }
+}
+
+function* pagesWithoutList(corpus: string): Generator<Case & { set: string; page: Page }> {
+  for (const set of ["no-list", "products"] as const)
+    for (const found of readPages(corpus, set)) yield { ...found, set };
+  for (const notice of readNotices(corpus)) yield { ...notice, set: "notices" };
+  for (const { id, site, pages } of readSites(corpus, "items")) {
+    for (const { page } of pages.slice(0, 2)) yield { id, site, set: "items", page };
+  }
+  for (const article of readPages<{ category?: string }>(corpus, "articles")) {
+    const { category = "" } = article.truth;
+    if (WITHOUT_LIST.has(category)) yield { ...article, set: category === "product" ? "products" : "articles" };
+  }
+}
+
+export function* readExamples(corpus: string, finders?: Finders): Generator<Example> {
+  let turn = 0;
+  for (const { page, records, ...source } of labelledLists(corpus)) {
+    const parsed = parsePage(page);
+    const { example, read } = examine(parsed, records.map(labelledTexts), finders);
+    yield { ...source, ...example };
+    if (read.length < 6 || /\/(?:[2-9]|after)$/.test(source.id)) continue;
+    const kept = read.slice(0, 2 + (turn++ % 4));
+    for (const [set, made] of Object.entries(variantsOf(parsed, read, kept))) {
+      yield {
+        ...source,
+        set,
+        ...examine(
+          parsePage(made),
+          kept.map(({ span }) => piecesOf(span, 20).map(plain)),
+          finders,
+        ).example,
+      };
+    }
+  }
+  for (const { id, site, set, page } of pagesWithoutList(corpus)) {
+    const { example } = examine(parsePage(page), [], finders);
+    // Only the pages of `no-list` are labelled as such. Others may have a table that is worth reading.
+    const hasTable = example.blocks.some(
+      ({ features: { headedTable, records = 0 } }) => headedTable && records >= Math.log(LONG_TABLE),
+    );
+    if (set === "no-list" || !hasTable) yield { id, site, set, ...example };
+  }
+  for (const { shape, page, records } of makeDrills()) {
+    const { example } = examine(
+      parsePage(page),
+      records.map((texts) => texts.map(plain)),
+      finders,
+    );
+    yield { id: shape, site: shape, set: example.hasList ? "drills" : "drills without a list", ...example };
+  }
+}
+
+/** The corpus has few short lists and few bare pages, which are where a list is most easily lost or doubted. */
+function variantsOf(page: ParsedPage, records: FoundRecord[], kept: FoundRecord[]): Record<string, Page> {
+  const { document, url } = page;
+  const dropped = new Set<Node>(records.slice(kept.length).flatMap(({ span }) => span));
+  const own = kept.flatMap(({ span }) => elementsOf(span));
+  const isNeeded = (node: Node): boolean =>
+    node.kind !== "element" ||
+    node.tag === "h1" ||
+    own.some((element) => contains(element, node) || contains(node, element)) ||
+    closest(
+      node,
+      ({ tag, children }) =>
+        tag === "thead" || children.some((child) => child.kind === "element" && child.tag === "th"),
+    ) !== undefined;
+  return {
+    shortened: { url, html: serialize(document, (node) => (dropped.has(node) ? null : node)) },
+    bare: { html: serialize(document, (node) => (!dropped.has(node) && isNeeded(node) ? node : null)) },
+  };
+}
+
+function examine(
+  page: ParsedPage,
+  wanted: string[][],
+  finders: Finders | undefined,
+): { example: Pick<Example, "hasList" | "page" | "blocks">; read: FoundRecord[] } {
+  const survey = new Survey(page, finders);
+  const blocks = unpointedBlocks(survey);
+  const shown = (block: RecordBlock): number =>
+    recordsF1(
+      block.spans.map((span) => plain(shownText(span) || pictureText(span))),
+      wanted,
+    );
+  const tables = new Map(
+    (wanted.length > 0 ? blocks : [])
+      .map((block) => ({ block, f1: shown(block) }))
+      .filter(({ f1 }) => f1 > 0.05)
+      .sort((a, b) => b.f1 - a.f1)
+      .slice(0, BLOCKS_READ)
+      .map(({ block }) => {
+        const records = readBlock(block, survey);
+        return [block, { records, f1: recordsF1(records.map(textOf), wanted) }];
+      }),
+  );
+  const top = best(tables.values(), ({ f1 }) => f1);
+  return {
+    example: {
+      hasList: wanted.length > 0,
+      page: pageFeatures(survey),
+      blocks: blocks.map((block) => ({ features: block.features, f1: tables.get(block)?.f1 ?? 0 })),
+    },
+    read: top && top.f1 > 0.9 ? top.records : [],
+  };
+}
+
+function pictureText(span: Span): string {
+  return findIn(span, (element) => attribute(element, "alt")) ?? "";
+}
+
+export function plain(text: string): string {
+  return text.normalize("NFKC").replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+export function labelledTexts(record: LabelledRecord): string[] {
+  return Object.entries(record).flatMap(([field, value]) => (!field.endsWith("_url") && plain(value ?? "")) || []);
+}
+
+function readBlock(block: RecordBlock, survey: Survey): FoundRecord[] {
+  const { records, fields } = layOutBlock(block, survey, [], false);
+  return records.kind === "markup" ? new RecordFinder(records, fields, survey.page).find() : [];
+}
+
+/** All that a record shows, whichever of it becomes a column, and the headings over it. */
+function textOf({ span, cells }: FoundRecord): string {
+  return plain([shownText(span), ...Object.values(cells).map(({ value }) => value)].join());
+}
+
+/** Pairs each wanted record with a found one of its own, and counts the share of its texts that are there. */
+export function recordsF1(found: string[], wanted: string[][]): number {
+  const free = new Set(found.keys());
+  let right = 0;
+  for (const texts of wanted) {
+    const held = (n: number): number => share(texts, (text) => found[n]?.includes(text));
+    const [next] = free;
+    const match = next !== undefined && held(next) === 1 ? next : best(free, held);
+    if (match === undefined || held(match) < 0.3) continue;
+    right += held(match);
+    free.delete(match);
+  }
+  return (2 * right) / (found.length + wanted.length || 1);
+}
