@@ -132,6 +132,22 @@ describe("extract from a URL", () => {
     expect([code, titlesIn(stdout)]).toEqual([0, [1, 2].flatMap(titlesOn)]);
   });
 
+  it("goes on past pages of which a condition leaves nothing", async () => {
+    const [wanted] = titlesOn(3);
+    const rules = { columns: [{ name: "title" }], where: `title == "${wanted}"` };
+    const schema = scratch({ "schema.json": JSON.stringify(rules) })("schema.json");
+    const { stdout } = await tpgrid([
+      "extract",
+      `${await serve(loop)}/1`,
+      "--pages",
+      "9",
+      "--allow-private",
+      "--schema",
+      schema,
+    ]);
+    expect(titlesIn(stdout)).toEqual([wanted]);
+  });
+
   it("keeps the pages before a failure", async () => {
     const site = await serve({ "/1": teaList(1, "/2") });
     const { code, stdout, stderr } = await tpgrid(["extract", `${site}/1`, "--pages", "9", "--allow-private"]);

@@ -65,13 +65,16 @@ export async function followShop(deployment: Deployment, shop: Shop): Promise<vo
 
   const sold = shop.books.pop();
   onPageTwo({ status: 503 });
-  await step("a 503", { run: { state: "failed", error: { message: expect.stringContaining("503") } } });
+  await step("a 503", {
+    run: { state: "failed", error: { message: expect.stringContaining("503") } },
+    news: ["failed"],
+  });
 
   onPageTwo({ status: 429, headers: { "retry-after": "1" } }, 1);
   await step("a 429", { run: { state: "done" }, changes: [`removed ${sold.title}`], news: ["changes"] });
 
   onPageTwo({ body: CAPTCHA_PAGE });
-  await step("a captcha", { run: { state: "failed", verdict: "blocked" } });
+  await step("a captcha", { run: { state: "failed", verdict: "blocked" }, news: ["failed"] });
 
   shop.design = tablePage;
   shop.books.push(later);

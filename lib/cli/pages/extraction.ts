@@ -71,14 +71,15 @@ export class ExtractionRun {
       const outcome = attempt(source, (page) => this.learnOrExtract(page));
       if ("failure" in outcome) return this.report(outcome);
       const { records, status } = outcome.result;
-      const page = listPage(source.url ?? request.url, outcome.result);
+      const page = listPage(source.url ?? request.url, outcome.result, this.rules.where !== undefined);
       const { isNew, traces, next } = await turnPage(request, page, { unseen });
-      if (!isNew && records.length > 0) return;
+      const isSound = status === "unchanged" || status === "cosmetic";
+      if (isSound && !isNew) return;
       for (const trace of traces) seen.add(trace);
       await this.report(outcome);
       if (maxPages === 1) return;
       this.io.note(`Page ${request.page}: ${counted(records.length, "record")} from ${page.finalUrl}`);
-      if (!next || (status !== "unchanged" && status !== "cosmetic")) return;
+      if (!isSound || !next) return;
       if (next.page > maxPages) return this.io.note(`Stopped after ${maxPages} pages. The next is ${next.url}`);
       if (URL.parse(next.url)?.hostname !== URL.parse(page.finalUrl)?.hostname) {
         return this.io.note(`The next page is on another host, and is not followed: ${next.url}`);
@@ -131,9 +132,10 @@ export class ExtractionRun {
   }
 }
 
-function listPage(finalUrl: string, { records, next }: Extracted): ListPage {
-  const digest = records.length > 0 ? hash("sha256", JSON.stringify(records)) : undefined;
-  return { finalUrl, digest, next: next && withoutFragment(next) };
+/** Records that a condition has filtered cannot tell one page from another, so the address must. */
+function listPage(finalUrl: string, { records, next, status }: Extracted, isFiltered: boolean): ListPage {
+  const digest = hash("sha256", isFiltered ? finalUrl : JSON.stringify(records));
+  return { finalUrl, digest: status === "empty" ? undefined : digest, next: next && withoutFragment(next) };
 }
 
 function withoutFragment(url: string): string {
