@@ -50,7 +50,15 @@ export function readExamples(corpus: string): Example[] {
     for (const side of change === "same" ? [after] : [before, after])
       examples.push(toExample({ id, site }, side, false));
   }
-  return examples.filter((example) => example !== undefined);
+  const read = examples.filter((example) => example !== undefined);
+  // Another site's own columns stand for names that this one lacks.
+  return read.map((example, n) => {
+    const others = read[(n + (read.length >> 2)) % read.length]?.truths ?? [];
+    const strangers = others.filter(
+      ({ name }) => !MEANINGS.has(name) && !example.truths.some((own) => own.name === name),
+    );
+    return { ...example, truths: [...example.truths, ...strangers.map((truth) => ({ ...truth, right: [] }))] };
+  });
 }
 
 function toExample(which: Case, { page: input, records }: LabelledPage, isSurveyed: boolean): Example | undefined {
@@ -83,7 +91,7 @@ function toExample(which: Case, { page: input, records }: LabelledPage, isSurvey
 
 /** `weights` finds each page's title, on which some traits depend. */
 export function toChoices(examples: readonly Example[], weights: Weights): Choice[] {
-  return examples.flatMap(({ site, reading, truths, weight }, n) => {
+  return examples.flatMap(({ site, reading, truths, weight }) => {
     const description = survey(reading, weights);
     const claimed = truths.flatMap(({ right }) => (right === "some" ? [] : right));
     const choice = (right: Truth["right"], all: (Features | undefined)[], part = 1): Choice => {
@@ -98,9 +106,6 @@ export function toChoices(examples: readonly Example[], weights: Weights): Choic
     };
     const asking = (wanted: Wanted): (Features | undefined)[] =>
       description.fields.map((field) => wantedFeatures(wanted, field, description));
-    const strangers = [1, 2, 3]
-      .flatMap((step) => examples[(n + 7 * step) % examples.length]?.truths ?? [])
-      .filter(({ name, example }) => example && !MEANINGS.has(name) && !truths.some((own) => own.name === name));
     return [
       ...truths.flatMap(({ name, right, example }) => [
         choice(
@@ -111,7 +116,6 @@ export function toChoices(examples: readonly Example[], weights: Weights): Choic
         choice(right, asking({ name }), right.length === 0 ? ABSENT_ASKED / 2 : 0.5),
         ...(example ? [choice(right, asking({ name: "?", example }), 0.1)] : []),
       ]),
-      ...strangers.map(({ name, example }) => choice([], asking({ name, example }), ABSENT_ASKED)),
     ].filter(({ options }) => options.length > 1);
   });
 }
@@ -148,11 +152,15 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const choices = toChoices(examples, PRIOR);
   const results = judge(examples, crossValidate(choices, OPTIONS));
   const figure = (some: typeof results): string =>
-    `${share(some, ({ isRight }) => isRight).toFixed(3)} (${some.length})`;
+    some.length === 0 ? "" : `${share(some, ({ isRight }) => isRight).toFixed(3)} (${some.length})`;
   const groups = groupBy(results, ({ name }) => (MEANINGS.has(name) ? name : "unknown names"));
   groups.set(
     "well-known names",
     results.filter(({ name }) => MEANINGS.has(name)),
+  );
+  groups.set(
+    "the same, with the prior alone",
+    judge(examples, () => PRIOR).filter(({ name }) => MEANINGS.has(name)),
   );
   const rows = [...groups].filter(([, some]) => some.length >= 20);
   console.table(

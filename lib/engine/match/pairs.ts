@@ -5,6 +5,9 @@ import type { Described } from "./types.ts";
 import { isMonth, judgeValues, ramp } from "./values.ts";
 import { meaningsIn } from "./words.ts";
 
+/** Each is compared with every other, and a wide table may have hundreds. */
+const MOST_PRICES = 12;
+
 /** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
 export function compareAmounts(fields: readonly Described[]): void {
   const amountOf = (text: string | undefined): number =>
@@ -19,6 +22,7 @@ export function compareAmounts(fields: readonly Described[]): void {
       ({ part, traits }) =>
         !part && Math.max(traits.money ?? 0, Math.min(traits.bare ?? 0, traits.decimal ?? 0)) >= 0.5,
     )
+    .slice(0, MOST_PRICES)
     .map(({ cells, traits }) => ({ traits, amounts: cells.map(amountOf) }));
   for (const own of priced) {
     const ratios = priced
