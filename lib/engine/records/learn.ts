@@ -22,7 +22,7 @@ import { CONFIDENT, type Discovery, discover } from "./detect/discover.ts";
 import { tabulate } from "./extract.ts";
 import { readRecords, toReading } from "./read.ts";
 import { refusal } from "./refusal.ts";
-import { checkSought, evidenceOf, mostEvidence } from "./rules/evidence.ts";
+import { checkSought, chooseBySchema } from "./rules/choice.ts";
 import { completeLearned, fitSchema, merged, type Readings } from "./rules/fit.ts";
 import { Table } from "./rules/table.ts";
 
@@ -36,8 +36,6 @@ interface Lesson {
 }
 
 const SAMPLE_ROWS = 3;
-/** How many of a page's collections a schema may choose among. */
-const RIVALS = 4;
 
 /**
  * Learns a wrapper from one page of a site, or from several.
@@ -90,7 +88,7 @@ function pick(
   for (const discovery of discoveries) {
     if (++count !== rank) continue;
     if (isPointed || (!schema && discovery.confidence >= CONFIDENT)) return study(discovery);
-    const lesson = schema && pickBySchema(schema, discovery, discoveries, study);
+    const lesson = schema && chooseBySchema(schema, discovery, discoveries, study);
     if (lesson) return lesson;
     throw refusal(
       page,
@@ -102,32 +100,6 @@ function pick(
   if (within !== undefined)
     throw new NoCollectionError(`There is no list of records within ${JSON.stringify(within)}.`);
   throw refusal(page, "The page has no list of records.");
-}
-
-/** Each asked column that a collection has raises its odds of being the one that is meant. */
-function pickBySchema(
-  schema: TableSchema,
-  first: Discovery,
-  rest: Iterator<Discovery, void>,
-  study: (discovery: Discovery) => Lesson,
-): Lesson | undefined {
-  const weigh = (discovery: Discovery): { lesson: Lesson; odds: number } => {
-    const lesson = study(discovery);
-    return { lesson, odds: logOdds(discovery.confidence) + evidenceOf(lesson.found) };
-  };
-  let best = weigh(first);
-  for (let rank = 2; rank <= RIVALS; rank++) {
-    const rival = rest.next().value;
-    if (!rival || logOdds(rival.confidence) + mostEvidence(schema) <= best.odds) break;
-    const weighed = weigh(rival);
-    if (weighed.odds > best.odds) best = weighed;
-  }
-  return best.odds >= logOdds(CONFIDENT) ? best.lesson : undefined;
-}
-
-function logOdds(confidence: number): number {
-  const probability = Math.min(0.99, Math.max(0.01, confidence));
-  return Math.log(probability / (1 - probability));
 }
 
 function schemaOf({ schema }: LearnOptions): TableSchema | undefined {

@@ -61,6 +61,14 @@ describe("a schema", () => {
     expect(firstOf(["title", "date"])).toBe("On the Copper kettle");
   });
 
+  it("does not make a list of the few products beside an article", () => {
+    const text = each(9, ({ about }) => `<p>${about} ${about} ${about}</p>`);
+    const story = pageOf(
+      `<article>${text}</article><aside><h2>You may also like</h2><ul>${each(3, card)}</ul></aside>`,
+    );
+    expect(() => learn(story, { schema: "product" })).toThrow(/no clear list/);
+  });
+
   it.each([
     ["jobs", /one of product, job/],
     [[], /at least one column/],
