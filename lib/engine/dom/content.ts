@@ -61,7 +61,7 @@ function appendText(before: string, nodes: readonly Node[]): string {
   for (const node of nodes) {
     if (node.kind === "text") text += node.text;
     else if (node.kind !== "element" || !isShown(node)) continue;
-    else if (BLOCK_TAGS.has(node.tag)) text = `${appendText(`${text} `, node.children)} `;
+    else if (BLOCK_TAGS.has(node.tag) && !raisedAs(node)) text = `${appendText(`${text} `, node.children)} `;
     else text = appendInline(text, node);
   }
   return text;
@@ -74,7 +74,7 @@ function appendInline(text: string, element: Element): string {
   if (raised === "power") return before + toSuperscript(digits);
   // Shops set "$11.99" as 11 with a raised 99, and "11,99 €" as 11€ with a raised 99.
   const [, amount, sign = ""] = /(\d[\d.,]*)( ?\p{Sc})?$/u.exec(before.slice(-16)) ?? [];
-  if (!amount) return text + digits;
+  if (!amount) return BLOCK_TAGS.has(element.tag) ? `${text} ${digits} ` : text + digits;
   const mark = /[.,]$/.test(amount) ? "" : amount.includes(".") || sign ? "," : ".";
   return before.slice(0, before.length - sign.length) + mark + digits + sign;
 }

@@ -5,7 +5,7 @@ import type { Element, Node } from "./tree.ts";
 export type Raised = "note" | "power" | "cents";
 
 const RAISING_STYLE = /vertical-align\s*:\s*super/i;
-const CENTS_CLASS = /cents|fraction|decimal/i;
+const CENTS_CLASS = /(?<![a-z])cents?(?![a-z])|[a-z]Cents?|[Ff]raction|[Dd]ecimal/;
 const NOTE_CLASS = /(?:^|[\s_-])(?:foot-?note|noteref|fn-?ref|fn|reference)(?:$|[\s_-])/i;
 const NOTE_SIGN = /^(?:(?:\[[^\]]{1,24}\] ?)+|[*†‡§¶]+|\(?(?:\d{1,3}|[a-z])\)|\d{1,3}(?:, ?\d{1,3})+)$/;
 const EXPONENT = /^[-−–+]?\d{1,3}$/;
@@ -17,6 +17,7 @@ const ROWS_COMPARED = 12;
 
 /** Undefined for text on the line, and for raised text that reads as it stands: "1st", "®". */
 export function raisedAs(element: Element): Raised | undefined {
+  if (element.tag !== "sup" && followsWholeAmount(element)) return "cents";
   if (element.tag !== "sup" && (element.attributes.length === 0 || element.end - element.index > 4)) return undefined;
   const classes = attribute(element, "class") ?? "";
   if (element.tag === "a" && isNoteLink(element, classes)) return "note";
@@ -39,6 +40,22 @@ export function raisedAs(element: Element): Raised | undefined {
 /** "−12" as "⁻¹²". */
 export function toSuperscript(exponent: string): string {
   return exponent.replace(/\S/g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹⁺"["0123456789+".indexOf(sign)] ?? "⁻");
+}
+
+/** Two digits in an element of their own, hard against "$12", can only be its cents. A style sheet raises them. */
+function followsWholeAmount(element: Element): boolean {
+  const only = element.children[0];
+  if (only?.kind !== "text" || only.text.length !== 2 || element.children.length > 1) return false;
+  if (!/^\d\d$/.test(only.text) || element.tag === "a" || BLOCK_TAGS.has(element.tag)) return false;
+  const siblings = element.parent?.children ?? [];
+  const previous = siblings[siblings.indexOf(element) - 1];
+  const isJoined = previous?.kind === "element" || (previous?.kind === "text" && /\d$/.test(previous.text));
+  return (
+    isJoined &&
+    siblings.length <= 6 &&
+    /\p{Sc} ?\d+(?:[.,]\d{3})*$/u.test(textBefore(element)) &&
+    textBeside(element, 1).length <= 4
+  );
 }
 
 function leadsDownThePage(link: Element): boolean {

@@ -1,7 +1,8 @@
 import { remembering } from "../text/remember.ts";
-import { hasWords, isShown } from "./content.ts";
+import { isBareAmount, isReduced, LONGEST_PRICE } from "./amounts.ts";
+import { hasWords, isShown, textIn } from "./content.ts";
 import { type Marks, marksOf, wordsOf } from "./marks.ts";
-import { attribute } from "./query.ts";
+import { attribute, childElements } from "./query.ts";
 import type { Element } from "./tree.ts";
 
 const STRIKING_TAG = /^(?:del|s|strike)$/;
@@ -9,6 +10,11 @@ const STRIKING_WORD =
   /^(?:old|was|strike\w*|struck|linethrough|through|crossed|rrp|msrp|uvp|(?:old|was|streich)pr\w+)$/;
 const FORMER_PRICE =
   /\b(?:compare at|price (?:compare|before|previous|original)|(?:compare|before|previous|original) price)\b/;
+
+/** The words before a former price. */
+export const FORMER_LABEL =
+  /(?:was|rrp|msrp|list price|(?:regular|original|old) price|statt|uvp|vorher|avant|au lieu de|antes|prima|było)/i;
+const STARTS_AS_FORMER = new RegExp(`^\\(?${FORMER_LABEL.source}\\b\\D{0,8}\\d[^a-z]*$`, "i");
 
 const strikes = remembering((token) => {
   const words = wordsOf(token);
@@ -33,4 +39,25 @@ export function isStruck(element: Element): boolean {
     found = true;
   }
   return found;
+}
+
+/** Whether an element shows a price that no longer holds: it is struck out, called so, or beside its own reduction. */
+export function isFormerPrice(element: Element): boolean {
+  const text = textIn(element);
+  if (text.length > LONGEST_PRICE || !/\d/.test(text)) return false;
+  return isStruck(element) || STARTS_AS_FORMER.test(text) || reductionOf(element) !== undefined;
+}
+
+/** Where only a style sheet strikes a price out, its box holds it and a lower one in other markup, with no dash between. */
+function reductionOf(element: Element): Element | undefined {
+  const box = element.parent;
+  if (!box || /^t[dh]$/.test(element.tag) || !isBareAmount(textIn(element))) return undefined;
+  if (textIn(box).length > LONGEST_PRICE || box.children.some((node) => node.kind === "text" && node.text.trim()))
+    return undefined;
+  const [other, third] = childElements(box).filter(
+    (child) =>
+      child !== element && isShown(child) && /^[-–—~/]$|\d/.test(textIn(child)) && !textIn(child).includes("%"),
+  );
+  if (!other || third || (other.tag === element.tag && marksOf(other) === marksOf(element))) return undefined;
+  return isBareAmount(textIn(other)) && isReduced(textIn(other), textIn(element)) ? other : undefined;
 }

@@ -61,6 +61,8 @@ const slot: z.ZodMiniType = z.strictObject({
   optional: flag,
   repeats: flag,
   label: words,
+  sign: words,
+  parted: flag,
   cues: z.optional(z.array(text)),
   column: z.optional(count),
   header: words,

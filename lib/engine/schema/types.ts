@@ -140,6 +140,10 @@ export interface Slot {
   repeats?: true;
   /** The label that tells this slot from its look-alikes, in lower case. */
   label?: string;
+  /** What tells it from look-alikes that have no label: the form of its value, such as "(money)", or its icon. */
+  sign?: string;
+  /** Set where its text is cut at the labels in it. Each child takes the part after its `prefix`. */
+  parted?: true;
   /** Words that its text usually starts or ends with, where "0" is any number. They break ties. */
   cues?: string[];
   /** For a table cell: its column, from 0, and the header over that. */

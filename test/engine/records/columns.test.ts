@@ -27,7 +27,7 @@ describe("columns that are no data", () => {
     [
       "a form in every record",
       () =>
-        `<div>${[6, 12, 24, 36, 48].map((n) => `<p class="over-${"x".repeat(n / 6)}">${n} months</p>`).join("")}</div>`,
+        `<div>${[6, 12, 24, 36, 48].map((n) => `<label class="over-${"x".repeat(n / 6)}">${n} months</label>`).join("")}</div>`,
     ],
     [
       "a widget in one record",

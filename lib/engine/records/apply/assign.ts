@@ -6,6 +6,7 @@ import { mean } from "../../model/statistics.ts";
 import { AFFINITY, alignInOrder, cueAffinity, isCell, isSameTag, markupAffinity, UNMATCHED } from "./align.ts";
 import type { Item } from "./items.ts";
 import type { Level, Plan } from "./plan.ts";
+import { restsOnClasses, signsOf } from "./signs.ts";
 
 export interface Tolerance {
   /** Every class that the template names. An item with one of them is not another slot's, renamed. */
@@ -76,15 +77,20 @@ function isExactly(item: Item, plan: Plan | undefined): boolean {
 
 function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): number[] {
   const scores = plans.map((plan) => affinity(item, plan, tolerance));
-  if (labels.size === 0 || !plans.some((plan, n) => plan.slot.label && scores[n])) return scores;
-  const stated = item.statedLabel;
-  const label = stated ?? item.impliedLabels.find((candidate) => labels.has(candidate));
-  const isClaimed = label !== undefined && labels.has(label);
+  if (labels.size === 0 || !plans.some(({ slot }, n) => (slot.label ?? slot.sign) && scores[n])) return scores;
+  const isKnown = (candidate: string): boolean => labels.has(candidate);
+  const worded = item.statedLabel ?? item.impliedLabels.find(isKnown);
+  const isSigned = plans.some(({ slot }) => slot.sign) && !isKnown(worded ?? "");
+  const label = (isSigned ? signsOf(item).find(isKnown) : undefined) ?? worded;
+  const isClaimed = label !== undefined && isKnown(label);
   return scores.map((score, n) => {
-    const wanted = plans[n]?.slot.label;
+    const { slot } = plans[n] as Plan;
+    const wanted = slot.label ?? slot.sign;
     if (score === 0 || (wanted === undefined && !isClaimed)) return score;
-    if (wanted === label) return score + AFFINITY.label;
-    return label === undefined ? score / 4 : 0;
+    if (wanted === (label ?? (slot.repeats && item.runLabel))) return score + AFFINITY.label;
+    // A slot that every record fills may hold "On request" for once. Renamed classes take some signs with them.
+    const isStrict = slot.sign && slot.optional && !(tolerance.renamed && restsOnClasses(slot.sign));
+    return label === undefined && !isStrict ? score / 4 : 0;
   });
 }
 

@@ -8,7 +8,8 @@ import { flatten, tally } from "../../model/statistics.ts";
 import type { Cell, Slot } from "../../schema/types.ts";
 import { UNMATCHED } from "./align.ts";
 import { assign, type Tolerance } from "./assign.ts";
-import { Item, isInline, itemsOf, withoutLeadingLabel } from "./items.ts";
+import { Item, isInline, itemsOf, labelKey, withoutLeadingLabel } from "./items.ts";
+import { cutAtLabels } from "./parts.ts";
 import { allPlans, type Level, levelOf, type Plan, planLevel, requiredPlans } from "./plan.ts";
 import type { Span } from "./spans.ts";
 
@@ -127,7 +128,7 @@ export class Filler {
   }
 
   #read({ slot, children }: Plan, item: Item, cells: Cells): void {
-    const isLeaf = children.plans.length === 0;
+    const isLeaf = children.plans.length === 0 || slot.parted === true;
     if (slot.link) this.#readAddress(slot.link, item, isLeaf, linkOf, cells);
     if (slot.link && !cells[slot.link]) this.#readAddress(slot.link, item, isLeaf, scriptedLinkOf, cells);
     if (slot.image) this.#readAddress(slot.image, item, isLeaf, imageOf, cells);
@@ -137,9 +138,18 @@ export class Filler {
       const cell = this.#put(slot.text, value, item.element ?? item.nodes[0]?.parent ?? undefined, cells);
       if (cell && !item.element) cell.nodes ??= item.nodes;
     }
+    if (slot.parted) this.#readParts(slot.children ?? [], item, cells);
     if (isLeaf) return;
     if (children.tabular && item.element?.tag === "tr") this.#readRow(children, item.element, cells);
     else this.#fillLevel(children, itemsOf(item.nodes, children.flows), cells);
+  }
+
+  #readParts(slots: Slot[], { text, element, nodes }: Item, cells: Cells): void {
+    const parts = cutAtLabels(text, new Set(slots.map(({ prefix = "" }) => labelKey(prefix))));
+    for (const { text: id, prefix = "" } of slots) {
+      const value = parts.get(labelKey(prefix))?.replace(EDGE_SEPARATORS, "");
+      if (id && value) this.#put(id, value, element ?? nodes[0]?.parent ?? undefined, cells);
+    }
   }
 
   /** Text that a class used to hide stays out when that class has been renamed. */

@@ -59,6 +59,14 @@ export class Item {
     return stated && stated.length <= LONGEST_LABEL ? labelKey(stated) : undefined;
   }
 
+  /** The caption before it, or before the look-alikes that it follows: the "Tags:" of each tag. */
+  get runLabel(): string | undefined {
+    let { previous } = this;
+    while (previous?.tag === this.tag && previous.marks === this.marks && !previous.isCaption)
+      ({ previous } = previous);
+    return previous?.isCaption ? labelKey(previous.text) : undefined;
+  }
+
   /** Words that may be its label: "rooms" in "3 rooms", or either half of a pair of texts. */
   get impliedLabels(): string[] {
     if (this.text.length > 2 * LONGEST_LABEL) return [];

@@ -15,6 +15,7 @@ export interface Plan extends Pick<Pattern, "tag" | "marks"> {
 /** Sibling slots. */
 export interface Level {
   plans: Plan[];
+  /** Their labels and signs. */
   labels: ReadonlySet<string>;
   /** Set where there is a slot for text: inline elements without a slot of their own are part of that text. */
   flows: ((element: Element) => boolean) | undefined;
@@ -33,7 +34,7 @@ export function levelOf(plans: Plan[]): Level {
     plans.some(({ tag, marks }) => tag === element.tag && (marks.length === 0 || agrees(marksOf(element), marks)));
   return {
     plans,
-    labels: new Set(collect(plans, ({ slot }) => slot.label)),
+    labels: new Set(collect(plans, ({ slot }) => slot.label ?? slot.sign)),
     flows: plans.some(({ tag }) => tag === TEXT_TAG) ? (element) => isInline(element) && !hasSlot(element) : undefined,
     tabular: plans.some(({ slot }) => slot.column !== undefined),
   };

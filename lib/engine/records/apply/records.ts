@@ -15,7 +15,8 @@ import { Item } from "./items.ts";
 import { isAdvertisement, isOfMake, ofOneMake } from "./makes.ts";
 import { ancestryOf } from "./parents.ts";
 import { PATH, rankPlaces } from "./places.ts";
-import type { Plan } from "./plan.ts";
+import { allPlans, type Level, type Plan } from "./plan.ts";
+import { pricesToPay, readPriceToPay } from "./prices.ts";
 import { elementsOf, LONGEST_SPAN, type Span, splitAtBreaks, withoutHidden } from "./spans.ts";
 
 export interface FoundRecord {
@@ -35,6 +36,7 @@ export class RecordFinder {
   readonly #page: ParsedPage;
   readonly #filler: Filler;
   readonly #labelled: Field[];
+  readonly #prices: Field[];
   readonly #weights: { id: string; weight: number }[];
 
   constructor(locator: MarkupLocator, fields: readonly Field[], page: ParsedPage) {
@@ -43,6 +45,8 @@ export class RecordFinder {
     this.#filler = new Filler(locator.template, new Set(fields.filter(({ list }) => list).map(({ id }) => id)), page);
     const own = fields.filter(({ heading }) => !heading);
     this.#labelled = own.filter(({ label }) => label).slice(0, 2);
+    this.#prices = pricesToPay(own, locator.template);
+    const weightOf = weigher(own, this.#filler.root);
     const total = sum(own, weightOf) || 1;
     this.#weights = own.map((field) => ({ id: field.id, weight: weightOf(field) / total }));
   }
@@ -206,6 +210,7 @@ export class RecordFinder {
       const first = span[0];
       if (first?.kind === "element" && this.#isInterloper(first)) continue;
       const cells = this.#filler.fill(span);
+      for (const { id } of this.#prices) readPriceToPay(id, cells, span);
       let fit = 0;
       for (const { id, weight } of this.#weights) if (id in cells) fit += weight;
       const isHeader = this.#labelled.length > 1 && this.#labelled.every(({ id, label }) => cells[id]?.value === label);
@@ -278,8 +283,16 @@ export class RecordFinder {
 }
 
 /** The fields that nearly every record has say most of whether something is a record, and the title most of all. */
-function weightOf({ name, fill }: Field): number {
-  return fill ** 2 * (name === "title" ? 3 : name === "url" ? 2 : 1);
+function weigher(fields: readonly Field[], root: Level): (field: Field) => number {
+  const usual = new Set(fields.filter(({ fill, list }) => fill > 0.6 && !list).map(({ id }) => id));
+  const texts = fields.filter(({ id, type }) => usual.has(id) && type === "text");
+  const textIn = (plan: Plan): Field | undefined => texts.find(({ id }) => plan.fields.includes(id));
+  const boxes = allPlans(root).filter(textIn);
+  const box = boxes.find(({ tag }) => HEADING_TAG.test(tag)) ?? boxes.find(({ tag }) => tag === "a");
+  const title = box && textIn(box);
+  const links = fields.filter(({ id, source }) => usual.has(id) && source === "link");
+  const url = links.find(({ id }) => box?.fields.includes(id)) ?? links[0];
+  return (field) => field.fill ** 2 * (field === title ? 3 : field === url ? 2 : 1);
 }
 
 function endsSpan({ tag }: Element, followers: Plan[]): boolean {

@@ -1,8 +1,9 @@
 import { parsePattern, wordsOf } from "../../dom/marks.ts";
-import { collect, flatten, mode } from "../../model/statistics.ts";
+import { FORMER_LABEL, isFormerPrice, isStriking } from "../../dom/struck.ts";
+import { collect, flatten, mode, share } from "../../model/statistics.ts";
 import type { Cell, Slot } from "../../schema/types.ts";
 import { remembering } from "../../text/remember.ts";
-import type { ColumnType } from "../../values/index.ts";
+import { FORMER_PRICE } from "../apply/signs.ts";
 import type { Probe } from "./template.ts";
 
 /** A probe with what it read from the samples. */
@@ -11,19 +12,15 @@ export interface Candidate extends Probe {
   cells: (Cell | undefined)[];
   /** The values that there are, with lists joined. */
   values: string[];
-  /** Other probes that read the same field in records of another make. */
-  twins: Probe[];
+  /** Other probes that read the same field in records with other markup. */
+  variants: Probe[];
   /** The words of a label or a button that went with it. */
   caption?: string;
 }
 
-export interface TypedCandidate extends Candidate {
-  type: ColumnType;
-}
-
 export function withCells({ id, source, slot, trail, list }: Probe, cells: (Cell | undefined)[]): Candidate {
   const values = collect(cells, (cell) => cell && textOf(cell));
-  return { id, source, slot, trail, list, cells, values, twins: [], caption: undefined };
+  return { id, source, slot, trail, list, cells, values, variants: [], caption: undefined };
 }
 
 export function textOf({ value }: Cell): string {
@@ -32,10 +29,6 @@ export function textOf({ value }: Cell): string {
 
 export function fillOf({ values, cells }: Candidate): number {
   return values.length / cells.length;
-}
-
-export function headerOf({ trail }: Candidate): string | undefined {
-  return trail.find(({ header }) => header)?.header;
 }
 
 export function slotWords(slots: Slot[]): string[] {
@@ -49,12 +42,17 @@ export function tagOf({ match }: Slot): string {
 }
 
 /** Whether it is a former price. */
-export function isStruck({ trail }: Candidate): boolean {
-  const near = trail.slice(1).slice(-3);
-  return (
-    near.some((slot) => /^(?:del|s|strike)$/.test(tagOf(slot))) ||
-    slotWords(near).some((word) => /^(?:old|was|strike|strikethrough|through|rrp|msrp)$/.test(word))
-  );
+export function isStruck({ trail, slot, cells }: Candidate): boolean {
+  if (
+    trail
+      .slice(1)
+      .slice(-3)
+      .some((step) => step.sign === FORMER_PRICE || isStriking(tagOf(step), parsePattern(step.match).marks))
+  )
+    return true;
+  if (slot.prefix) return new RegExp(`^${FORMER_LABEL.source}$`, "i").test(slot.prefix);
+  const elements = collect(cells, (cell) => (cell?.nodes ? undefined : cell?.element));
+  return share(elements, isFormerPrice) > 0.8;
 }
 
 export function isConstant({ values }: Candidate): boolean {

@@ -2,6 +2,7 @@ import { commonMarks, type Marks, sharedMarks, wordsOf } from "../../dom/marks.t
 import { flatten, mode, share, tally } from "../../model/statistics.ts";
 import { AFFINITY, alignInOrder, cueAffinity, isCell, markupAffinity, UNMATCHED } from "../apply/align.ts";
 import type { Item } from "../apply/items.ts";
+import { isSign } from "../apply/signs.ts";
 import { findLabels, type Labels } from "./labels.ts";
 import { gatherRuns } from "./repeats.ts";
 
@@ -42,7 +43,7 @@ export function alignSamples(rows: Item[][]): Draft[] {
     return first.map((_, n) => draftOf(rows.map((row) => row[n] as Item)));
   }
   const labels = findLabels(rows, keyOf);
-  const samples = gatherRuns(rows, (item) => (labels.of.has(item) ? undefined : keyOf(item)));
+  const samples = gatherRuns(rows, keyOf, labels);
   const evidence = { labels, keyOf, meet: meetings(rows, keyOf) };
   const drafts: Draft[] = [];
   for (const instance of fullestFirst(samples)) addSample(drafts, samples[instance] ?? [], instance, evidence);
@@ -161,6 +162,7 @@ function draftAffinity(item: Item, draft: Draft, { labels, keyOf, meet }: Eviden
   if (score === AFFINITY.halfMarked && cues < 0.5 * AFFINITY.cues && !isCell(item.tag)) return 0;
   const label = labels.of.get(item);
   if (label !== undefined && label === draft.label) return score + cues + AFFINITY.label;
+  if (labels.signed.has(item) || isSign(draft.label)) return 0;
   if (label !== undefined && draft.label !== undefined && labels.differ(label, draft.label)) return 0;
   return label === undefined && draft.label === undefined ? score + cues : (score + cues) / 4;
 }

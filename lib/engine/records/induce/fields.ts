@@ -1,10 +1,11 @@
 import { mean, share, variety } from "../../model/statistics.ts";
 import type { Cell } from "../../schema/types.ts";
 import type { Cells } from "../apply/fill.ts";
+import { fieldFeatures, isInWidget, lendCaption, textsIn } from "./boilerplate.ts";
 import { type Candidate, tagOf, textOf, withCells } from "./candidate.ts";
-import { isFurniture, lendCaption } from "./furniture.ts";
+import { decide } from "./decide.ts";
 import type { Probe } from "./template.ts";
-import { mergeTwins } from "./twins.ts";
+import { mergeVariants } from "./variants.ts";
 
 /** Keeps what a person would make a column of: no labels, separators, buttons, icons or duplicates. */
 export function chooseFields(probes: Probe[], records: Cells[]): Candidate[] {
@@ -20,19 +21,28 @@ export function chooseFields(probes: Probe[], records: Cells[]): Candidate[] {
     (candidate) => candidate.source === "text" && !isAlt(candidate) && variety(candidate.values) > 0,
   );
   const read = all.filter((candidate) => candidate.values.length > 0 && !(hasText && isAlt(candidate)));
-  const furniture = new Set(read.filter((candidate) => isFurniture(candidate, read)));
-  for (const label of furniture) lendCaption(label, read, furniture);
-  const kept = mergeTwins(read.filter((candidate) => !furniture.has(candidate)));
-  return withoutDuplicates(kept).filter((candidate, _, all) => !isNoise(candidate, all));
+  const links = withoutDuplicates(
+    read.filter(({ source }) => source === "link"),
+    read,
+  );
+  const distinct = read.filter((field) => field.source !== "link" || links.includes(field));
+  const kept = distinct.filter(
+    (field) =>
+      !isInWidget(field, distinct) &&
+      decide(
+        "isField",
+        fieldFeatures(field, distinct),
+        () => `${[...new Set(field.values)].slice(0, 3).join(" | ")}\n<${tagOf(field.slot)} ${field.source}`,
+      ),
+  );
+  for (const field of distinct) if (!kept.includes(field)) lendCaption(field, distinct);
+  return withoutDuplicates(mergeVariants(kept), kept);
 }
 
 /** Of fields that say the same, the fullest stays; among links, the one around the longest text. */
-function withoutDuplicates(candidates: Candidate[]): Candidate[] {
+function withoutDuplicates(candidates: Candidate[], all: Candidate[]): Candidate[] {
   const worth = (candidate: Candidate): number => {
-    const texts =
-      candidate.source === "link"
-        ? candidates.filter(({ source, trail }) => source === "text" && trail.includes(candidate.slot))
-        : [];
+    const texts = candidate.source === "link" ? textsIn(candidate, all) : [];
     const length = Math.max(0, ...texts.map(({ values }) => mean(values, (value) => value.length)));
     return (
       candidate.values.length +
@@ -66,14 +76,4 @@ function repeats(copy: Candidate, original: Candidate): boolean {
 
 function withoutFragments(addresses: string): string {
   return addresses.includes("#") ? addresses.replace(/#\S*/g, "") : addresses;
-}
-
-/** An address that hardly any record has is an accident of its text. */
-function isNoise(candidate: Candidate, all: Candidate[]): boolean {
-  const isRare = candidate.values.length <= Math.max(1, 0.04 * candidate.cells.length) && candidate.cells.length >= 8;
-  return (
-    isRare &&
-    candidate.source !== "text" &&
-    all.some((other) => other !== candidate && other.source === candidate.source)
-  );
 }

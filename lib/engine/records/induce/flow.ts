@@ -1,19 +1,19 @@
-import { hasWords, isShown, textIn } from "../../dom/content.ts";
+import { isCurrency } from "../../dom/amounts.ts";
+import { HEADING_TAG, hasWords, isShown, textIn } from "../../dom/content.ts";
 import { marksOf } from "../../dom/marks.ts";
 import { BLOCK_TAGS } from "../../dom/query.ts";
+import { raisedAs } from "../../dom/raised.ts";
+import { isFormerPrice } from "../../dom/struck.ts";
 import type { Element, Node } from "../../dom/tree.ts";
-import { flatten, groupBy, mode, share, variety } from "../../model/statistics.ts";
+import type { Features } from "../../model/linear.ts";
+import { flatten, groupBy, mean, mode, share, tally, variety } from "../../model/statistics.ts";
 import { isInline } from "../apply/items.ts";
 import { HIGHLIGHT } from "../apply/plan.ts";
+import { decide, featuresOf } from "./decide.ts";
 
-const EMPHASIS_TAGS: ReadonlySet<string> = new Set(
-  "b strong em i mark u font span sup sub code small abbr q s strike tt var kbd nobr".split(" "),
-);
-const CURRENCY = /^(?:[A-Z]{0,3}\p{Sc}|EUR|USD|GBP|CHF|zł|kr\.?|Kč|Ft|lei|руб\.?|元|円)$/u;
-const LONGEST_SIGN = 5;
+const EMPHASIS = /^(?:b|strong|em|i|u|font|sup|sub|code|abbr|q|tt|var|kbd|nobr)$/;
 const DECIMALS = /^[.,](?:\d\d|-+|–)?$/;
-/** An element is a field of its own if this share of the samples have it, as often and in the same place. */
-const STEADY = 0.7;
+const FIGURE = /^\p{Sc}?\s?\d[\d.,'’\s]*$/u;
 
 /** An inline element among its siblings. */
 interface Sighting {
@@ -25,6 +25,8 @@ interface Sighting {
   after: string;
   /** The nearest text on each side, loose or not. */
   neighbours: [string, string];
+  /** Whether it is a power or cents, or is followed at once by such. */
+  isRaised: boolean;
 }
 
 function keyOf(element: Element): string {
@@ -42,7 +44,8 @@ export function chooseFlow(instances: readonly (readonly Node[])[]): ((element: 
   if (sightings.length === 0) return undefined;
   const flowing = new Set<string>();
   for (const [key, group] of groupBy(sightings, ({ element }) => keyOf(element))) {
-    if (share(group, isPricePiece) >= 0.6 || isPartOfText(group, instances.length)) flowing.add(key);
+    const isWhole = share(group, (one) => one.isRaised || isPricePiece(one)) >= 0.6 || group.some(isCents);
+    if (isWhole || isPartOfText(group, instances.length)) flowing.add(key);
   }
   return flowing.size === 0 ? undefined : (element) => isInline(element) && flowing.has(keyOf(element));
 }
@@ -70,8 +73,11 @@ function sight(nodes: readonly Node[], instance: number): Sighting[] {
     if (node.kind !== "element" || !isShown(node)) continue;
     const text = isInline(node) ? textIn(node) : "";
     settle(text);
+    const isRaised = raisedAs(node) !== undefined;
+    if (previous && isRaised && loose.trim() === "") previous.isRaised = true;
     const neighbours: [string, string] = [loose.trim() || (previous?.text ?? ""), ""];
-    previous = text === "" ? undefined : { element: node, instance, text, before: loose, after: "", neighbours };
+    previous =
+      text === "" ? undefined : { element: node, instance, text, before: loose, after: "", neighbours, isRaised };
     if (previous) sightings.push(previous);
     loose = "";
   }
@@ -79,44 +85,73 @@ function sight(nodes: readonly Node[], instance: number): Sighting[] {
   return sightings;
 }
 
-function isPricePiece({ element, text, before, after, neighbours: [left, right] }: Sighting): boolean {
-  if (!/\d/.test(text) && text.length > LONGEST_SIGN) return false;
+/** Only some prices of a list may have cents, and then they are still part of all. */
+function isCents({ element, text, isRaised }: Sighting): boolean {
+  return raisedAs(element) === "cents" || (isRaised && /\p{Sc}/u.test(text));
+}
+
+function isPricePiece({ text, before, after, neighbours: [left, right] }: Sighting): boolean {
   // "CHF" set beside its amount by style alone would run into it.
-  const isWord = (part: string): boolean => /^\p{L}+$/u.test(part) && CURRENCY.test(part);
+  const isWord = (part: string): boolean => /^\p{L}+$/u.test(part) && isCurrency(part);
   if (before === "" && after === "" && [left, text, right].some(isWord)) return false;
-  const isAmount = (part: string): boolean => /^\d[\d.,'’\s]*$/.test(part);
-  const hasDigitAt = (part: string, end: 0 | -1): boolean => /\d/.test(part.at(end) ?? "");
-  if (CURRENCY.test(text)) return hasDigitAt(right, 0) || hasDigitAt(left, -1) || DECIMALS.test(left);
-  if (DECIMALS.test(text)) return hasDigitAt(left, -1) && (text.length > 1 || /^\d\d\b/.test(right));
-  const isCents = element.tag === "sup" || /cents|fraction|decimal/i.test(marksOf(element).join());
-  if (/^\d\d$/.test(text) && (/^[.,]$|\d[.,]$/.test(left) || (isCents && hasDigitAt(left, -1)))) return true;
-  if (!isAmount(text.replace(/^\p{Sc}\s?/u, ""))) return false;
-  return CURRENCY.test(left) || CURRENCY.test(right) || (DECIMALS.test(right) && (right.length > 1 || after === right));
+  if (isCurrency(text)) return /^\d/.test(right) || /\d$/.test(left) || DECIMALS.test(left);
+  if (DECIMALS.test(text)) return /\d$/.test(left) && (text.length > 1 || /^\d\d\b/.test(right));
+  if (/^\d\d$/.test(text) && /^[.,]$|\d[.,]$/.test(left)) return true;
+  const hasDecimals = DECIMALS.test(right) && (right.length > 1 || after === right);
+  return FIGURE.test(text) && (isCurrency(left) || isCurrency(right) || hasDecimals);
 }
 
 function isPartOfText(group: Sighting[], instances: number): boolean {
-  const [{ element }] = group as [Sighting];
-  const marks = marksOf(element);
-  if (element.tag === "mark" || marks.some((mark) => HIGHLIGHT.test(mark) && group.some(hasLooseNeighbour)))
-    return true;
-  if (share(group, ({ text, after }) => /[:：]$/.test(text) || /^\s?:/.test(after)) >= 0.5) return false;
   const amid = group.filter(hasLooseNeighbour);
+  const [{ element }] = group as [Sighting];
+  if (element.tag === "mark" || (amid.length > 0 && marksOf(element).some((mark) => HIGHLIGHT.test(mark)))) return true;
+  if (amid.length === 0 || group.every((one) => isFormerPrice(one.element))) return false;
+  const quoted = ({ before, text, after }: Sighting): string =>
+    `${before.trim().slice(-30)}‹${text}›${after.trim().slice(0, 30)}`;
+  const example = (): string => [...amid.slice(0, 2).map(quoted), `<${element.tag}`].join("\n");
+  return decide("flows", flowFeatures(group, amid, instances), example);
+}
+
+/** `amid` holds the sightings that have loose words beside them. */
+function flowFeatures(group: Sighting[], amid: Sighting[], instances: number): Features {
+  const [{ element }] = group as [Sighting];
+  const counts = [...tally(group.map(({ instance }) => instance)).values()];
+  const sides = mode(group.map(({ before, after }) => `${hasWords(before)} ${hasWords(after)}`));
+  const presence = counts.length / instances;
+  const isBare = marksOf(element).length === 0;
+  const isEmphasis = isBare && EMPHASIS.test(element.tag);
   // Text that is the same in every record is a label or a link word, not a sentence.
   const around = amid.map(({ before, after }) => `${before}|${after}`.replace(/[\d\s]+/g, ""));
-  const isEmphasis = marks.length === 0 && EMPHASIS_TAGS.has(element.tag);
-  if (amid.length === 0 || (amid.length > 1 && new Set(around).size <= Math.min(4, amid.length / 2))) return false;
-
-  const counts = [...groupBy(group, ({ instance }) => instance).values()].map(({ length }) => length);
-  const sides = mode(group.map(({ before, after }) => `${hasWords(before)} ${hasWords(after)}`));
-  const isRegular = mode(counts).share >= 0.8 && (sides.share >= 0.8 || (mode(counts).value ?? 1) > 1);
-  if (isRegular && counts.length >= STEADY * instances) {
-    const isLabel =
-      sides.value === "false true" && element.tag !== "em" && !/^(?:a|h[1-6])$/.test(element.parent?.tag ?? "");
-    const isQueryTerm = variety(group.map(({ text }) => text.toLowerCase())) < 0.2 && !isLabel;
-    return isEmphasis && isQueryTerm;
-  }
-  const isAtEdge = isRegular && sides.value !== "true true";
-  return isEmphasis || !(isAtEdge || (marks.length > 0 && amid.length < group.length / 2));
+  const fixed = 1 - variety(group.map(({ text }) => text.toLowerCase()));
+  const steadyValue = presence > 0.9 && sides.value !== "true true" ? mode(counts).share * (1 - fixed) : 0;
+  return featuresOf({
+    bias: 1,
+    presence,
+    regular: presence * mode(counts).share * sides.share,
+    steadyValue,
+    amidText: amid.length / group.length,
+    betweenWords: share(amid, ({ before, after }) => hasWords(before) && hasWords(after)),
+    sentenceGoesOn: share(amid, ({ after }) => /^[,.]? ?\p{Ll}/u.test(after)),
+    textAround: mean(amid, ({ before, after }) => Math.min(1, (before.trim().length + after.trim().length) / 100)),
+    variedAround: amid.length > 1 ? variety(around) : 0.5,
+    alwaysLeads:
+      new Set(group.filter(({ neighbours }) => !neighbours[0]).map(({ instance }) => instance)).size >
+        0.9 * instances && instances > 2,
+    separated: share(
+      amid,
+      ({ before, after }) => /\s[-–—|·•/]\s*$/.test(before.slice(-40)) || /^\s*[-–—|·•/]\s/.test(after),
+    ),
+    isLabel: share(group, ({ text, after }) => /[:：]$/.test(text) || /^\s?:/.test(after)),
+    labelled: share(amid, ({ before }) => /[:：]\s*$/.test(before)),
+    fixedAtEdge: sides.value === "true true" || (isEmphasis && presence < 0.9) ? 0 : fixed * sides.share,
+    figures: share(group, ({ text }) => /\d/.test(text)),
+    wordless: share(group, ({ text }) => !hasWords(text)),
+    emphasis: isEmphasis ? 1 - steadyValue : 0,
+    emphasisInTitle:
+      EMPHASIS.test(element.tag) && (element.parent?.tag === "a" || HEADING_TAG.test(element.parent?.tag ?? "")),
+    link: element.tag === "a",
+    classed: !isBare,
+  });
 }
 
 function hasLooseNeighbour({ before, after }: Sighting): boolean {

@@ -1,9 +1,14 @@
-import { groupBy, mean, share, tally } from "../../model/statistics.ts";
+import { isFormerPrice } from "../../dom/struck.ts";
+import { flatten, groupBy, mean, share, tally, variety } from "../../model/statistics.ts";
+import { isCell } from "../apply/align.ts";
 import type { Item } from "../apply/items.ts";
+import { FORMER_PRICE, isIconSign, signsOf } from "../apply/signs.ts";
 
 /** The labels that tell look-alike siblings apart, such as the rows of a list of facts. */
 export interface Labels {
   of: Map<Item, string>;
+  /** The items whose label is a sign, not words. */
+  signed: Set<Item>;
   /** Whether two labels surely name different fields. */
   differ: (a: string, b: string) => boolean;
 }
@@ -15,7 +20,13 @@ const LONGEST_PAIR = 32;
 export function findLabels(rows: Item[][], keyOf: (item: Item) => string): Labels {
   const of = new Map<Item, string>();
   const stated = new Set<string>();
+  const signed = new Set<Item>();
   const together = new Set<string>();
+  const sign = (item: Item, label: string): void => {
+    of.set(item, label);
+    signed.add(item);
+    stated.add(label);
+  };
   const crowded = new Set(
     rows.flatMap((row) => [...tally(row.map(keyOf))].flatMap(([key, count]) => (count > 1 ? key : []))),
   );
@@ -25,10 +36,16 @@ export function findLabels(rows: Item[][], keyOf: (item: Item) => string): Label
       of.set(item, label);
       stated.add(label);
     }
-    const unlabelled = alike.map((row) => row.filter((item) => !of.has(item)));
-    for (const [item, label] of impliedLabels(unlabelled, together)) of.set(item, label);
+    const unlabelled = (): Item[][] => alike.map((row) => row.filter((item) => !of.has(item)));
+    for (const [item, label] of impliedLabels(unlabelled(), together)) of.set(item, label);
+    for (const [item, label] of tellingSigns(unlabelled())) sign(item, label);
   }
-  return { of, differ: (a, b) => a !== b && (stated.has(a) || stated.has(b) || together.has(`${a}\n${b}`)) };
+  for (const item of flatten(rows)) {
+    const { element, tag } = item;
+    if (element && !isCell(tag) && (!of.has(item) || signed.has(item)) && isFormerPrice(element))
+      sign(item, FORMER_PRICE);
+  }
+  return { of, signed, differ: (a, b) => a !== b && (stated.has(a) || stated.has(b) || together.has(`${a}\n${b}`)) };
 }
 
 /** "Review: ..." in one title is no label. One that recurs is, and so are rare ones among recurring ones. */
@@ -40,7 +57,7 @@ function statedLabels(rows: Item[][]): [Item, string][] {
     return label && !item.text.startsWith("::", label.length) ? [[item, label]] : [];
   });
   const counts = tally(found.map(([, label]) => label));
-  const recurs = (label: string): boolean => (counts.get(label) ?? 0) >= Math.max(2, 0.15 * rows.length);
+  const recurs = (label: string): boolean => (counts.get(label) ?? 0) >= fewest(rows);
   const isLabelledList = found.length >= 0.7 * items.length && share(found, ([, label]) => recurs(label)) >= 0.6;
   return found.filter(([, label]) => isLabelledList || recurs(label));
 }
@@ -50,7 +67,7 @@ function impliedLabels(rows: Item[][], together: Set<string>): [Item, string][] 
   const candidates = new Map(rows.flat().map((item) => [item, item.impliedLabels]));
   const counts = tally([...candidates.values()].flatMap((labels) => [...new Set(labels)]));
   const labelOf = (item: Item): string | undefined =>
-    candidates.get(item)?.find((label) => (counts.get(label) ?? 0) >= Math.max(2, 0.15 * rows.length));
+    candidates.get(item)?.find((label) => (counts.get(label) ?? 0) >= fewest(rows));
   const repeated = new Set<string | undefined>([undefined]);
   const proven = new Set<string>();
   for (const row of rows) {
@@ -67,6 +84,40 @@ function impliedLabels(rows: Item[][], together: Set<string>): [Item, string][] 
     return label && proven.has(label) && !repeated.has(label) ? [[item, label]] : [];
   });
   // Labels over long values, or over few of the items, are more likely a list's recurring categories.
-  const isPairs = mean(found, ([item]) => item.text.length) < LONGEST_PAIR;
+  // With two numbers, as in "Soup no. 2 $5", the words are a name.
+  const isPairs =
+    mean(found, ([item]) => item.text.length) < LONGEST_PAIR &&
+    share(found, ([{ text }]) => /\d [^\d–-]+\d|\d\s\d+[.,]/.test(text)) < 0.8;
   return isPairs && found.length >= 0.4 * candidates.size ? found : [];
+}
+
+/** Signs that recur, once in a record, where position alone does not tell the items apart. */
+function tellingSigns(rows: Item[][]): [Item, string][] {
+  const filled = rows.filter(({ length }) => length > 0);
+  const longest = Math.max(0, ...filled.map(({ length }) => length));
+  if (longest < 2 || isCell(filled[0]?.[0]?.tag ?? "")) return [];
+  const sightings = filled.flatMap((row) =>
+    row.flatMap((item, place) => signsOf(item).map((sign) => ({ sign, item, row, place }))),
+  );
+  const signs = groupBy(sightings, ({ sign }) => sign);
+  // An icon that comes with its words, such as a country's flag, is part of a value.
+  const areIconsFew = [...signs.keys()].filter(isIconSign).length <= longest + 2;
+  const telling = [...signs].filter(([sign, seen]) => {
+    const once = new Set(seen.map(({ row }) => row)).size;
+    const isPlaced =
+      (seen.length === filled.length || filled.every(({ length }) => length === longest)) &&
+      seen.every(({ place }) => place === seen[0]?.place);
+    const isField = !isIconSign(sign) || (areIconsFew && variety(seen.map(({ item }) => item.text)) > 0);
+    return sign !== FORMER_PRICE && once >= fewest(rows) && once === seen.length && !isPlaced && isField;
+  });
+  const known = new Set(telling.map(([sign]) => sign));
+  return sightings
+    .filter(({ sign }) => known.has(sign))
+    .reverse()
+    .map(({ item, sign }) => [item, sign]);
+}
+
+/** How often a label must be seen to be one. */
+function fewest(rows: Item[][]): number {
+  return Math.max(2, 0.15 * rows.length);
 }

@@ -9,7 +9,6 @@ import { type Candidate, fillOf, tagOf } from "./candidate.ts";
 import { induceHeadings } from "./headings.ts";
 
 import { inducePaths } from "./paths.ts";
-import { withoutSpares } from "./spares.ts";
 import type { Sample, Trial } from "./table.ts";
 
 /** The part of a wrapper that reads a page. */
@@ -24,7 +23,7 @@ const SOURCES = ["image", "text", "link"] as const;
  * `samples` holds all the records, not a few. */
 export function layOut(trial: Trial, samples: readonly Sample[], breaks: number | undefined): Layout {
   const context = valueContext((samples[0] as Sample).page);
-  const typed = withoutSpares(trial.fields).map((field) => ({
+  const typed = trial.fields.map((field) => ({
     ...field,
     type: inferType(
       field.cells.map((cell) => cell?.value ?? null),
@@ -36,10 +35,10 @@ export function layOut(trial: Trial, samples: readonly Sample[], breaks: number 
   const ids = new Map<string, string>();
   const fields = typed.map((field, n): Field => {
     const id = `f${n + 1}`;
-    for (const probe of [field, ...field.twins]) ids.set(probe.id, id);
+    for (const probe of [field, ...field.variants]) ids.set(probe.id, id);
     const label = field.source === "text" ? labelOf(field) : undefined;
     const { source, type } = field;
-    const list = [field, ...field.twins].some((probe) => probe.list);
+    const list = [field, ...field.variants].some((probe) => probe.list);
     return {
       id,
       name: id,
@@ -53,7 +52,7 @@ export function layOut(trial: Trial, samples: readonly Sample[], breaks: number 
   const records: MarkupLocator = {
     kind: "markup",
     parents: inducePaths(samples.flatMap(({ spans }) => parentsOf(spans))),
-    template: bind(trial.slots, ids, true),
+    template: bind(trial.slots, ids),
     ...(breaks && { breaks }),
   };
   return { fields, records };
@@ -86,7 +85,9 @@ export function withHeadings({ fields, records }: Layout, page: ParsedPage, span
 }
 
 /** Gives slots their fields' final ids, and drops what neither reads a field nor keeps a look-alike out of one. */
-function bind(slots: readonly Slot[], ids: ReadonlyMap<string, string>, isRoot = false): Slot[] {
+function bind(slots: readonly Slot[], ids: ReadonlyMap<string, string>, parent?: Slot): Slot[] {
+  // A part that no field reads still ends the one before it.
+  const isPart = parent?.parted;
   const bound = slots.map(({ children, text, link, image, prefix, ...rest }): Slot => {
     const slot: Slot = rest;
     const probes = { text, link, image };
@@ -94,13 +95,13 @@ function bind(slots: readonly Slot[], ids: ReadonlyMap<string, string>, isRoot =
       const id = ids.get(probes[source] ?? "");
       if (id) slot[source] = id;
     }
-    if (prefix && slot.text) slot.prefix = prefix;
-    const inner = bind(children ?? [], ids);
+    if (prefix && (slot.text || isPart)) slot.prefix = prefix;
+    const inner = bind(children ?? [], ids, slot);
     if (inner.some(readsField)) slot.children = inner;
     return slot;
   });
   const readers = new Set(bound.filter(readsField).map(tagOf));
-  return bound.filter((slot) => isRoot || !slot.optional || readers.has(tagOf(slot)) || readers.has(TEXT_TAG));
+  return bound.filter((slot) => !parent || !slot.optional || readers.has(tagOf(slot)) || readers.has(TEXT_TAG));
 }
 
 function readsField(slot: Slot): boolean {

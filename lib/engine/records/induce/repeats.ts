@@ -1,105 +1,145 @@
+import { hasAmount } from "../../dom/amounts.ts";
 import { findIn, imageOf, linkOf, piecesOf } from "../../dom/content.ts";
 import { marksOf, TEXT_TAG, wordsOf } from "../../dom/marks.ts";
-import { flatten, groupBy, mean, mode, share, variety } from "../../model/statistics.ts";
+import type { Features } from "../../model/linear.ts";
+import { flatten, groupBy, mean, mode, share, sum, variety } from "../../model/statistics.ts";
 import { isCell } from "../apply/align.ts";
 import type { Item } from "../apply/items.ts";
+import { decide, featuresOf } from "./decide.ts";
+import type { Labels } from "./labels.ts";
 
 const LIST_WORD =
   /^(?:tags?|authors?|categor(?:y|ies)|cats|genres?|topics?|keywords?|chips?|badges|labels|skills?|pills?|swatch(?:es)?)$/;
 const CONJUNCTION = /^[\s,]*(?:and|und|et|y|e|en|or|и)$/i;
 const PARAGRAPH = 60;
+const ITEMS_COMPARED = 8;
 
 /**
  * Gathers each sample's items into runs. A run of several is a field that repeats, such as tags. Look-alikes that
  * are different things by position, such as a company and its town, stay apart.
  */
-export function gatherRuns(rows: Item[][], keyOf: (item: Item) => string | undefined): Item[][][] {
-  const mayRepeat = (item: Item, n: number, row: Item[]): boolean =>
-    n > 0 && (item.tag === TEXT_TAG || keyOf(item) === keyOf(row[n - 1] as Item));
-  if (!rows.some((row) => row.some(mayRepeat))) return rows.map((row) => row.map((item) => [item]));
-  const gather = (row: Item[], repeats: (key: string) => boolean): Item[][] => {
+export function gatherRuns(rows: Item[][], keyOf: (item: Item) => string, labels: Labels): Item[][][] {
+  // What follows a caption may repeat. An item that holds its own label is a fact, and one of a kind.
+  const kindOf = (item: Item): string | undefined => {
+    const label = labels.of.get(item);
+    return label === undefined || (label === item.runLabel && !item.isCaption)
+      ? `${keyOf(item)} ${label ?? ""}`
+      : undefined;
+  };
+  const gather = (row: Item[], repeats: (kind: string) => boolean): Item[][] => {
     const runs: Item[][] = [];
+    let open: Item[] = [];
     row.forEach((item, n) => {
-      const run = runs.at(-1);
-      const key = run?.[0] && keyOf(run[0]);
-      const next = row[n + 1];
-      if (!run || key === undefined || !repeats(key)) runs.push([item]);
-      else if (keyOf(item) === key) run.push(item);
-      else if (!(item.tag === TEXT_TAG && next && keyOf(next) === key && CONJUNCTION.test(item.text)))
-        runs.push([item]);
+      const [first] = open;
+      const isAlike = (other: Item | undefined): boolean => Boolean(first && other && keyOf(other) === keyOf(first));
+      if (isAlike(item) && !labels.of.has(item)) open.push(item);
+      else if (!(item.tag === TEXT_TAG && isAlike(row[n + 1]) && CONJUNCTION.test(item.text))) {
+        const [run, kind] = [[item], kindOf(item)];
+        runs.push(run);
+        // A salary among the tags does not end them.
+        if (!(isAlike(item) && labels.signed.has(item))) open = kind !== undefined && repeats(kind) ? run : [];
+      }
     });
     return runs;
   };
-  const tentative = groupBy(flatten(rows.map((row) => gather(row, () => true))), ([item]) => item && keyOf(item));
-  const repeating = new Set([...tentative].flatMap(([key, runs]) => (key !== undefined && isList(runs) ? key : [])));
-  return rows.map((row) => gather(row, (key) => repeating.has(key)));
+  const tentative = groupBy(flatten(rows.map((row) => gather(row, () => true))), ([item]) => item && kindOf(item));
+  const lists = [...tentative].filter(([, runs]) => {
+    const long = runs.filter(({ length }) => length > 1).map((run) => run.slice(0, ITEMS_COMPARED));
+    const example = (): string =>
+      [...long.slice(0, 3).map((run) => run.map(({ text }) => text).join(" | ")), `<${long[0]?.[0]?.tag}`].join("\n");
+    return long.length > 0 && decide("isList", listFeatures(runs, long), example);
+  });
+  const repeating = new Set(lists.map(([kind]) => kind));
+  return rows.map((row) => gather(row, (kind) => repeating.has(kind)));
 }
 
-function isList(runs: Item[][]): boolean {
-  const long = runs.filter((run) => run.length > 1).map((run) => run.slice(0, 8));
-  const first = long[0]?.[0];
-  if (!first) return false;
+/** `long` holds the runs of more than one item. */
+function listFeatures(runs: Item[][], long: Item[][]): Features {
+  const items = flatten(long);
+  const [{ tag, marks, element }] = items as [Item];
   const neighbours = long.flatMap((run) => run.slice(1).map((item, n): [Item, Item] => [run[n] as Item, item]));
   const lengths = runs.map(({ length }) => length);
   const range = Math.max(...lengths) - Math.min(...lengths);
-  const items = flatten(long);
-  const isCard = mean(items, (item) => piecesOf(item.nodes, 4).length + (findIn(item.nodes, imageOf) ? 1 : 0)) >= 3;
-  const isUniform = share(neighbours, ([a, b]) => formOf(a) === formOf(b)) >= 0.7;
-  if (isCell(first.tag)) return isCard && isUniform;
-  const isProse = first.tag === "p" || first.tag === TEXT_TAG;
-  if (isProse && range > 0 && mean(runs, ([item]) => item?.text.length ?? 0) > PARAGRAPH && mode(lengths).share < 0.9) {
-    if (mean(neighbours, ([, item]) => item.text.length) > PARAGRAPH) return true;
-  }
-  if (isNamedAsList(first) && (isUniform || range > 1)) return true;
-  if (range > 2 && first.marks.length > 0 && mode(lengths).share < 0.6) return true;
-  if (!isUniform)
-    return range > 2 && mode(lengths).share < 0.5 && first.tag !== TEXT_TAG && first.tag !== "div" && swapsPlaces(runs);
-  if (swapsPlaces(runs) || (isCard && first.marks.length > 0) || items.every((item) => item.text === "")) return true;
-  const isBullets =
-    first.tag === "li" &&
-    Math.min(...lengths) >= 4 &&
-    formOf(first) !== "number" &&
-    variety(items.map(({ text }) => text)) > 0.95;
-  if (isBullets) return true;
-  const isLong = mean(runs, ({ length }) => length) >= 3;
-  if (share(neighbours, leadAlike) >= 0.8 && (range > 0 || isLong)) return true;
-  if (isLong && share(items, (item) => piecesOf(item.nodes, 2).length > 1) >= 0.8) return true;
-  return (
-    range > 1 ||
-    (range > 0 &&
-      Math.min(...lengths) === 1 &&
-      (first.tag === "li" || first.marks.length > 0) &&
-      runs.length > 2 * (runs.length - long.length))
-  );
+  const firstTwo = [0, 1].map((place) => long.map((run) => run[place] as Item));
+  const gap = (measure: (items: Item[]) => number): number =>
+    Math.abs(measure(firstTwo[0] ?? []) - measure(firstTwo[1] ?? []));
+  const words = [...marks, ...(element?.parent ? marksOf(element.parent) : [])].map(wordsOf);
+  const isCard = mean(items, ({ nodes }) => piecesOf(nodes, 4).length + (findIn(nodes, imageOf) ? 1 : 0)) >= 3;
+  const sameForm = share(neighbours, ([a, b]) => formOf(a) === formOf(b));
+  const sameMarkup = share(neighbours, ([a, b]) => markupOf(a) === markupOf(b));
+  return featuresOf({
+    bias: 1,
+    range: Math.log2(1 + Math.min(range, 7)),
+    steadyLength: mode(lengths).share * Math.min(1, (runs.length - 1) / 3),
+    length:
+      Math.log2(
+        Math.min(
+          ITEMS_COMPARED,
+          mean(long, ({ length }) => length),
+        ),
+      ) - 1,
+    tooManyToBeFields: Math.max(...lengths) > 3 * ITEMS_COMPARED && !isCell(tag),
+    sometimesOne: long.length < runs.length,
+    sameForm,
+    knownByPlace: knownByPlace(long),
+    fixedWords:
+      long.length > 2 && firstTwo.every((some) => some[0]?.text && variety(some.map(({ text }) => text)) === 0),
+    bullets: tag === "li" ? share(items, ({ text }) => text.split(" ").length > 2) : 0,
+    sameMarkup,
+    lengthGap: Math.min(
+      2,
+      gap((some) => mean(some, ({ text }) => Math.log(text.length + 2))),
+    ),
+    varietyGap: gap((some) => variety(some.map(({ text }) => text))),
+    swapsPlaces: Math.min(1, 3 * swapsPlaces(runs)),
+    leadAlike: share(neighbours, leadAlike),
+    namedAsList: words.some((parts) => LIST_WORD.test(parts.at(-1) ?? "") || parts.includes("tags")),
+    paragraphs: share(neighbours, (pair) => pair.every(({ text }) => text.length > PARAGRAPH)),
+    wordless: share(items, ({ text }) => text === ""),
+    figures: share(items, ({ text }) => /^\P{L}{0,3}\d/u.test(text)),
+    someFigures: share(long, (run) => new Set(run.map(({ text }) => /^\P{L}{0,3}\d/u.test(text))).size > 1),
+    alikeCards: isCard ? sameMarkup : 0,
+    alikePairs: share(
+      neighbours,
+      ([a, b]) =>
+        piecesOf(a.nodes, 2).length > 1 &&
+        markupOf(a) === markupOf(b) &&
+        a.nodes.some((node) => node.kind === "element"),
+    ),
+    classed: marks.length > 0,
+    [`tag.${isCell(tag) ? "td" : /^(?:#text|a|li|p|div)$/.test(tag) ? tag : "other"}`]: 1,
+  });
 }
 
-/** Roughly what an item is made of. */
-function formOf({ nodes, text }: Item): string {
-  const child = nodes.find((node) => node.kind === "element");
-  const words = /^[^\p{L}]+$/u.test(text)
-    ? "number"
-    : text.length > 2 * PARAGRAPH
-      ? "long"
-      : /^\P{L}*\d/u.test(text)
-        ? "amount"
-        : "words";
-  return child ? child.tag + (marksOf(child)[0] ?? "") : words;
+/** How much better an item's look is foretold by its place in the run than by the items at large. */
+function knownByPlace(runs: Item[][]): number {
+  const lookOf = (item: Item): string =>
+    formOf(item) + markupOf(item) + (/\d ?(\D{1,8})$/.exec(item.text.slice(-12))?.[1] ?? "");
+  const looks = runs.flatMap((run) => run.map((item, place) => ({ place, look: lookOf(item) })));
+  const usualIn = (some: typeof looks): number =>
+    Math.max(0, mode(some.map(({ look }) => look)).share * some.length - 1);
+  const places = [...groupBy(looks, ({ place }) => place).values()];
+  return Math.max(0, (2 * (sum(places, usualIn) - usualIn(looks))) / looks.length);
 }
 
-function isNamedAsList({ marks, element }: Item): boolean {
-  const around = element?.parent ? marksOf(element.parent) : [];
-  return [...marks, ...around].some(
-    (mark) => LIST_WORD.test(wordsOf(mark).at(-1) ?? "") || wordsOf(mark).includes("tags"),
-  );
+/** Roughly what an item's text is. */
+function formOf({ text }: Item): string {
+  if (hasAmount(text)) return "money";
+  return /^\P{L}+$/u.test(text) ? "number" : text.length > PARAGRAPH ? "long" : /\d/.test(text) ? "digits" : "words";
 }
 
-/** Whether the same values turn up first in some records and later in others. */
-function swapsPlaces(runs: Item[][]): boolean {
+function markupOf({ nodes }: Item): string {
+  const first = nodes.find((node) => node.kind === "element");
+  return first ? first.tag + (marksOf(first)[0] ?? "") : "";
+}
+
+/** The share of later values that come first in another record. */
+function swapsPlaces(runs: Item[][]): number {
   const firsts = new Set(runs.map(([item]) => item?.text));
   const later = runs.flatMap(([first, ...rest]) =>
-    rest.slice(0, 8).filter(({ text }) => /\p{L}/u.test(text) && text !== first?.text),
+    rest.slice(0, ITEMS_COMPARED).filter(({ text }) => /\p{L}/u.test(text) && text !== first?.text),
   );
-  return share(later, ({ text }) => firsts.has(text)) >= 0.2;
+  return share(later, ({ text }) => firsts.has(text));
 }
 
 /** Whether two items link into the same folder or script. */

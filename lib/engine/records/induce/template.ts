@@ -11,6 +11,7 @@ import {
 } from "../../dom/content.ts";
 import { commonMarks, formatPattern, parsePattern, TEXT_TAG } from "../../dom/marks.ts";
 import { attribute, BLOCK_TAGS } from "../../dom/query.ts";
+import { raisedAs } from "../../dom/raised.ts";
 import { tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
 import { collect, flatten, mean, mode, share, tally } from "../../model/statistics.ts";
@@ -18,6 +19,8 @@ import type { FieldSource, Slot } from "../../schema/types.ts";
 import { spread } from "../../values/cells.ts";
 import { isCell, isSameTag } from "../apply/align.ts";
 import { Item, isInline, itemsOf, labelKey, leadingLabel } from "../apply/items.ts";
+import { labelsIn } from "../apply/parts.ts";
+import { isSign } from "../apply/signs.ts";
 import type { Span } from "../apply/spans.ts";
 import { alignSamples, areAlike, type Draft, draftOf } from "./drafts.ts";
 import { chooseFlow } from "./flow.ts";
@@ -71,7 +74,7 @@ function growSlots(drafts: Draft[], instances: number, trail: Slot[], probes: Pr
     };
     if (draft.runs.length < instances) slot.optional = true;
     if (draft.runs.some((run) => run.length > 1)) slot.repeats = true;
-    if (draft.label) slot.label = draft.label;
+    if (draft.label) slot[isSign(draft.label) ? "sign" : "label"] = draft.label;
     const rivals = drafts.filter((other) => other !== draft && isSameTag(other.tag, draft.tag));
     const cues = rivals.length > 0 && !draft.label ? tellingCues(items, rivals) : [];
     if (cues.length > 0) slot.cues = cues;
@@ -103,10 +106,11 @@ function tellingCues(items: Item[], rivals: Draft[]): string[] {
 
 function fillSlot(slot: Slot, items: Item[], above: Slot[], probes: Probe[]): Slot {
   const trail = [...above, slot];
-  const probe = (source: FieldSource): void => {
+  const probe = (source: FieldSource, path = trail): void => {
+    const own = path.at(-1) as Slot;
     if (probes.length >= MOST_PROBES) return;
-    slot[source] = `f${probes.length + 1}`;
-    probes.push({ id: slot[source], source, slot, trail, list: trail.some(({ repeats }) => repeats) });
+    own[source] = `f${probes.length + 1}`;
+    probes.push({ id: own[source], source, slot: own, trail: path, list: path.some(({ repeats }) => repeats) });
   };
   const elements = collect(items, ({ element }) => element);
   const columns = above.length === 0 ? columnDrafts(elements) : undefined;
@@ -117,9 +121,12 @@ function fillSlot(slot: Slot, items: Item[], above: Slot[], probes: Probe[]): Sl
     const holds = (read: (element: Element) => unknown): boolean =>
       share(items, (item) => findIn(item.scope, read)) > (isLong || elements.length === 0 ? 0.5 : 0);
     if (holds(imageOf)) probe("image");
-    if (items.some(({ text, tag }) => text !== "" || tag === "img")) probe("text");
+    const parts = trail.slice(-2).some(({ match }) => /^(?:h[1-6]|a)\b/.test(match)) ? [] : labelledParts(items);
+    if (parts.length > 0) Object.assign(slot, { parted: true, children: parts });
+    else if (items.some(({ text, tag }) => text !== "" || tag === "img")) probe("text");
+    for (const part of parts) probe("text", [...trail, part]);
     if (holds(targetOf)) probe("link");
-    const prefix = commonPrefix(items);
+    const prefix = slot.text && commonPrefix(items);
     if (prefix) slot.prefix = prefix;
     const hidden = mode(elements.map((element) => hiddenChild(element)?.tag));
     if (hidden.value && slot.text) slot.hidden = hidden.value;
@@ -154,6 +161,7 @@ function keepLineTogether(probes: Probe[], start: number): void {
 function childRows(items: Item[], isRecord: boolean): Item[][] | undefined {
   const hasElements = ({ nodes }: Item): boolean => nodes.some(({ kind }) => kind === "element");
   if (!items.some(hasElements)) return undefined;
+  if (items.some(isSplitPrice)) return undefined;
   const flows = chooseFlow(items.map(({ nodes }) => nodes));
   const rows = withContent(items.map(({ nodes }) => firstChildren(itemsOf(nodes, flows))));
   const filled = rows.filter((row) => row.length > 0);
@@ -167,6 +175,14 @@ function childRows(items: Item[], isRecord: boolean): Item[][] | undefined {
   if (items.every(({ nodes }) => piecesOf(nodes, 2).length < 2) && varies(filled) && holdsOneThing(rows))
     return undefined;
   return !isRecord && isIrregular && isProse(items, filled) ? undefined : rows;
+}
+
+/** A price whose cents stand in a block of their own. */
+function isSplitPrice({ nodes, text }: Item): boolean {
+  return (
+    nodes.some((node) => node.kind === "element" && raisedAs(node) === "cents") &&
+    /^\P{L}{0,3}\D{0,3}\d[\d.,]*\D{0,4}$/u.test(text)
+  );
 }
 
 function firstChildren(items: Item[]): Item[] {
@@ -232,6 +248,29 @@ function commonPrefix(items: Item[]): string | undefined {
   return top.value && top.share >= 0.8 && texts.length > 1
     ? labels.find((label) => label && labelKey(label) === top.value)
     : undefined;
+}
+
+/** A slot for each label that recurs inside the texts, as in "Name: Ana, Age: 20", and one for what comes before them. */
+function labelledParts(items: Item[]): Slot[] {
+  const texts = items.map(({ text }) => labelsIn(text));
+  const uses = tally(flatten(texts).map(({ words }) => labelKey(words)));
+  const recurring = texts.map((labels) =>
+    labels
+      .filter(({ words }) => (uses.get(labelKey(words)) ?? 0) >= Math.max(2, 0.15 * items.length))
+      .filter(({ end }, n, all) => end !== all[n - 1]?.end),
+  );
+  const isParted =
+    (recurring.some(({ length }) => length > 1) && share(recurring, ({ length }) => length) >= 0.5) ||
+    share(recurring, ([label]) => label?.isDelimited && label.start > 0) >= 0.5;
+  if (!isParted) return [];
+  const labels = new Map(
+    flatten(recurring.toSorted((a, b) => b.length - a.length)).map(({ words }) => [labelKey(words), words]),
+  );
+  return [undefined, ...labels.values()].map((prefix) => ({
+    match: TEXT_TAG,
+    optional: true,
+    ...(prefix && { prefix }),
+  }));
 }
 
 /** For the rows of a table with headers or spanning cells, a slot for each column. */
