@@ -9,7 +9,7 @@ import { LIMITS } from "../lib/engine/limits.ts";
 import { report } from "./support/measure.ts";
 import { generatedPage, generatedPageOfSize } from "./support/pages.ts";
 
-const SMALL = { records: 20, warmUp: 50, uploads: 300, targetMs: 30 };
+const SMALL = { records: 20, uploads: 500, targetMs: 30 };
 const SLOWEST_GET_MS = 200;
 const CLOCK_TICK_MS = 10;
 
@@ -37,15 +37,15 @@ export async function run(): Promise<void> {
 
 async function smallUploads({ upload, processorMs }: Server): Promise<void> {
   const page = (n: number): Buffer => Buffer.from(generatedPage(SMALL.records, "cards", n * SMALL.records));
-  const uploadAll = async (first: number, count: number): Promise<void> => {
+  const costOf = async (first: number, count: number): Promise<number> => {
+    const before = processorMs();
     for (let n = first; n < first + count; n++) await upload(`small/${n}.html`, page(n));
+    return (processorMs() - before) / count;
   };
-  await uploadAll(0, SMALL.warmUp);
-  const before = processorMs();
-  await uploadAll(SMALL.warmUp, SMALL.uploads);
-  const each = (processorMs() - before) / SMALL.uploads;
+  const [cold, warm] = [await costOf(0, SMALL.uploads), await costOf(SMALL.uploads, SMALL.uploads)];
   const size = (page(SMALL.uploads).length / 1000).toFixed(1);
-  report(`a ${size} KB upload: ${each.toFixed(1)} ms of processor time`, each < SMALL.targetMs);
+  report(`a ${size} KB upload, among the first ${SMALL.uploads}: ${cold.toFixed(1)} ms of processor time`);
+  report(`among the next ${SMALL.uploads}: ${warm.toFixed(1)} ms`, warm < SMALL.targetMs);
 }
 
 async function largestUpload({ upload, url }: Server): Promise<void> {

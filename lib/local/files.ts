@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, fsync, mkdirSync, openSync, renameSync, writeFileSync } from "node:fs";
-import { readdir, rmdir, stat, unlink, writeFile } from "node:fs/promises";
+import { closeSync, fsync, mkdirSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { readdir, readFile, rmdir, stat, unlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 
 type Body = Uint8Array | string | AsyncIterable<Uint8Array | string>;
 
 const MOVE_TRIES = 10;
-/** Handing a call to another thread costs more than such a write. Only flushing, which waits for the disk, goes there. */
+/** Handing a call to another thread costs more than reading or writing so little. Flushing always goes there. */
 const SMALL_BYTES = 256 * 1024;
 
 const flush = promisify(fsync);
@@ -32,6 +32,12 @@ export async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined>
     if (hasCode(error, "ENOENT", "ENOTDIR", "ENAMETOOLONG")) return undefined;
     throw error;
   }
+}
+
+/** Undefined for a path that does not exist. */
+export function readWhole(path: string): Promise<Buffer | undefined> {
+  const read = async (): Promise<Buffer> => (statSync(path).size <= SMALL_BYTES ? readFileSync(path) : readFile(path));
+  return unlessMissing(read());
 }
 
 export async function removeFile(path: string): Promise<void> {

@@ -1,9 +1,9 @@
-import { open, readFile, stat } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { InvalidFieldError } from "../service/errors.ts";
 import type { DownloadOptions, ObjectInfo, Objects } from "../service/ports.ts";
-import { filesBelow, removeEmptyFolders, removeFile, unlessMissing, writeWhole } from "./files.ts";
+import { filesBelow, readWhole, removeEmptyFolders, removeFile, unlessMissing, writeWhole } from "./files.ts";
 
 export const DOWNLOAD_PATH = "/local/download";
 
@@ -29,7 +29,7 @@ export class FolderObjects implements Objects {
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
-    return unlessMissing(readFile(this.#path(key)));
+    return readWhole(this.#path(key));
   }
 
   async stream(key: string, start = 0): Promise<Readable | undefined> {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename } from "node:fs/promises";
+import { readFileSync } from "node:fs";
+import { mkdir, readdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { type Delivery, MAX_ATTEMPTS } from "../service/messages.ts";
 import type { Log } from "../service/ports.ts";
@@ -128,7 +129,7 @@ export class FolderQueue<Job> {
     const deadline = performance.now() + TIME_SLICE_MS;
     const remainingMs = (): number => (this.#consumer ? deadline - performance.now() : 0);
     try {
-      const job = JSON.parse(await readFile(this.#path(ticket), "utf8")) as Job;
+      const job = JSON.parse(readFileSync(this.#path(ticket), "utf8")) as Job;
       await consumer(job, { attempt: ticket.attempts, remainingMs, idle: this.#idler() });
       await removeFile(this.#path(ticket));
     } catch (error) {

@@ -1,9 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { UploadRef } from "../service/messages.ts";
 import type { Inbox, InboxFile, Queues, UploadTarget } from "../service/ports.ts";
 import type { DataFolder } from "./data-folder.ts";
-import { removeFile, unlessMissing, writeWhole } from "./files.ts";
+import { readWhole, removeFile, writeWhole } from "./files.ts";
 
 export const UPLOAD_PATH = "/local/upload";
 
@@ -27,11 +26,11 @@ export class StagedUploads implements Inbox {
   }
 
   async read(upload: UploadRef, maxBytes: number): Promise<InboxFile | undefined> {
-    const facts = await unlessMissing(readFile(this.#path(upload, "json"), "utf8"));
+    const facts = await readWhole(this.#path(upload, "json"));
     if (facts === undefined) return undefined;
-    const file = JSON.parse(facts) as InboxFile;
+    const file = JSON.parse(facts.toString()) as InboxFile;
     if (file.size > maxBytes) return file;
-    const bytes = await unlessMissing(readFile(this.#path(upload, "page")));
+    const bytes = await readWhole(this.#path(upload, "page"));
     return bytes && { ...file, bytes };
   }
 

@@ -14,6 +14,8 @@ interface Options {
 }
 
 const DEFAULT_PORT = 8470;
+/** For the threads that parse: the tree of a small page then dies young, without ever being copied. */
+const FEWER_COLLECTIONS = "--min-semi-space-size=16";
 
 /** Takes `env:NAME` too, as the construct's `secrets` prop has its references. */
 function secretNames(text: string, earlier: string[] = []): string[] {
@@ -35,7 +37,7 @@ export function register(program: Command, io: Io): void {
 }
 
 async function serve(options: Options, io: Io): Promise<void> {
-  setV8Flag(LESS_INLINING);
+  for (const flag of [LESS_INLINING, FEWER_COLLECTIONS]) setV8Flag(flag);
   const system = await startSystem({ ...options, secrets: options.secret, log: streamLog(io.streams.stderr) });
   const stopping = interrupted();
   io.note(`tpgrid is at ${system.url}`);

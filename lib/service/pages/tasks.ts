@@ -1,5 +1,4 @@
 import { pipeline, Readable } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { createGzip } from "node:zlib";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { readPairs } from "../../engine/grid/pairs.ts";
@@ -13,10 +12,10 @@ const NOT_FOUND = /\b404\b|not (?:be )?found|nicht gefunden|introuvable|no encon
 const LONGEST_NOTICE = 120;
 
 /** Compressed as it is written, since a map is many times the size of its page. */
-export function gzippedXtm(page: ParsedPage, metadata: DublinCore): Promise<Uint8Array> {
+export async function gzippedXtm(page: ParsedPage, metadata: DublinCore): Promise<Uint8Array> {
   const chunks = Readable.from(xtmChunks(page, { metadata }), { highWaterMark: 1 });
   // An error reaches the reader of the last stream, so the callback has nothing to do.
-  return buffer(pipeline(chunks, createGzip({ level: GZIP_LEVEL }), () => undefined));
+  return Buffer.concat(await pipeline(chunks, createGzip({ level: GZIP_LEVEL }), () => undefined).toArray());
 }
 
 export function hasList(page: ParsedPage): boolean {
