@@ -60,9 +60,11 @@ function hasLooseEnds(site: Site): boolean {
   );
 }
 
-/** That job also clears away a stand-in that has lapsed. */
+/** That job also clears away a stand-in that has lapsed, and finds one for a run that the first release rolled back. */
 function needsRepublishing(site: Site): boolean {
-  return awaitsRepublishing(site.layout) || site.standIn !== standInOf(site);
+  const { layout, published } = site;
+  const isUnchecked = layout.rejected && layout.revision === undefined && published && published.served === undefined;
+  return awaitsRepublishing(layout) || site.standIn !== standInOf(site) || Boolean(isUnchecked);
 }
 
 async function resume(services: Services, site: Site): Promise<void> {

@@ -1,4 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { checkHealth } from "../../lib/service/upkeep.ts";
+import { changeSite } from "../../lib/store/sites.ts";
+import { createWrapper, getWrapper } from "../../lib/store/wrappers.ts";
 import { testSystem } from "../support/services.ts";
 import { books, listPage, tablePage } from "../support/shop.ts";
 import { SITE, watchedShop } from "../support/watched-shop.ts";
@@ -148,6 +151,58 @@ describe("a run's repair that is rolled back", () => {
     const { shop, run, status } = await repairedShop();
     Object.assign(shop, { design: listPage, books: books(8) });
     expect([(await run()).told, (await status()).health]).toEqual([[], "ok"]);
+  });
+});
+
+describe("versions that the first release made", () => {
+  /** Leaves a site's items as that release wrote them. */
+  async function age({ services: { table } }: System): Promise<void> {
+    await changeSite(table, "shop", ({ standIn: _, layout: { revision, republished, ...layout }, ...site }) => ({
+      ...site,
+      layout,
+      published: site.published && { ...site.published, served: undefined },
+    }));
+  }
+
+  it("come back into use together, though one edit made several", async () => {
+    const { system, shop, run } = await watchedShop({ count: 8 });
+    const { table } = system.services;
+    await run();
+    shop.design = tablePage;
+    await run();
+    for (const [version, basedOn] of [
+      [3, 1],
+      [4, 2],
+    ]) {
+      const { beside: _, ...stored } = await getWrapper(table, "shop", basedOn);
+      await createWrapper(table, "shop", {
+        ...stored,
+        version,
+        basedOn,
+        origin: "edited",
+        unattended: false,
+        replaces: [basedOn],
+      });
+    }
+    await changeSite(table, "shop", (site) => ({ ...site, layout: { ...site.layout, latest: 4, active: [4, 3] } }));
+    const use = async (version) => (await system.call("PUT", `${SITE}/wrapper`, { version })).body.active;
+    expect([await use(2), await use(4)]).toEqual([
+      [2, 1],
+      [4, 3],
+    ]);
+  });
+
+  it("get their last good run back at the next health check, if a rollback had left none", async () => {
+    const { system, shop, run, status } = await watchedShop({ count: 8 });
+    await run();
+    shop.design = tablePage;
+    await run();
+    await rollBack(system);
+    await age(system);
+    expect(await status()).toMatchObject({ health: "ok", records: 0 });
+    await checkHealth(system.services);
+    await system.drain();
+    expect(await status()).toMatchObject({ health: "drifted", records: 8 });
   });
 });
 

@@ -15,25 +15,23 @@ import { addOrRefuse, loadSite, loadVersion, namesOf, transition } from "./versi
 export async function useVersion(services: Services, name: string, version: number): Promise<Site> {
   const site = await loadSite(services, name);
   const chosen = await loadVersion(services, site, version);
-  const beside = chosen.beside ?? (await inferBeside(services, site, chosen));
+  const beside = await servedBeside(services, site, chosen);
   const at = services.now().toISOString();
   return transition(services, name, (current) => chooseVersion(current, chosen, beside, at));
 }
 
-/** The first release made a version for each layout that an edit reached, and did not note which served together. */
-async function inferBeside(services: Services, site: Site, chosen: WrapperVersion): Promise<number[]> {
-  const earlier: WrapperVersion[] = [];
-  for (let version = 1; version < chosen.version; version++) earlier.push(await loadVersion(services, site, version));
-  const replaced = new Set([...earlier, chosen].flatMap(({ replaces }) => replaces));
-  const wasUsed = ({ version, proposed }: WrapperVersion): boolean =>
-    !proposed ||
-    site.layout.active.includes(version) ||
-    [...earlier, chosen].some(({ basedOn }) => basedOn === version);
-  return earlier
-    .filter((other) => wasUsed(other) && !replaced.has(other.version) && !site.layout.rejected?.includes(other.version))
-    .filter(({ columns }) => columns.every((column) => chosen.columns.includes(column)))
-    .map(({ version }) => version)
-    .reverse();
+/** The first release did not note which versions served together, so for its versions that is traced. */
+async function servedBeside(services: Services, site: Site, chosen: WrapperVersion): Promise<number[]> {
+  const { version, origin, basedOn, beside, replaces } = chosen;
+  if (beside || basedOn === undefined) return beside ?? [];
+  const before = await servedBeside(services, site, await loadVersion(services, site, basedOn));
+  if (origin === "repaired") return [basedOn, ...before];
+  // An edit made a version for each layout, the current one's last.
+  const edited = before.map(async (other, n) => {
+    const sibling = version - n > 1 ? await loadVersion(services, site, version - n - 1) : undefined;
+    return sibling?.origin === "edited" && sibling.basedOn === other ? sibling.version : other;
+  });
+  return (await Promise.all(edited)).filter((other) => !replaces.includes(other));
 }
 
 /** Other layouts' wrappers stay in use only if the new one still has all their columns. */
