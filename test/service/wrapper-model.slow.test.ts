@@ -42,7 +42,7 @@ async function explore(seed: number, isUploaded: boolean): Promise<void> {
 
   async function publish(): Promise<void> {
     const wasServed = sources.get((await system.get(`${SITE}/records`)).records[0]?._run);
-    const { heldRuns } = await status();
+    const { heldRuns, updating } = await status();
     if (sources.size > 0) {
       shop.books = shop.books.with(1, { ...shop.books[1], price: `$${10 + ++fresh}.25` });
       if (random() < 0.5) shop.books = [...shop.books.slice(1), ...books(1, 14 + fresh)];
@@ -55,7 +55,7 @@ async function explore(seed: number, isUploaded: boolean): Promise<void> {
     }
     const { id, published, changes } = await run();
     sources.set(id, shop.books);
-    if (!published || !wasServed || heldRuns > 0) return;
+    if (!published || !wasServed || heldRuns > 0 || updating) return;
     const [before, now] = [shownBy(table, wasServed), shownBy(table, shop.books)];
     const partner = (book: Book, among: Book[]) => among.find(({ path }) => path === book.path);
     expect(changes).toEqual({
@@ -109,7 +109,8 @@ async function explore(seed: number, isUploaded: boolean): Promise<void> {
   };
 
   async function check(): Promise<void> {
-    await system.drain();
+    // At times the next step comes while the work of this one still waits.
+    if (random() < 0.7) await system.drain();
     for (const { version, basedOn } of (await system.get(`${SITE}/wrappers?limit=50`)).wrappers.reverse()) {
       if (!tables.has(version)) tables.set(version, tables.get(basedOn));
     }
@@ -120,6 +121,8 @@ async function explore(seed: number, isUploaded: boolean): Promise<void> {
     } = await system.get(SITE);
     expect(key).toBe(nameOf(table, "url"));
     expect([records.length > 0, count]).toEqual([true, records.length]);
+    expect(columns.slice(0, table.columns.length)).toEqual(table.columns.map(([name]) => name));
+    if (system.jobs.length > 0) return;
     if (health !== "ok") return expect(health).toBe("drifted");
     expect(columns).toEqual(table.columns.map(([name]) => name));
     const served = [...new Set<string>(records.map(({ _run, _fetched_at }) => _run ?? _fetched_at))];

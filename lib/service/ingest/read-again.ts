@@ -17,8 +17,8 @@ export interface Misfit {
   kept?: KeptPage;
   /** Its records came from a rejected version, so they do not stand. */
   isLost?: boolean;
-  /** Its records have less than half of the site's columns, so they belong to another table. */
-  lacksColumns?: boolean;
+  /** Its records lack one of the site's columns, or were picked by another condition. */
+  isOtherTable?: boolean;
 }
 
 export function wasPublished({ outcome }: Snapshot): boolean {
@@ -36,15 +36,15 @@ export async function readAgain(services: Services, site: Site, snapshot: Snapsh
     await publishRecords(services, snapshot, { ...extraction, wrapper: reader });
     return undefined;
   }
-  const shared = wrapper && translation(await loadVersion(services, site, wrapper), site.layout).size;
-  const lacksColumns = shared !== undefined && shared < site.layout.columns.length / 2;
-  return {
-    snapshot: snapshot.id,
-    reasons,
-    kept,
-    isLost: isWithdrawn || isRejected(site.layout, wrapper),
-    lacksColumns,
-  };
+  const isLost = isWithdrawn || isRejected(site.layout, wrapper);
+  return { snapshot: snapshot.id, reasons, kept, isLost, isOtherTable: await gaveOtherTable(services, site, wrapper) };
+}
+
+async function gaveOtherTable(services: Services, site: Site, version: number | undefined): Promise<boolean> {
+  const [current] = site.layout.active;
+  if (version === undefined || current === undefined) return false;
+  const [then, now] = await Promise.all([loadVersion(services, site, version), loadVersion(services, site, current)]);
+  return translation(then, now).size < now.columns.length || then.wrapper.where !== now.wrapper.where;
 }
 
 export async function reopenUnlessExpired(services: Services, snapshot: Snapshot): Promise<KeptPage | undefined> {

@@ -57,7 +57,7 @@ export async function reextractPage(services: Services, job: ReextractPageJob): 
   if (!misfit?.kept) return;
   // An old page that today's wrappers do not fit keeps its records, and as a rule is no sign of drift.
   if (!misfit.isLost)
-    return misfit.lacksColumns && isUpload ? flagOtherTable(services, site, snapshot, misfit) : undefined;
+    return misfit.isOtherTable && isUpload ? flagOtherTable(services, site, snapshot, misfit) : undefined;
   if (isUpload) return void (await settleUpload(services, site, misfit.kept));
   if (snapshot.origin.kind === "run" && snapshot.origin.run === site.published?.run && !standInOf(site)) {
     await settleServedRun(services, site);

@@ -134,7 +134,7 @@ async function renewRun(
     const misfit = snapshot ? await readAgain(services, site, snapshot) : { snapshot: id, reasons: [] };
     // A page with no part has no records to keep.
     if (misfit && (misfit.isLost || !part)) return { ...misfit, isLost: true };
-    if (misfit?.lacksColumns) worst ??= misfit;
+    if (misfit?.isOtherTable) worst ??= misfit;
   }
   return worst;
 }

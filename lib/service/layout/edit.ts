@@ -1,14 +1,13 @@
 // Edits of a site's columns. One edit reaches the wrapper of every layout, and makes one version.
-import { BadWrapperError, TpgridError } from "../../engine/errors.ts";
+import { BadWrapperError } from "../../engine/errors.ts";
 import { editWrapper, type Wrapper, type WrapperEdits } from "../../engine/records/index.ts";
 import { partsOf } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
 import type { OpenPage } from "../engine.ts";
 import { ConflictError } from "../errors.ts";
-import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { recordSet } from "../records/read.ts";
-import { type SiteWrapper, wrappersInUse } from "./in-use.ts";
+import { openIfKept, type SiteWrapper, wrappersInUse } from "./in-use.ts";
 import { addOrRefuse, type Draft, loadSite, loadVersion, namesOf } from "./versions.ts";
 
 /** How many of the served pages an example is looked for in. Someone is waiting. */
@@ -61,24 +60,15 @@ async function* samplePages(services: Services, site: Site, used: SiteWrapper): 
   const served: string[] = [];
   for await (const { snapshot } of partsOf(services.table, recordSet(site)))
     if (served.push(snapshot) === SEARCHED_PAGES) break;
-  const { snapshot: first = [] } = await loadVersion(services, site, used.source);
+  const { snapshot: sample } = await loadVersion(services, site, used.source);
   let isFound = false;
-  for (const id of new Set(served.concat(first))) {
+  for (const id of new Set([...served, sample])) {
     const page = await openIfKept(services, id);
     if (!page || !(await services.engine.run("fits", used.wrapper, page))) continue;
     isFound = true;
     yield page;
   }
   if (!isFound) yield undefined;
-}
-
-async function openIfKept(services: Services, id: string): Promise<OpenPage | undefined> {
-  try {
-    return await openPage(services, await loadSnapshot(services, id));
-  } catch (error) {
-    if (error instanceof TpgridError) return undefined;
-    throw error;
-  }
 }
 
 /** An edit as another layout can take it: for the columns that it has, and with less said of the new ones. */

@@ -1,8 +1,11 @@
 // A site has one wrapper for each layout that it serves. Versions never change, so the baseline that a wrapper has
 // grown since is kept apart from it.
+import { TpgridError } from "../../engine/errors.ts";
 import type { Wrapper } from "../../engine/records/index.ts";
 import { sitePrefix } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
+import type { OpenPage } from "../engine.ts";
+import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { MAX_LAYOUTS } from "./transitions.ts";
 import { type Draft, fetchWrapper, loadVersion } from "./versions.ts";
@@ -59,6 +62,16 @@ export async function keepBaseline(
 export function replacing(inUse: SiteWrapper[], gone: SiteWrapper[]): Pick<Draft, "replaces" | "others"> {
   const replaces = [...new Set(gone.map(({ version }) => version))];
   return { replaces, others: inUse.filter((each) => replaces.includes(each.version) && !gone.includes(each)) };
+}
+
+/** A wrapper outlives the pages that it was made from. */
+export async function openIfKept(services: Services, snapshot: string | undefined): Promise<OpenPage | undefined> {
+  try {
+    return snapshot === undefined ? undefined : await openPage(services, await loadSnapshot(services, snapshot));
+  } catch (error) {
+    if (error instanceof TpgridError) return undefined;
+    throw error;
+  }
 }
 
 function baselineKey({ name }: Site, { version, place }: SiteWrapper): string {

@@ -1,20 +1,30 @@
 // Learning a site's wrapper under its settings.
 import { isDeepStrictEqual } from "node:util";
-import { TpgridError } from "../../engine/errors.ts";
+import { NoCollectionError, TpgridError } from "../../engine/errors.ts";
 import type { Wrapper } from "../../engine/records/index.ts";
 import type { Site, SiteSettings } from "../../store/sites.ts";
-import { getSnapshot, listSiteSnapshots } from "../../store/snapshots.ts";
+import { listSiteSnapshots } from "../../store/snapshots.ts";
 import type { OpenPage } from "../engine.ts";
-import { openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
+import { openIfKept, wrappersInUse } from "./in-use.ts";
 import { retireWrappers } from "./transitions.ts";
-import { addOrRefuse, checkWidth, loadVersion, retryRefused, transition } from "./versions.ts";
+import {
+  addOrRefuse,
+  checkWidth,
+  type Draft,
+  isUnfilled,
+  loadVersion,
+  namesOf,
+  retryRefused,
+  transition,
+} from "./versions.ts";
 
 /** The settings that say which list to read, and those that say which columns to give. */
 export const LIST_SETTINGS = ["collection", "want", "within"] as const;
 export const COLUMN_SETTINGS = ["schema", "wrapper"] as const;
 
 const RECENT_PAGES = 20;
+const NAMED_COLUMNS = 6;
 
 export function differIn(names: readonly (keyof SiteSettings)[], a: SiteSettings, b: SiteSettings): boolean {
   return names.some((name) => !isDeepStrictEqual(a[name], b[name]));
@@ -36,7 +46,22 @@ export async function learnWrapper(
   const succession = predecessor ? { predecessor, mayBeOtherList: occasion === "list" } : undefined;
   const wrapper = await services.engine.run("learnSuccessor", page, { collection, want, within, schema }, succession);
   checkWidth(wrapper);
+  checkFilled(wrapper);
   return wrapper;
+}
+
+/** Rows of nothing but nulls, or without what is required, must not pass for records. */
+function checkFilled({ columns }: Wrapper): void {
+  const missing = columns.every(isUnfilled)
+    ? columns
+    : columns.filter((column) => column.required && isUnfilled(column));
+  if (missing.length === 0) return;
+  const names = namesOf(missing)
+    .slice(0, NAMED_COLUMNS)
+    .map((name) => JSON.stringify(name));
+  throw new NoCollectionError(
+    `The page's list has nothing for ${names.join(", ")}. Give the schema an alias, an example or a selector.`,
+  );
 }
 
 /** Learns from the site's latest list page; failing that, from a refused or later one. */
@@ -56,22 +81,43 @@ async function learnFromLatest(
   services: Services,
   site: Site,
   occasion: Occasion,
-): Promise<{ wrapper: Wrapper; snapshot: string } | undefined> {
+): Promise<Pick<Draft, "wrapper" | "snapshot" | "others"> | undefined> {
   const { items } = await listSiteSnapshots(services.table, site.name, "all", { limit: RECENT_PAGES });
+  const latest = items.find(({ outcome }) => outcome?.state === "extracted" || outcome?.state === "held");
   const [current] = site.layout.active;
   // A run's pages have no outcome until it ends.
-  const first = current && (await loadVersion(services, site, current)).snapshot;
-  const latest =
-    items.find(({ outcome }) => outcome?.state === "extracted" || outcome?.state === "held") ??
-    (first ? await getSnapshot(services.table, first) : undefined);
-  if (!latest) return undefined;
+  const snapshot = latest?.id ?? (current ? (await loadVersion(services, site, current)).snapshot : undefined);
+  const page = await openIfKept(services, snapshot);
+  if (!page) return undefined;
   try {
-    return {
-      wrapper: await learnWrapper(services, site, await openPage(services, latest), occasion),
-      snapshot: latest.id,
-    };
+    const wrapper = await learnWrapper(services, site, page, occasion);
+    return { wrapper, snapshot, others: await otherLayouts(services, site, wrapper, page, occasion) };
   } catch (error) {
     if (error instanceof TpgridError) return undefined;
     throw error;
   }
+}
+
+/** A page shows one layout. The site's others keep their wrappers, or under new columns get a repair that is confident. */
+async function otherLayouts(
+  services: Services,
+  site: Site,
+  learned: Wrapper,
+  page: OpenPage,
+  occasion: Occasion,
+): Promise<Draft["others"]> {
+  const { engine } = services;
+  const others: Draft["others"] = [];
+  for (const { wrapper, source } of await wrappersInUse(services, site)) {
+    if (await engine.run("fits", wrapper, page)) continue;
+    if (occasion === "layout") {
+      others.push({ wrapper, source });
+      continue;
+    }
+    const sample = await openIfKept(services, (await loadVersion(services, site, source)).snapshot);
+    const repair = sample && (await engine.run("repair", learned, sample));
+    if (repair?.wrapper && repair.confident && repair.added.length === 0)
+      others.push({ wrapper: repair.wrapper, source });
+  }
+  return others;
 }

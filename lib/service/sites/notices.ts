@@ -19,6 +19,9 @@ export function noticesOf(site: Site, now: Date): string[] {
   const isNews = repaired && now.getTime() - Date.parse(repaired.at) < REPAIR_NEWS_MS;
   const notices = [
     standIn && `The latest run's pages fit no wrapper in use. ${describeStandIn(standIn)}`,
+    layout.latest > 0 &&
+      layout.active.length === 0 &&
+      "No wrapper could be learned from the latest page, so the records are those that the last wrapper gave.",
     awaitsRepublishing(layout) && "The records are being read again, after a change of the wrapper.",
     isNews && `The layout changed, and wrapper version ${repaired.version} repaired it on ${repaired.at.slice(0, 10)}.`,
     ...missing.map((name) => {

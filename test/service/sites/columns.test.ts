@@ -44,6 +44,18 @@ describe("the schema setting", () => {
     });
   });
 
+  it.each([[["salary"]], [{ columns: ["title", { name: "salary", required: true }] }]])(
+    "publishes nothing under %j, which the page cannot fill, and says so",
+    async (schema) => {
+      const { system, run, records, status } = await watchedShop({ count: 8 });
+      await run();
+      await system.call("PATCH", SITE, { schema });
+      expect((await status()).notices).toEqual([expect.stringMatching(/^No wrapper could be learned/)]);
+      expect((await run()).error.message).toContain('has nothing for "salary"');
+      expect([(await status()).health, (await records())[0].title]).toEqual(["failing", books()[0].title]);
+    },
+  );
+
   it("holds through a repair, and its key finds the changes", async () => {
     const schema = { columns: ["title", "url", "price"], key: ["title"] };
     const { shop, run, status } = await watchedShop({ count: 8, schema });
@@ -62,6 +74,15 @@ describe("the schema setting", () => {
     expect((await table()).records.map(({ author }) => author)).toEqual(books().map(({ author }) => author));
     await patch({ schema: null });
     expect((await table()).columns).toEqual(["title", "url", "author", "price"]);
+  });
+
+  it("reaches every layout of the site when it is changed", async () => {
+    const { system, patch, table, status } = await uploadSite({ schema: ["title", "url"] });
+    await system.ingest("shop/1.html", listPage());
+    await system.ingest("shop/2.html", tablePage(books(8, 8)));
+    await patch({ schema: ["title", "url", "price"] });
+    expect((await table()).records.map(({ price }) => price)).toEqual(books(16).map(({ price }) => price));
+    expect(await status()).toMatchObject({ health: "ok", wrapper: 3 });
   });
 
   it("reaches the uploads of a site that the stack declares", async () => {
@@ -101,6 +122,13 @@ describe("the wrapper setting", () => {
     await syncDeclaredSites(system.services, { shop: { wrapper } });
     await Promise.all([1, 2, 3].map((n) => system.deliver(system.drop(`shop/${n}.html`, listPage(books(8, n))))));
     expect([(await table()).columns, (await status()).wrapper]).toEqual([["name", "cost"], 1]);
+  });
+
+  it("leaves the site drifted, with its records, if it fits none of the served pages", async () => {
+    const { system, patch, table, status } = await uploadSite();
+    await system.ingest("shop/1.html", tablePage());
+    await patch({ wrapper });
+    expect([(await status()).health, (await table()).records[0].title]).toEqual(["drifted", books()[0].title]);
   });
 
   it("undoes no edit when the site is sent back as it was read", async () => {
