@@ -1,22 +1,23 @@
-import { attribute, childElements, classesOf, closest, contains, textOf } from "../../lib/engine/dom/query.ts";
+// Changes to the whole of a page's layout.
+import { childElements, classesOf, closest, contains, textOf } from "../../lib/engine/dom/query.ts";
 import { escapeHtml, serialize } from "../../lib/engine/dom/serialize.ts";
-import type { Element, Node } from "../../lib/engine/dom/tree.ts";
+import type { Element } from "../../lib/engine/dom/tree.ts";
 import type { Reading } from "../../lib/engine/schema/types.ts";
-import type { Random } from "./random.ts";
-
-export interface ChangedPage {
-  html: string;
-  /** The id of a field that the page no longer has. */
-  removed?: string;
-  /** Set where two fields changed places. */
-  swapped?: true;
-}
-
-/** Rewrites a page, given what its wrapper reads there. Undefined where the page has nothing of the kind to change. */
-type Change = (reading: Reading, random: Random) => ChangedPage | undefined;
-
-/** Markup to put in place of elements. */
-type Edits = Map<Element, string>;
+import type { Random } from "../../scripts/fit/random.ts";
+import {
+  apply,
+  areApart,
+  type Change,
+  type ChangedPage,
+  columnOf,
+  contentFor,
+  type Edits,
+  inner,
+  rowsOf,
+  type SteadyField,
+  steadyFields,
+  withContent,
+} from "./edits.ts";
 
 export const HARMLESS: Record<string, Change> = {
   "renamed classes": renameClasses,
@@ -25,8 +26,8 @@ export const HARMLESS: Record<string, Change> = {
 };
 
 export const BREAKING: Record<string, Change> = {
-  "swapped fields": swapFields,
   "added field": addField,
+  "swapped fields": swapFields,
   "removed field": removeField,
   "table to cards": tableToCards,
 };
@@ -82,7 +83,7 @@ function swapFields(reading: Reading, random: Random): ChangedPage | undefined {
     edits.set(a, pairs ? serialize(b) : withContent(a, contentFor(a, b)));
     edits.set(b, pairs ? serialize(a) : withContent(b, contentFor(b, a)));
   }
-  return { ...apply(reading, edits), swapped: true };
+  return apply(reading, edits);
 }
 
 function addField(reading: Reading, random: Random): ChangedPage | undefined {
@@ -112,7 +113,7 @@ function removeField(reading: Reading, random: Random): ChangedPage | undefined 
     column(victim) >= 0 && fields.every((other) => other === victim || column(other) !== column(victim));
   const elements = ownsColumn ? rowsOf(reading).map((row) => row[column(victim)]) : victim.elements;
   const edits: Edits = new Map(elements.flatMap((element) => (element ? [[element, ""]] : [])));
-  return { ...apply(reading, edits), removed: victim.id };
+  return { ...apply(reading, edits), exempt: victim.id };
 }
 
 function tableToCards(reading: Reading): ChangedPage | undefined {
@@ -127,65 +128,4 @@ function tableToCards(reading: Reading): ChangedPage | undefined {
     ({ elements }) => `<article class="card">${elements.flatMap(childElements).map(part).join("")}</article>`,
   );
   return apply(reading, new Map([[table, `<div class="cards">${cards.join("")}</div>`]]));
-}
-
-/** A text field that every record has, in an element of its own. */
-interface SteadyField {
-  id: string;
-  elements: Element[];
-}
-
-function steadyFields({ fields, records }: Reading): SteadyField[] {
-  return fields.flatMap(({ id, source, heading }) => {
-    const elements = records.flatMap(({ cells, elements: tops }) => {
-      const { element, value } = cells[id] ?? {};
-      return element && !tops.includes(element) && textOf(element) === value ? [element] : [];
-    });
-    return source === "text" && !heading && elements.length === records.length ? [{ id, elements }] : [];
-  });
-}
-
-function areApart(a: SteadyField, b: SteadyField): boolean {
-  const pairs = a.elements.map((element, n) => [element, b.elements[n] ?? element] as const);
-  const differing = pairs.filter(([x, y]) => textOf(x) !== textOf(y)).length;
-  return differing > pairs.length / 2 && pairs.every(([x, y]) => !contains(x, y) && !contains(y, x));
-}
-
-/** The cells of every full row of the records' tables, headers included. None unless each record is one row. */
-function rowsOf({ records, page }: Reading): Element[][] {
-  const rows = records.flatMap(({ elements }) => (elements.length === 1 && elements[0]?.tag === "tr" ? elements : []));
-  if (!rows[0] || rows.length < records.length) return [];
-  const tables = new Set(rows.map((row) => row.parent?.parent));
-  const width = childElements(rows[0]).length;
-  return page.document.elements
-    .filter((element) => element.tag === "tr" && tables.has(element.parent?.parent))
-    .map(childElements)
-    .filter((cells) => cells.length === width && cells.every((cell) => (attribute(cell, "colspan") ?? "1") === "1"));
-}
-
-function columnOf(reading: Reading, { elements: [element] }: SteadyField): number {
-  const row = element && rowsOf(reading).find((cells) => cells.some((cell) => contains(cell, element)));
-  return row?.findIndex((cell) => element && contains(cell, element)) ?? -1;
-}
-
-/** A value's markup for its new place. Links cannot nest, so inside one it is only text. */
-function contentFor(place: Element, value: Element): string {
-  return closest(place, ({ tag }) => tag === "a") ? escapeHtml(textOf(value)) : inner(value);
-}
-
-function inner(element: Element): string {
-  return element.children.map((child) => serialize(child)).join("");
-}
-
-function withContent(element: Element, html: string): string {
-  return serialize({ ...element, children: [] }).replace(/<\/[^<]+$/, (endTag) => html + endTag);
-}
-
-function apply({ page }: Reading, edits: Edits): ChangedPage {
-  const mark = (node: Node): Node =>
-    node.kind === "element" && edits.has(node)
-      ? { kind: "comment", text: `edit:${node.index}`, parent: node.parent }
-      : node;
-  const markup = new Map([...edits].map(([{ index }, html]) => [String(index), html]));
-  return { html: serialize(page.document, mark).replace(/<!--edit:(\d+)-->/g, (_, index) => markup.get(index) ?? "") };
 }

@@ -20,6 +20,7 @@ export const CATALOG: Record<string, CatalogEntry> = {
   selectors: { summary: "export a wrapper as CSS selectors", load: () => import("./commands/selectors.ts") },
   verify: { summary: "check that a wrapper still fits a page", load: () => import("./commands/verify.ts") },
   repair: { summary: "fit a wrapper to a changed page", load: () => import("./commands/repair.ts") },
+  test: { summary: "hold wrappers against saved pages and expected records", load: () => import("./commands/test.ts") },
   analyze: {
     summary: "find the title, text, comments, dates and category of pages",
     load: () => import("./commands/analyze.ts"),

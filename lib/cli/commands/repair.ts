@@ -44,10 +44,13 @@ async function repairFile(path: string, argument: string, options: Options, io: 
   else await saveWrapper(result.wrapper, output, io);
 }
 
-function describe({ confident, kept, added, lost, reasons, fields }: Repair): string[] {
-  const changes = Object.entries({ Kept: kept, Added: added, Lost: lost })
-    .filter(([, columns]) => columns.length > 0)
-    .map(([change, columns]) => `  ${change}: ${columns.join(", ")}`);
+function describe({ confident, kept, added, lost, reasons, notices, fields }: Repair): string[] {
+  const changes = [
+    ...Object.entries({ Kept: kept, Added: added, Lost: lost })
+      .filter(([, columns]) => columns.length > 0)
+      .map(([change, columns]) => `  ${change}: ${columns.join(", ")}`),
+    ...notices.map((notice) => `  ${notice}`),
+  ];
   if (confident) return ["The repair is confident.", ...changes];
   return [
     "The repair is not confident. Check it before you rely on it.",

@@ -31,7 +31,18 @@ export function register(program: Command, io: Io): void {
   withInputOptions(command);
 }
 
-function describe({ status, reasons, diff }: Verdict): string {
-  const difference = status === "unchanged" ? [] : ["", ...formatGridDiff(diff)];
-  return safeLines([status, ...reasons.map((reason) => `  ${reason}`), ...difference]);
+function describe({ status, reasons, notices, columns, diff }: Verdict): string {
+  const width = Math.max(0, ...columns.map(({ name }) => name.length));
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
+  const health = columns.map(
+    ({ name, health, matters }) => `${name.padEnd(width)}  ${health}${matters ? "" : " (minor)"}`,
+  );
+  return safeLines([
+    status,
+    ...reasons.filter((reason) => !notices.includes(reason)).map((reason) => `  ${reason}`),
+    ...section("Notices:", notices),
+    ...section("Columns:", status === "unchanged" ? [] : health),
+    ...(status === "unchanged" ? [] : ["", ...formatGridDiff(diff)]),
+  ]);
 }

@@ -12,5 +12,10 @@ export type Extracted = Extraction<object> & Pick<Verdict, "status" | "reasons">
 
 export function extractPage({ wrapper, options }: ExtractTask, page: ParsedPage): Extracted {
   const { verdict, extraction } = verifyAndExtract(wrapper, page, options);
-  return { ...extraction, status: verdict.status, reasons: verdict.reasons };
+  // The page's own warnings are reported as it is opened.
+  const warnings = [
+    ...verdict.notices.filter((notice) => !page.warnings?.includes(notice)),
+    ...(extraction.warnings ?? []),
+  ];
+  return { ...extraction, ...(warnings.length > 0 && { warnings }), status: verdict.status, reasons: verdict.reasons };
 }

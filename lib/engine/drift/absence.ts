@@ -2,12 +2,22 @@ import type { ParsedPage } from "../dom/page.ts";
 import { attribute, closest, contains, textOf } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import type { PlacedPair } from "../grid/pairs.ts";
+import { cutOffReason } from "../schema/baseline/ending.ts";
 import { hashText, survivingShare } from "../schema/baseline/grid.ts";
-import { findNotices, isNotice, type NoticeKind } from "../schema/baseline/messages.ts";
+import {
+  findEmptyNotices,
+  findNotices,
+  isMarkedEmpty,
+  isNotice,
+  type NoticeKind,
+} from "../schema/baseline/messages.ts";
+import { findPending } from "../schema/baseline/unread.ts";
 import { type Fingerprint, pathOf } from "../schema/baseline.ts";
-import type { Candidate } from "./candidates.ts";
-import { fillOf, type Inspection } from "./inspection.ts";
-import { quote } from "./wording.ts";
+import { isEmptyList } from "../sources/embedded/index.ts";
+import { fillOf, isSteady } from "./fields.ts";
+import type { Inspection } from "./inspection.ts";
+import { GOOD_FIT, type Successor } from "./successors.ts";
+import { counted, quote } from "./wording.ts";
 
 /** Why a page shows no records, where the reason is not a new layout. */
 export interface Absence {
@@ -17,8 +27,7 @@ export interface Absence {
 
 const OBSTACLES = { captcha: "a captcha or bot check", error: "an error page", login: "a login wall" } as const;
 const CHALLENGE = /captcha|turnstile|cf-chl|challenge-(?:form|platform|running)|datadome|_incapsula_/i;
-/** A collection that fits the old columns this well is the records in a new layout, whatever else the page says. */
-const SUCCESSOR_FIT = 0.45;
+const STATUS_CODE = /(?:err|fehler|fout|błąd|ошибка)\S* (?:code:? )?[45]\d\d\b/i;
 /** The share of the site's usual grid rows that a page in the site's usual frame has. */
 const SAME_FRAME = 0.7;
 /** An error page or a login wall may have a list of up to this many tips or links. */
@@ -29,40 +38,63 @@ const JUDGED_NOTICES = 5;
 /** A page with less text than this has nothing to show but its message. */
 const BARE_TEXT = 1500;
 
+/** What needs no weighing of the records: a download that is no whole page, or a message where the list stood. */
+export function findPlainAbsence(inspection: Inspection): Absence | undefined {
+  const { wrapper, fingerprint, reading } = inspection;
+  const { page } = reading;
+  const isData = wrapper.records.kind === "embedded";
+  if (!page.source.includes("<") && reading.records.length === 0 && !(isData && page.source.trim().startsWith("[")))
+    return { status: "blocked", reason: `The page is not HTML: it says ${quote(page.source.trim())}.` };
+  const cutOff = page.source.includes("<") && cutOffReason(page, fingerprint.ending);
+  if (cutOff) return { status: "blocked", reason: `The download was cut off: ${cutOff}.` };
+  if (reading.records.length === 0 && wrapper.records.kind === "embedded" && isEmptyList(page, wrapper.records.locator))
+    return { status: "empty", reason: "The page's embedded data has an empty list where the records were." };
+  return messageInPlace(inspection) ?? messageOverSuggestions(inspection) ?? unfinishedList(inspection);
+}
+
 /** Looks for the page's own explanation of why its records are missing or amiss. */
-export function explainAbsence(inspection: Inspection, candidates: () => Candidate[]): Absence | undefined {
-  if (isStillThere(inspection)) return undefined;
+export function explainAbsence(
+  inspection: Inspection,
+  isAmiss: boolean,
+  successors: () => Successor[],
+): Absence | undefined {
+  if (!(isAmiss || isMessage(inspection)) || isStillThere(inspection)) return undefined;
   const { fingerprint, reading, areas, frame } = inspection;
   const { page } = reading;
   const inFrame = survivingShare(fingerprint.elsewhere, frame) >= SAME_FRAME;
   const body = areas.all.filter(({ element }) => element.index >= page.document.body.index);
   const headlined = headlinedObstacle(areas.all);
   const mentioned = mentionedObstacle(page, body);
-  const notices = findNotices("empty", body);
+  const notices = findEmptyNotices(body);
   const vacant = inFrame && hasVacantList(fingerprint, page);
   if (!headlined && !mentioned && notices.length === 0 && !vacant) return undefined;
 
-  const [best] = candidates();
+  const [best] = successors();
   const list = best?.collection.confident ? best : undefined;
   const fresh = freshNotices(inspection);
-  if (list && list.score >= SUCCESSOR_FIT) {
+  // An error page may go on with the site's latest posts, but a status code means what it says.
+  const code = findNotices("error", areas.all).find(
+    ({ text, element }) => STATUS_CODE.test(text) && element.index < (list ? startOf(list.reading) : Infinity),
+  );
+  if (code && !headlined) return obstacle("error", `it says ${quote(code.text)}`);
+  if (list && list.fit >= GOOD_FIT) {
     // Sites fill a page without results with suggestions, which look just like a new layout.
-    const lead = fresh.find((notice) => notice.element.index < startOf(list) && isProminent(notice));
+    const lead = fresh.find((notice) => notice.element.index < startOf(list.reading) && isProminent(notice));
     return lead && inFrame ? emptiness(lead) : undefined;
   }
   const notice = fresh[0] ?? (inFrame && !list ? notices[0] : undefined);
-  // "Not found" heads many a search without results, but a status code means what it says.
+  // "Not found" heads many a search without results.
   const isOverruled = headlined && (!inFrame || /captcha|\b[45]\d\d\b/.test(headlined.reason));
   if (notice && !isOverruled) return emptiness(notice);
   if (headlined) return headlined;
   if (list && list.collection.count > SIDE_LIST) return undefined;
   if (vacant) return { status: "empty", reason: "The list is in its usual place and has no records." };
   // An error page leads with its message. One below a list is a template that a script would show.
-  return list ? mentionedObstacle(page, body, startOf(list)) : mentioned;
+  return list ? mentionedObstacle(page, body, startOf(list.reading)) : mentioned;
 }
 
 /** A message where the list stood settles it, whatever sidebar the wrapper has taken for the list. */
-export function messageInPlace(inspection: Inspection): Absence | undefined {
+function messageInPlace(inspection: Inspection): Absence | undefined {
   const { fingerprint, moved, reading, areas } = inspection;
   if (!moved && reading.records.length > 0) return undefined;
   const notice = freshNotices(inspection)
@@ -77,20 +109,56 @@ export function messageInPlace(inspection: Inspection): Absence | undefined {
   return notice && emptiness(notice);
 }
 
-function startOf({ reading }: Candidate): number {
-  return reading.records[0]?.elements[0]?.index ?? 0;
+/** "No results" may lead suggestions in the usual cards. A site may also keep that message ready above every list. */
+function messageOverSuggestions({ fingerprint, reading, areas }: Inspection): Absence | undefined {
+  const first = areas.all.findIndex(({ element }) => areas.owners[element.index] !== 0);
+  const lead = areas.all.slice(Math.max(0, first - MESSAGE_TEXTS), Math.max(0, first));
+  const notice = findEmptyNotices(lead).find(
+    (pair) =>
+      isFresh(pair, fingerprint) &&
+      isProminent(pair) &&
+      !closest(pair.element, ({ tag }) => /^(?:aside|form|label)$/.test(tag)),
+  );
+  if (!notice) return undefined;
+  const isOffered = lead.slice(lead.indexOf(notice)).some(({ text }) => isNotice("suggestions", text));
+  return isOffered || reading.records.length < fingerprint.records ? emptiness(notice) : undefined;
+}
+
+/** Endless lists always end in a spinner, so it takes more of them than usual, and fewer records. */
+function unfinishedList({ fingerprint, reading, areas }: Inspection): Absence | undefined {
+  const count = reading.records.length;
+  if (count >= fingerprint.records || findPending(reading, areas).length <= (fingerprint.pending ?? 0))
+    return undefined;
+  return {
+    status: "blocked",
+    reason: `The page had not finished loading: it has ${counted(count, "record")}, and placeholders for more.`,
+  };
+}
+
+/** One or two records are too few for the checks, and may be a message that stands where records would. */
+function isMessage({ reading, known, shown, areas }: Inspection): boolean {
+  if (reading.records.length > 2) return false;
+  const full = shown.filter((_, n) => known[n] && fillOf(known[n].print) === 1);
+  if (full.length > 0 && full.filter(({ print }) => print.filled === 0).length >= full.length / 2) return true;
+  return areas.records.some((pairs) => pairs.length === 1 && isNotice("empty", pairs[0]?.text ?? ""));
+}
+
+function startOf({ records }: Inspection["reading"]): number {
+  return records[0]?.elements[0]?.index ?? 0;
+}
+
+function isFresh({ text }: PlacedPair, { notices }: Fingerprint): boolean {
+  return !notices.includes(hashText(text));
 }
 
 function freshNotices({ fingerprint, areas }: Inspection): PlacedPair[] {
-  return findNotices("empty", areas.all).filter(({ text }) => !fingerprint.notices.includes(hashText(text)));
+  return findEmptyNotices(areas.all).filter((pair) => isFresh(pair, fingerprint));
 }
 
 /** Whether the wrapper reads several records in their old place, with most of their values. */
-function isStillThere({ reading, moved, fields }: Inspection): boolean {
-  const steady = fields.filter(({ before }) => fillOf(before) > 0.5);
-  return (
-    !moved && reading.records.length > 2 && steady.filter(({ now }) => fillOf(now) > 0.5).length > steady.length / 2
-  );
+function isStillThere({ reading, moved, known, shown }: Inspection): boolean {
+  const steady = shown.filter((_, n) => known[n] && (isSteady(known[n]) || known[n].print.records === 0));
+  return !moved && reading.records.length > 2 && steady.filter(isSteady).length > steady.length / 2;
 }
 
 function emptiness({ text }: PlacedPair): Absence {
@@ -102,7 +170,7 @@ function obstacle(kind: keyof typeof OBSTACLES, sign: string): Absence {
 }
 
 function isProminent({ element }: PlacedPair): boolean {
-  return /^(?:h[1-3]|p)$/.test(element.tag) || /empty|no-?_?results?/i.test(attribute(element, "class") ?? "");
+  return /^(?:h[1-4]|p|div|strong)$/.test(element.tag) || isMarkedEmpty(element);
 }
 
 function headlinedObstacle(pairs: readonly PlacedPair[]): Absence | undefined {
@@ -118,7 +186,8 @@ function mentionedObstacle(page: ParsedPage, body: readonly PlacedPair[], before
   const { elements } = page.document;
   const stated = firstObstacle((kind) =>
     findNotices(kind, body).find(
-      ({ text, element }) => element.index < before && (kind !== "captcha" || !/protected by/i.test(text)),
+      // A number alone is a status code only in a headline.
+      ({ text, element }) => element.index < before && /\p{L}/u.test(text) && !/protected by/i.test(text),
     ),
   );
   if (stated) return stated;

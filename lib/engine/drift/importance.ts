@@ -1,25 +1,61 @@
-import type { Column, LearnedWrapper } from "../schema/types.ts";
+import { compileCondition } from "../schema/condition.ts";
+import { columnsOf } from "../schema/rules.ts";
+import type { Column, Wrapper } from "../schema/types.ts";
+import { type FieldView, fillOf, isSteady } from "./fields.ts";
 
 /**
- * An `essential` column holds the page whatever its trouble. A `wanted` one does too, unless the site has plainly
- * stopped showing it. A `minor` one never does.
+ * An `essential` column holds the page whatever its trouble. A `wanted` one does while the page still shows its
+ * values, since a repair can then bring them back. A `minor` one never does.
  */
 export type Importance = "essential" | "wanted" | "minor";
 
-/** By column. */
-export function weighColumns({ columns, fields, fingerprint }: LearnedWrapper): Importance[] {
-  if (columns.some(({ required }) => required))
-    return columns.map(({ required }) => (required ? "essential" : "minor"));
-  const printOf = (column: Column) => fingerprint.fields[column.fields[0] ?? ""];
+const ESSENTIAL = /^(?:title|url|price|salary|date)$/;
+const DECORATIVE = /^(?:rating|reviews|badge|tags|discount|old_price|shipping|likes|comments|views)(?:_\d+)?$/;
+
+/** The shown columns and the hidden ones, in that order. */
+export function weighColumns(wrapper: Wrapper, known: readonly FieldView[]): Map<Column, Importance> {
+  const columns = columnsOf(wrapper);
+  const relied = new Set([...(wrapper.key ?? []), ...(wrapper.where ? compileCondition(wrapper.where).names : [])]);
+  const hasRequired = columns.some(({ required }) => required);
+  const viewOf = (column: Column): FieldView | undefined => known.find(({ field }) => field.id === column.fields[0]);
+  const meaningOf = (column: Column): string =>
+    column.meaning ?? (wrapper.closed || column.pattern ? column.name : (viewOf(column)?.field.name ?? column.name));
+
+  // Where no column is known as the title, link, price or date, the first that could be stands for it.
   const steady = columns.filter((column) => {
-    const print = printOf(column);
-    return print && print.filled > print.records / 2;
+    const view = viewOf(column);
+    return view && (isSteady(view) || view.print.records === 0);
   });
-  const nameOf = (column: Column): string => fields.find(({ id }) => id === column.fields[0])?.name ?? column.name;
-  const leading = ["text", "link", "money", "date"].map((type) => steady.find((column) => column.type === type));
-  return columns.map((column) => {
-    if (!steady.includes(column)) return "minor";
-    if (leading.includes(column) || /^(?:title|url|price|date)$/.test(nameOf(column))) return "essential";
-    return printOf(column)?.column === undefined ? "minor" : "wanted";
-  });
+  const essential = steady.filter((column) => ESSENTIAL.test(meaningOf(column)));
+  for (const type of ["text", "link", "money", "date"]) {
+    if (essential.some((column) => column.type === type)) continue;
+    const first = known.find(
+      (view) => view.field.type === type && couldLead(view) && steady.some((column) => viewOf(column) === view),
+    );
+    essential.push(...steady.filter((column) => viewOf(column) === first && !DECORATIVE.test(meaningOf(column))));
+  }
+
+  const weigh = (column: Column): Importance => {
+    if (column.required || relied.has(column.name)) return "essential";
+    if (hasRequired || !steady.includes(column)) return "minor";
+    if (essential.includes(column)) return "essential";
+    if (wrapper.closed) return "wanted";
+    const view = viewOf(column);
+    const isData = view?.field.source === "text" && view.print.samples.length > 1;
+    return isData && !DECORATIVE.test(meaningOf(column)) ? "wanted" : "minor";
+  };
+  return new Map(columns.map((column) => [column, weigh(column)]));
+}
+
+/** That of the weightiest column that a field fills. A field that fills none is minor. */
+export function importanceOf(field: string, importance: ReadonlyMap<Column, Importance>): Importance {
+  const weights = [...importance].flatMap(([{ fields }, weight]) => (fields.includes(field) ? weight : []));
+  return (["essential", "wanted"] as const).find((weight) => weights.includes(weight)) ?? "minor";
+}
+
+function couldLead({ field, print }: FieldView): boolean {
+  if (print.records === 0) return true;
+  return (
+    !field.heading && fillOf(print) > 0.9 && (print.distinct > 0.5 || field.type === "money" || field.type === "date")
+  );
 }

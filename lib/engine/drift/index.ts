@@ -1,4 +1,4 @@
 export { formatGridDiff } from "../schema/baseline/grid.ts";
 export { repair } from "./repair.ts";
 export type * from "./types.ts";
-export { growBaseline, type VerifiedExtraction, verify, verifyAndExtract } from "./verify.ts";
+export { growBaseline, type VerifiedExtraction, verify, verifyAndExtract, verifyAndGrow } from "./verify.ts";

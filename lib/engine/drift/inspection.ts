@@ -1,59 +1,106 @@
 import { classesOf } from "../dom/query.ts";
-import type { Areas } from "../schema/baseline/areas.ts";
+import { type Areas, readAreas } from "../schema/baseline/areas.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
+import { isNotice } from "../schema/baseline/messages.ts";
 import { findLeftovers, type Leftovers } from "../schema/baseline/unread.ts";
-import { type FieldPrint, type Fingerprint, pathOf, steadyClasses, valuesOf } from "../schema/baseline.ts";
-import type { Column, Field, LearnedWrapper, Reading } from "../schema/types.ts";
-import { profileValues } from "../values/profile.ts";
-import type { CellValue, ValueProfile } from "../values/types.ts";
+import { type Fingerprint, pathOf, steadyClasses } from "../schema/baseline.ts";
+import type { Field, LearnedWrapper, Reading } from "../schema/types.ts";
+import { inferType, valueContext } from "../values/index.ts";
+import { patternOverlap } from "../values/likeness.ts";
+import type { CellValue } from "../values/types.ts";
+import type { Comparison } from "./features.ts";
+import { type FieldView, knownFields, type ShownField, shownFields } from "./fields.ts";
+import { recogniseRecords } from "./recognition.ts";
 import type { AreaDiff } from "./types.ts";
 
-/** What a wrapper read from a page, beside what it expected. Every check works from this. */
-export interface Inspection {
-  fingerprint: Fingerprint;
+/** What was read from a page, and what was not. */
+export interface Survey {
   reading: Reading;
   areas: Areas;
-  fields: InspectedField[];
   leftovers: Leftovers[];
+}
+
+/** What a wrapper read from a page, beside what it expected. Every check works from this. */
+export interface Inspection extends Survey, Comparison {
+  wrapper: LearnedWrapper;
+  fingerprint: Fingerprint;
+  /** In step with `known`. */
+  shown: ShownField[];
   /** How the grid outside the records differs. */
   frame: AreaDiff;
   /** Whether the elements around the records differ from the sample's. */
   moved: boolean;
   /** The records' former classes that the page no longer has anywhere. */
   lostClasses: string[];
-  /** Most classes are gone, so the wrapper went by tags and position, and gets less benefit of the doubt. */
-  restyled: boolean;
 }
 
-export interface InspectedField {
-  field: Field;
-  /** Undefined where the user dropped it: what happens to it then is no drift. */
-  column: Column | undefined;
-  values: CellValue[];
-  before: FieldPrint;
-  now: ValueProfile;
+/** More wordings than this are other values, not words that stand in for a number. */
+const STAND_INS = 3;
+
+export function survey(reading: Reading): Survey {
+  const areas = readAreas(reading);
+  return { reading, areas, leftovers: findLeftovers(reading, areas) };
 }
 
-export function inspect({ fingerprint, columns }: LearnedWrapper, reading: Reading, areas: Areas): Inspection {
-  const fields = reading.fields.flatMap((field) => {
-    const before = fingerprint.fields[field.id];
-    if (!before) return [];
-    const values = valuesOf(reading.records, field.id);
-    const column = columns.find(({ fields: ids }) => ids.includes(field.id));
-    return [{ field, column, values, before, now: profileValues(values, field.type) }];
-  });
+/** A reading with the values of only some of its fields. */
+export function withFields(reading: Reading, isKept: (id: string) => boolean): Reading {
+  const records = reading.records.map(({ elements, cells }) => ({
+    elements,
+    cells: Object.fromEntries(Object.entries(cells).filter(([id]) => isKept(id))),
+  }));
+  return { ...reading, records };
+}
+
+export function inspect(wrapper: LearnedWrapper, reading: Reading): Inspection {
+  const { fingerprint } = wrapper;
+  const known = knownFields(wrapper);
+  const shown = readAgain(wrapper, known, reading);
+  const surveyed = survey(reading);
   const lostClasses = findLostClasses(fingerprint, reading);
   return {
+    ...surveyed,
+    wrapper,
     fingerprint,
-    reading,
-    areas,
-    fields,
-    leftovers: findLeftovers(reading, areas),
-    frame: diffArea(fingerprint.elsewhere, areas.elsewhere),
-    moved: hasMoved(fingerprint, reading),
+    known,
+    shown,
+    twins: recogniseRecords(known, shown),
+    standing: 1 - lostClasses.length / (fingerprint.classes.length || 1),
+    frame: diffArea(fingerprint.elsewhere, surveyed.areas.elsewhere),
+    moved: pathOf(reading.records[0]?.elements[0]?.parent) !== fingerprint.container,
     lostClasses,
-    restyled: lostClasses.length > fingerprint.classes.length / 2,
   };
+}
+
+/** The known fields as the page shows them now, each with the header over it now and the type that its values have now. */
+export function readAgain(
+  { records, fingerprint }: LearnedWrapper,
+  known: readonly FieldView[],
+  reading: Reading,
+): ShownField[] {
+  const fields = known.map(({ field: { label: _, ...field } }) => field);
+  const shown = shownFields(records, { ...reading, fields }, withoutStandIns);
+  for (const [n, view] of shown.entries()) {
+    const { field, print, values } = view;
+    const old = known[n] as FieldView;
+    if (view.label && view.label === fingerprint.headers[old.print.column ?? -1]) view.label = old.label;
+    if (print.filled === 0 || patternOverlap(old.print, print) > 0.5) continue;
+    view.field = {
+      ...field,
+      type: inferType(withoutStandIns(values, field), field.source, valueContext(reading.page)),
+    };
+  }
+  return shown;
+}
+
+/** "Sold out" among prices says nothing about the column. Where no number is left, the words must be known ones. */
+function withoutStandIns(values: CellValue[], { type }: Field): CellValue[] {
+  if (type !== "money" && type !== "number") return values;
+  const hasNumber = (value: CellValue): boolean => /\d/.test(String(value));
+  const words = new Set(values.filter((value) => value !== null && !hasNumber(value)));
+  if (words.size === 0) return values;
+  const areAllStandIns = words.size <= STAND_INS && values.some(hasNumber);
+  const standIns = new Set([...words].filter((text) => areAllStandIns || isNotice("standIn", String(text))));
+  return values.filter((value) => !standIns.has(value));
 }
 
 function findLostClasses({ classes }: Fingerprint, reading: Reading): string[] {
@@ -61,16 +108,4 @@ function findLostClasses({ classes }: Fingerprint, reading: Reading): string[] {
   const missing = classes.filter((name) => !steady.has(name));
   const anywhere = new Set(missing.length > 0 ? reading.page.document.elements.flatMap(classesOf) : []);
   return missing.filter((name) => !anywhere.has(name));
-}
-
-function hasMoved({ container }: Fingerprint, { records }: Reading): boolean {
-  return pathOf(records[0]?.elements[0]?.parent) !== container;
-}
-
-export function fillOf({ filled, records }: ValueProfile): number {
-  return records === 0 ? 0 : filled / records;
-}
-
-export function isUnique({ distinct }: ValueProfile): boolean {
-  return distinct > 0.9;
 }

@@ -1,64 +1,48 @@
-import type { LearnedWrapper, Reading } from "../schema/types.ts";
-import { hashCell, rememberedHashes } from "../values/profile.ts";
+import { type FieldView, fillOf } from "./fields.ts";
 
-/** From 0 to 1: how far a field of the page repeats what an old field held. Undefined where nothing can be told. */
-export type Agreement = (oldField: string, newField: string) => number | undefined;
+/** A record that both pages show, by its position on each. */
+export type Twin = [then: number, now: number];
 
-const SEARCHED_RECORDS = 1000;
-const MIN_RECORDS = 2;
+const FEWEST_TWINS = 2;
 /** Fewer matches may be chance: two pages of a blog share an author or a picture, not a record. */
-const MIN_SHARE = 0.25;
+const LEAST_SHARE = 0.2;
 /** Short values such as ranks, like dates and prices, recur without the records being the same. */
 const KEY_LENGTH = 5;
 
-type Hashes = (string | undefined)[];
-
-/** Finds the records that the sample page showed too, by the field that identifies most of them, and compares those. */
-export function recogniseRecords(
-  { fields, fingerprint: { fields: prints } }: Pick<LearnedWrapper, "fields" | "fingerprint">,
-  reading: Reading,
-): Agreement | undefined {
-  const records = reading.records.slice(0, SEARCHED_RECORDS);
-  const before = new Map(Object.entries(prints).map(([id, print]) => [id, rememberedHashes(print)]));
-  const now = new Map(
-    reading.fields.map(({ id }) => [id, records.map(({ cells }) => hashCell(cells[id]?.value ?? null))]),
-  );
-
-  let twins: [number, number][] = [];
-  const indexes = [...now.values()].map(uniquePositions);
-  for (const [id, hashes] of before) {
-    const print = prints[id];
-    const type = fields.find((field) => field.id === id)?.type;
-    if (
-      !print ||
-      type === "date" ||
-      type === "money" ||
-      print.distinct < 0.9 ||
-      print.filled < 0.8 * print.records ||
-      print.length < KEY_LENGTH
-    )
-      continue;
-    const keys = [...uniquePositions(hashes)];
+/** Finds the records that the baseline knows, by the field that identifies most of them. */
+export function recogniseRecords(known: readonly FieldView[], shown: readonly FieldView[]): Twin[] {
+  const indexes = shown.map(uniquePositions);
+  let twins: Twin[] = [];
+  for (const key of known.filter(identifies)) {
+    const positions = [...uniquePositions(key)];
     for (const index of indexes) {
-      const found = keys.flatMap(([hash, then]): [number, number][] => {
-        const position = index.get(hash);
-        return position === undefined ? [] : [[then, position]];
-      });
+      const found: Twin[] = [];
+      for (const [hash, then] of positions) if (index.has(hash)) found.push([then, index.get(hash) ?? 0]);
       if (found.length > twins.length) twins = found;
     }
   }
-  const comparable = Math.min(records.length, Math.max(0, ...[...before.values()].map((hashes) => hashes.length)));
-  if (twins.length < Math.max(MIN_RECORDS, MIN_SHARE * comparable)) return undefined;
-
-  return (oldField, newField) => {
-    const [old, current] = [before.get(oldField) ?? [], now.get(newField) ?? []];
-    const known = twins.filter(([then]) => old[then] !== undefined);
-    if (known.length < MIN_RECORDS) return undefined;
-    return known.filter(([then, position]) => old[then] === current[position]).length / known.length;
-  };
+  const comparable = Math.min(known[0]?.hashes.length ?? 0, shown[0]?.hashes.length ?? 0);
+  return twins.length >= Math.max(FEWEST_TWINS, LEAST_SHARE * comparable) ? twins : [];
 }
 
-function uniquePositions(hashes: Hashes): Map<string, number> {
+/** The share of the known records in which a field repeats what an old one held. Undefined where too few had it. */
+export function agreement(twins: readonly Twin[], old: FieldView, next: FieldView): number | undefined {
+  let [compared, same] = [0, 0];
+  for (const [then, now] of twins) {
+    if (old.hashes[then] === undefined) continue;
+    compared++;
+    if (old.hashes[then] === next.hashes[now]) same++;
+  }
+  return compared < FEWEST_TWINS ? undefined : same / compared;
+}
+
+function identifies({ field: { type }, print }: FieldView): boolean {
+  return (
+    type !== "date" && type !== "money" && print.distinct >= 0.9 && fillOf(print) >= 0.8 && print.length >= KEY_LENGTH
+  );
+}
+
+function uniquePositions({ hashes }: FieldView): Map<string, number> {
   const positions = new Map<string, number>();
   const repeated = new Set<string>();
   hashes.forEach((hash, position) => {

@@ -1,56 +1,127 @@
 import type { PageInput } from "../dom/page.ts";
 import { BadWrapperError } from "../errors.ts";
+import { carryRules } from "../records/rules/carry.ts";
+import { Table } from "../records/rules/table.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
-import { findDoubts, isSure } from "./doubts.ts";
-import type { Described } from "./evidence.ts";
-import { type Fit, fitCollection, type Pins } from "./matching.ts";
+import { findDoubts, isInDoubt } from "./doubts.ts";
+import { evidenceFor } from "./evidence.ts";
+import { type Examination, examine } from "./examine.ts";
+import { importanceOf } from "./importance.ts";
+import { LIKELY, matchFields, type Pins, SURE } from "./matching.ts";
+import { withParts } from "./parts.ts";
+import type { Successor } from "./successors.ts";
 import type { ColumnMapping, Repair, RepairField, RepairOptions } from "./types.ts";
-import { examine } from "./verify.ts";
 import { quote } from "./wording.ts";
 
 /**
  * Learns a page's layout and maps it onto a wrapper's columns.
  * @throws BadWrapperError where `options.mapping` names an unknown column or field.
  */
-export function repair(given: Wrapper, input: PageInput, options: RepairOptions = {}): Repair {
-  const { wrapper, candidates, ...verdict } = examine(given, input);
-  if (verdict.status === "blocked" || verdict.status === "empty") return noRepair(verdict.reasons, []);
-  const [best, ...others] = candidates();
+export function repair(given: Wrapper, input: PageInput, { mapping = {} }: RepairOptions = {}): Repair {
+  const examination = examine(given, input);
+  const { status, inspection } = examination;
+  const { wrapper } = inspection;
+  if (status === "blocked" || status === "empty") return noRepair(examination.reasons, []);
+  const [best, ...others] = examination.successors();
   if (!best) return noRepair(["The page shows no list of records to learn from."], wrapper.columns);
 
-  const pins = readPins(wrapper, best, options.mapping ?? {});
-  const fit = pins.size > 0 ? { ...best, ...fitCollection(wrapper, best, pins) } : best;
-  const carried = wrapper.columns.map((column) => carryOver(column, fit, options));
-  const added = newColumns(carried, fit);
-  const repaired: Wrapper = { ...fit.collection.wrapper, columns: [...carried, ...added] };
-  const reasons = findDoubts(wrapper, fit, others, pins);
-  const fields = fit.nexts.map((next) => toRepairField(next, repaired));
+  const corrected = withPlaceholders(wrapper, mapping);
+  const pins = readPins(corrected, best, mapping);
+  const successor = { ...best, matches: settle(examination, best, pins) };
+  const ids = new Map([...successor.matches].map(([old, { next }]) => [old.field.id, next.parts]));
+  for (const [id, pinned] of pins) if (pinned !== null) ids.set(id, [pinned]);
+  const repaired = carry(corrected, successor, ids);
+  const reasons = findDoubts(examination, successor, others, pins, repaired);
+  const carried = repaired.columns.slice(0, wrapper.columns.length);
+  const fields = best.shown.map(({ field: { id, type }, print }): RepairField => {
+    const column = repaired.columns.find(({ fields: own }) => own.includes(id))?.name ?? null;
+    return { id, type, samples: print.samples, column };
+  });
+  const lost = namesOf(carried.filter((column, n) => column.fields.length === 0 && wrapper.columns[n]?.fields.length));
+  const explained = wrapper.columns.map((column, n) => {
+    const field = fields.find(({ id }) => id === carried[n]?.fields[0]) ?? null;
+    return explain(column, field, successor, Object.hasOwn(mapping, column.name));
+  });
   return {
     wrapper: repaired,
     confident: reasons.length === 0,
     reasons,
-    kept: namesOf(carried.filter((column) => column.fields.length > 0)),
-    added: namesOf(added),
-    lost: namesOf(carried.filter((column, n) => column.fields.length === 0 && wrapper.columns[n]?.fields.length)),
-    mapping: wrapper.columns.map((column, n) => {
-      const field = fields.find(({ id }) => id === carried[n]?.fields[0]) ?? null;
-      return explain(column, field, fit, options);
-    }),
+    notices: explained.flatMap((entry) => noticeOf(entry, lost, reasons) ?? []),
+    kept: namesOf(carried.filter(({ fields: own, value }) => own.length > 0 || value !== undefined)),
+    added: namesOf(repaired.columns.slice(carried.length)),
+    lost,
+    mapping: explained,
     fields,
   };
 }
 
+function noticeOf(
+  { column, field, sure }: ColumnMapping,
+  lost: readonly string[],
+  doubts: readonly string[],
+): string | undefined {
+  const subject = `Column ${quote(column)}`;
+  if (sure || doubts.some((doubt) => doubt.startsWith(subject))) return undefined;
+  if (lost.includes(column)) return `${subject} has no clear match in the new layout, and is left empty.`;
+  return field ? `${subject} is likely, but not surely, the field that holds ${quote(field.samples[0])}.` : undefined;
+}
+
+/** A learned pattern suits only the field that it was learned on, so its column is looked for again where it fails. */
+function carry(old: Wrapper, { collection, reading }: Successor, ids: ReadonlyMap<string, string[]>): Wrapper {
+  const carried = carryRules(old, collection.wrapper, reading.page, ids);
+  const table = new Table(carried, reading);
+  const hasFailed = (column: Column, n: number): boolean => {
+    const next = carried.columns[n] as Column;
+    if (column.pattern !== undefined) return Boolean(column.part) && table.texts(next).every((text) => text === null);
+    // The reverse: a value that stood alone may now lie inside a larger one.
+    return collection.wrapper.columns.some(
+      ({ meaning, part, fields }) => part && meaning === column.meaning && fields[0] === next.fields[0],
+    );
+  };
+  const failed = old.columns.filter(hasFailed);
+  if (failed.length === 0) return carried;
+  const columns = old.columns.map((column) => (failed.includes(column) ? { ...column, fields: [] } : column));
+  const freed = failed
+    .flatMap(({ fields }) => fields)
+    .filter((id) => !columns.some(({ fields }) => fields.includes(id)));
+  return carryRules(
+    { ...old, columns },
+    collection.wrapper,
+    reading.page,
+    new Map([...ids].filter(([id]) => !freed.includes(id))),
+  );
+}
+
+/** A guess is left out, so that its column is empty rather than wrong. One that a person will be asked about stays. */
+function settle({ importance }: Examination, successor: Successor, pins: Pins): Successor["matches"] {
+  const { known, shown, odds } = successor;
+  const matches = [...withParts(matchFields(known, shown, odds, pins), successor, shown, pins)];
+  return new Map(
+    matches.filter(
+      ([{ field }, match]) => match.margin >= LIKELY || isInDoubt(match, importanceOf(field.id, importance)),
+    ),
+  );
+}
+
+/** A column that had lost its field gets a made-up one, so that a person's choice can succeed it. */
+function withPlaceholders(wrapper: Wrapper, mapping: Record<string, string | null>): Wrapper {
+  const columns = wrapper.columns.map((column, n) =>
+    column.fields.length === 0 && Object.hasOwn(mapping, column.name) ? { ...column, fields: [`lost${n}`] } : column,
+  );
+  return { ...wrapper, columns };
+}
+
 function noRepair(reasons: string[], lost: readonly Column[]): Repair {
-  return { confident: false, reasons, kept: [], added: [], lost: namesOf(lost), mapping: [], fields: [] };
+  return { confident: false, reasons, notices: [], kept: [], added: [], lost: namesOf(lost), mapping: [], fields: [] };
 }
 
 function namesOf(columns: readonly Column[]): string[] {
   return columns.map(({ name }) => name);
 }
 
-function readPins({ columns }: Wrapper, { nexts }: Fit, mapping: Record<string, string | null>): Pins {
+function readPins({ columns }: Wrapper, { shown }: Successor, mapping: Record<string, string | null>): Pins {
   const pins = new Map<string, string | null>();
-  const ids = nexts.map(({ field }) => field.id);
+  const ids = shown.map(({ field }) => field.id);
   const used = new Set<string>();
   for (const [name, id] of Object.entries(mapping)) {
     const column = columns.find((candidate) => candidate.name === name);
@@ -67,47 +138,15 @@ function readPins({ columns }: Wrapper, { nexts }: Fit, mapping: Record<string, 
   return pins;
 }
 
-function correctionFor({ name }: Column, { mapping = {} }: RepairOptions): string | null | undefined {
-  return Object.hasOwn(mapping, name) ? mapping[name] : undefined;
-}
-
-/** A lost column stays, always null, so that whatever reads the table finds the columns that it knows. */
-function carryOver(column: Column, { matches }: Fit, options: RepairOptions): Column {
-  const correction = correctionFor(column, options);
-  if (correction !== undefined) return { ...column, fields: correction === null ? [] : [correction] };
-  const fields = column.fields.flatMap((id) => matches.find(({ old }) => old.field.id === id)?.next.field.id ?? []);
-  return { ...column, fields };
-}
-
-/** The new layout's other fields. One that succeeds a dropped field stays dropped. */
-function newColumns(carried: readonly Column[], { collection, matches }: Fit): Column[] {
-  const taken = new Set([...carried.flatMap(({ fields }) => fields), ...matches.map(({ next }) => next.field.id)]);
-  const names = new Set(namesOf(carried));
-  return collection.wrapper.columns
-    .filter(({ fields }) => !fields.some((id) => taken.has(id)))
-    .map((column) => {
-      let name = column.name;
-      for (let n = 2; names.has(name); n++) name = `${column.name}_${n}`;
-      names.add(name);
-      return { ...column, name };
-    });
-}
-
-function toRepairField({ field, print }: Described, { columns }: Wrapper): RepairField {
-  const column = columns.find(({ fields }) => fields.includes(field.id))?.name ?? null;
-  return { id: field.id, type: field.type, samples: print.samples, column };
-}
-
-function explain(column: Column, field: RepairField | null, fit: Fit, options: RepairOptions): ColumnMapping {
-  const old = fit.olds.find((candidate) => candidate.field.id === column.fields[0]);
-  const match = fit.matches.find((candidate) => candidate.old === old);
-  const isCorrected = correctionFor(column, options) !== undefined;
+function explain(column: Column, field: RepairField | null, successor: Successor, isCorrected: boolean): ColumnMapping {
+  const old = successor.known.find((view) => view.field.id === column.fields[0]);
+  const match = old && successor.matches.get(old);
   return {
     column: column.name,
     type: column.type,
     samples: old?.print.samples ?? [],
     field,
-    sure: isCorrected || (match !== undefined && isSure(match)),
-    evidence: isCorrected ? ["chosen by a person"] : (match?.evidence ?? []),
+    sure: isCorrected || (match !== undefined && match.margin >= SURE),
+    evidence: isCorrected ? ["chosen by a person"] : match ? evidenceFor(successor, old, match.next) : [],
   };
 }

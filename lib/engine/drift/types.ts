@@ -21,7 +21,10 @@ export interface ColumnHealth {
   name: string;
   /** Whether trouble here holds the page. */
   matters: boolean;
-  /** Trouble makes a column that matters `broken`, and a minor one `emptied`: null in every record. */
+  /**
+   * Trouble makes a column that matters `broken`, and a minor one `emptied`: null in every record. One that is not
+   * required, nor the title, link, price or date, is also `emptied` where the site has stopped showing it.
+   */
   health: "ok" | "emptied" | "broken";
   /** What the trouble is, as a sentence. */
   reason?: string;
@@ -34,6 +37,8 @@ export interface Repair {
   confident: boolean;
   /** Why it is not. */
   reasons: string[];
+  /** What a person should hear of though it needs no look: the columns that are lost, or matched without certainty. */
+  notices: string[];
   kept: string[];
   added: string[];
   /** These stay in the wrapper and are always null. */

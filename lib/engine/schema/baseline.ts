@@ -1,19 +1,23 @@
 import { attribute, classesOf, closest, contains } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
-import { flatten } from "../model/statistics.ts";
+import { flatten, rounded } from "../model/statistics.ts";
 import { spread } from "../values/cells.ts";
 import { isValueProfile, profileValues } from "../values/profile.ts";
-import type { CellValue, ColumnType, ValueProfile } from "../values/types.ts";
+import type { CellValue, ValueProfile } from "../values/types.ts";
 import { type Areas, readAreas } from "./baseline/areas.ts";
 import { type Ending, endingOf } from "./baseline/ending.ts";
+import { type Flaw, findFlaws } from "./baseline/flaws.ts";
 import { type AreaGrid, hashText, storeGrid } from "./baseline/grid.ts";
 import { readHeaders } from "./baseline/headers.ts";
-import { mergeProfiles } from "./baseline/merge.ts";
-import { findNotices } from "./baseline/messages.ts";
-import { findLeftovers, findStrays, findUnreadFields } from "./baseline/unread.ts";
-import type { Reading, RecordReading } from "./types.ts";
+import { mergePrints } from "./baseline/merge.ts";
+import { findEmptyNotices } from "./baseline/messages.ts";
+import { findLeftovers, findPending, findStrays, findUnreadFields, type Leftovers } from "./baseline/unread.ts";
+import type { Field, Reading, RecordReading } from "./types.ts";
 
-/** What the sample pages looked like. Its layout is versioned with the wrapper that holds it. */
+/**
+ * What the sample pages looked like. Its layout is versioned with the wrapper that holds it.
+ * @internal
+ */
 export interface Fingerprint {
   /** How many records the first sample had. */
   records: number;
@@ -39,9 +43,12 @@ export interface Fingerprint {
   strays: number;
   /** Hashes of the "no results" texts that the page holds even when it has results. */
   notices: string[];
+  /** How many skeleton cards and spinners stood by the records. Format 1 does not say. */
+  pending?: number;
   ending: Ending;
 }
 
+/** @internal */
 export interface FieldPrint extends ValueProfile {
   /** Its table column, from 0. */
   column?: number;
@@ -49,9 +56,12 @@ export interface FieldPrint extends ValueProfile {
   texts?: string[];
   /** Set where it stands in an `<h1>` to `<h6>`. */
   headline?: true;
+  /** The share of its values that had each flaw. Format 1 does not say. */
+  flaws?: Partial<Record<Flaw, number>>;
 }
 
 const STORED_CLASSES = 30;
+const STORED_NOTICES = 20;
 const LINK_TEXTS = 2;
 const JUDGED_RECORDS = 12;
 
@@ -64,10 +74,11 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
   const records = flatten(readings.map((reading) => reading.records));
   const leftovers = findLeftovers(first, areas);
   const strays = findStrays(first, areas).length;
-  const fields = first.fields.map(({ id, type }): [string, FieldPrint] => {
-    const column = headers.columns.get(id);
-    const profile = profileValues(valuesOf(records, id), type);
-    return [id, { ...profile, ...placeOf(first, id, type), ...(column !== undefined && { column }) }];
+  const fields = first.fields.map((field): [string, FieldPrint] => {
+    const column = headers.columns.get(field.id);
+    const profile = profileValues(valuesOf(records, field.id), field.type);
+    const flaws = flawShares({ ...first, records }, field, leftovers);
+    return [field.id, { ...profile, ...placeOf(first, field), ...(column !== undefined && { column }), flaws }];
   });
   return {
     records: first.records.length,
@@ -82,12 +93,10 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
     leftovers: rounded(leftovers.reduce((sum, { pairs }) => sum + pairs.length, 0) / (leftovers.length || 1)),
     unreadFields: findUnreadFields(leftovers).length,
     strays: rounded(strays / (strays + first.records.length || 1)),
-    notices: findNotices(
-      "empty",
-      areas.all.filter(({ element }) => areas.owners[element.index] === 0),
-    )
-      .slice(0, 10)
+    notices: findEmptyNotices(areas.all.filter(({ element }) => areas.owners[element.index] === 0))
+      .slice(0, STORED_NOTICES)
       .map(({ text }) => hashText(text)),
+    pending: findPending(first, areas).length,
     ending: endingOf(first.page),
   };
 }
@@ -96,7 +105,7 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
 export function mergeFingerprints(known: Fingerprint, page: Fingerprint, skipped: ReadonlySet<string>): Fingerprint {
   const fields = Object.entries(known.fields).map(([id, print]): [string, FieldPrint] => {
     const next = page.fields[id];
-    return [id, next && !skipped.has(id) ? { ...print, ...mergeProfiles(print, next) } : print];
+    return [id, next && !skipped.has(id) ? mergePrints(print, next) : print];
   });
   return { ...known, fields: Object.fromEntries(fields) };
 }
@@ -104,9 +113,15 @@ export function mergeFingerprints(known: Fingerprint, page: Fingerprint, skipped
 export function isFingerprint(value: unknown): value is Fingerprint {
   if (!isRecord(value) || !isRecord(value.fields) || !isRecord(value.ending)) return false;
   return (
-    [value.records, value.lists, value.leftovers, value.unreadFields, value.strays, value.ending.open].every(
-      Number.isFinite,
-    ) &&
+    [
+      value.records,
+      value.lists,
+      value.leftovers,
+      value.unreadFields,
+      value.strays,
+      value.pending ?? 0,
+      value.ending.open,
+    ].every(Number.isFinite) &&
     [[value.container, value.furniture], value.classes, value.headers, value.notices].every(isStrings) &&
     [value.data, value.elsewhere].every(isAreaGrid) &&
     Object.values(value.fields).every(isFieldPrint)
@@ -160,7 +175,13 @@ export function furnitureOf({ elsewhere }: Areas): string {
   return hashText([...parts].join());
 }
 
-function placeOf({ fields, records }: Reading, id: string, type: ColumnType): Pick<FieldPrint, "texts" | "headline"> {
+function flawShares(reading: Reading, field: Field, leftovers: readonly Leftovers[]): FieldPrint["flaws"] {
+  const flaws = Object.entries(findFlaws(reading, field, leftovers));
+  return Object.fromEntries(flaws.map(([flaw, { share }]) => [flaw, Math.max(0.01, rounded(share))]));
+}
+
+/** What stands around a field: a heading element, or a link's texts. */
+export function placeOf({ fields, records }: Reading, { id, type }: Field): Pick<FieldPrint, "texts" | "headline"> {
   const cells = records.find((record) => record.cells[id])?.cells ?? {};
   const own = cells[id]?.element;
   if (!own) return {};
@@ -173,10 +194,6 @@ function placeOf({ fields, records }: Reading, id: string, type: ColumnType): Pi
   return texts.length > 0 && texts.length <= LINK_TEXTS ? { texts: texts.map((field) => field.id) } : {};
 }
 
-function rounded(value: number): number {
-  return Math.round(100 * value) / 100;
-}
-
 function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }
@@ -186,7 +203,8 @@ function isStrings(value: unknown): boolean {
 }
 
 function isFieldPrint(value: unknown): boolean {
-  return isRecord(value) && isStrings(value.texts ?? []) && isValueProfile(value);
+  const isShares = (shares: unknown): boolean => isRecord(shares) && Object.values(shares).every(Number.isFinite);
+  return isRecord(value) && isStrings(value.texts ?? []) && isShares(value.flaws ?? {}) && isValueProfile(value);
 }
 
 function isAreaGrid(value: unknown): boolean {

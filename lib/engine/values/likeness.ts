@@ -1,26 +1,8 @@
 import type { ValueProfile } from "./types.ts";
 
-/** The traits by which two columns' values are compared. They add up to 1. */
-const WEIGHTS = { patterns: 0.25, mix: 0.25, length: 0.2, words: 0.2, distinct: 0.1 } as const;
-/** Fewer values than this say nothing about which words recur or how often values repeat. */
-const TELLING_VALUES = 3;
-/** The distance between two character mixes at which they have nothing in common. */
-const MIX_RANGE = 0.8;
-
-/** Median lengths within this factor are the same. */
-const LENGTH_SLACK = 1.2;
-
-/** How alike two columns' values are, from 0 to 1. Another page of one column usually reaches 0.7. */
-export function likeness(a: ValueProfile, b: ValueProfile): number {
-  if (a.filled === 0 || b.filled === 0) return 0;
-  const mixDistance = a.mix.reduce((sum, share, n) => sum + Math.abs(share - (b.mix[n] ?? 0)), 0);
-  const shape =
-    WEIGHTS.patterns * patternOverlap(a, b) +
-    WEIGHTS.mix * Math.max(0, 1 - mixDistance / MIX_RANGE) +
-    WEIGHTS.length *
-      Math.min(1, LENGTH_SLACK * ((Math.min(a.length, b.length) + 1) / (Math.max(a.length, b.length) + 1)));
-  if (Math.min(a.filled, b.filled) < TELLING_VALUES) return shape / (1 - WEIGHTS.words - WEIGHTS.distinct);
-  return shape + WEIGHTS.words * wordOverlap(a, b) + WEIGHTS.distinct * (1 - Math.abs(a.distinct - b.distinct));
+/** From 0 to 1: how far the shares of digits, capitals, letters and spaces agree. */
+export function mixOverlap(a: ValueProfile, b: ValueProfile): number {
+  return Math.max(0, 1 - a.mix.reduce((sum, share, n) => sum + Math.abs(share - (b.mix[n] ?? 0)), 0));
 }
 
 /** Patterns that differ only in punctuation count half. */

@@ -51,6 +51,15 @@ export function couldBelong(text: string, { patterns, length }: ValueProfile): b
   );
 }
 
+/** Whether a link has a usual shape of a column, and the words that all its links have. */
+export function couldBeLink(link: string, { patterns, words }: ValueProfile): boolean {
+  const own = linkWords(link.slice(0, PROFILED_CHARACTERS));
+  return (
+    Object.hasOwn(patterns, linkShape(link)) &&
+    Object.keys(words).every((word) => (words[word] ?? 0) < 1 || own.includes(word))
+  );
+}
+
 export function isValueProfile(value: unknown): value is ValueProfile {
   if (typeof value !== "object" || value === null) return false;
   const { records, filled, distinct, length, mix, patterns, words, samples, seen } = value as Record<string, unknown>;

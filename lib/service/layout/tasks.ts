@@ -1,6 +1,6 @@
 // The engine's work for a site's wrappers; see ../tasks.ts.
 import type { ParsedPage } from "../../engine/dom/index.ts";
-import { growBaseline, type VerifiedExtraction, verify, verifyAndExtract } from "../../engine/drift/index.ts";
+import { type VerifiedExtraction, verify, verifyAndExtract, verifyAndGrow } from "../../engine/drift/index.ts";
 import { carryRules, extract, type LearnOptions, learn, type Row, type Wrapper } from "../../engine/records/index.ts";
 
 export interface VerifiedPage extends VerifiedExtraction {
@@ -13,9 +13,8 @@ export interface VerifiedPage extends VerifiedExtraction {
 export function verifyPage(wrapper: Wrapper, page: ParsedPage, grows: boolean): VerifiedPage {
   const { where, ...unconditional } = wrapper;
   return {
-    ...verifyAndExtract(wrapper, page),
+    ...(grows ? verifyAndGrow(wrapper, page) : verifyAndExtract(wrapper, page)),
     unfiltered: where ? extract(unconditional, page).records : undefined,
-    baseline: grows ? growBaseline(wrapper, page).fingerprint : undefined,
   };
 }
 

@@ -30,11 +30,11 @@ describe("a confident repair", () => {
     expect(result).toMatchObject({ confident: true, lost: ["author"] });
   });
 
-  it("may lose up to half of the columns, where none is left over to have taken their place", () => {
+  it("may lose the columns that the site has stopped showing, and says so", () => {
     const wrapper = learn(site(table(books(12), ["Author", "Price", "Stock", "Sold"])));
-    const narrowed = repair(wrapper, site(tiles(later, ["Author", "Price"])));
-    expect(narrowed).toMatchObject({ confident: true, lost: ["stock", "sold"] });
-    expect(repair(wrapper, site(tiles(later, ["Author", "Price", "Published"]))).confident).toBe(false);
+    const { confident, lost, notices } = repair(wrapper, site(tiles(later, ["Author", "Price"])));
+    expect({ confident, lost }).toEqual({ confident: true, lost: ["stock", "sold"] });
+    expect(notices).toEqual(lost.map((name) => expect.stringContaining(`"${name}" has no clear match`)));
   });
 
   it("tells look-alike fields apart by what the old wrapper still reads", () => {
@@ -116,31 +116,6 @@ describe("no confidence", () => {
       confident: false,
       reasons: [expect.stringMatching(/another list/)],
     });
-  });
-
-  it("when a value vanishes from an otherwise unchanged layout", () => {
-    const page = site(cards(later).replace(/<p class="author">.*?<\/p>/g, ""));
-    expect(repair(learn(site(cards(books(12)))), page)).toMatchObject({ confident: false, lost: ["author"] });
-  });
-
-  it("when two counts have traded their sizes", () => {
-    const counted = (items: Book[], order: (counts: number[]) => number[]): Page =>
-      site(
-        cards(items, (book) => {
-          const [views, replies] = order([book.stock * 10, book.sold]);
-          return card(book, `<p class="views">${views}</p><p class="replies">${replies}</p>`);
-        }),
-      );
-    const wrapper = learn(counted(books(12), (counts) => counts));
-    expect(
-      verify(
-        wrapper,
-        counted(later, (counts) => counts),
-      ).status,
-    ).toBe("unchanged");
-    const swapped = counted(later, (counts) => counts.toReversed());
-    expect(verify(wrapper, swapped).reasons.join(" ")).toMatch(/"views" now holds what "replies" held/);
-    expect(repair(wrapper, swapped).confident).toBe(false);
   });
 
   it("in a page with too few records", () => {

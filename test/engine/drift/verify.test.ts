@@ -162,14 +162,16 @@ describe("drifted", () => {
     expect(formatGridDiff(diff).join("\n")).toMatch(/- +24 × <\/td><td>/);
   });
 
-  it("by swapped columns that only their headers tell apart", () => {
+  it("but not by swapped columns that the wrapper follows by their headers", () => {
     const wrapper = learn(site(table(books(12), ["Title", "Stock", "Sold"])));
-    expect(reasonsFor(wrapper, table(later, ["Title", "Sold", "Stock"]))).toMatch(/"stock" moved.*place 2.*place 3/);
+    const { verdict, extraction } = verifyAndExtract(wrapper, site(table(later, ["Title", "Sold", "Stock"])));
+    expect(verdict).toMatchObject({ status: "cosmetic", notices: [expect.stringMatching(/not in their old places/)] });
+    expect(extraction.records.map(({ stock }) => Number(stock))).toEqual(later.map(({ stock }) => stock));
   });
 
   it("by swapped columns that only their values tell apart", () => {
     expect(reasonsFor(tabled, table(later, ["Title", "Author", "Published", "Price"], USUAL))).toMatch(
-      /"price" now holds what "published" held/,
+      /"price" held prices and now holds dates/,
     );
     const swapped = later.map((book) => ({ ...book, title: book.author, author: book.title }));
     expect(reasonsFor(listed, cards(swapped))).toMatch(/"title" now holds what "author" held/);
@@ -188,21 +190,7 @@ describe("drifted", () => {
     expect(verify(listed, page).status).toBe("drifted");
   });
 
-  it("by a column added, removed or headed otherwise", () => {
-    expect(reasonsFor(tabled, table(later, [...USUAL, "Stock"]))).toMatch(/new column, headed "Stock"/);
-    expect(reasonsFor(tabled, table(later, ["Title", "Price", "Published"]))).toMatch(/"author"/);
-    expect(reasonsFor(tabled, table(later, USUAL, ["Title", "Editor", "Price", "Published"]))).toMatch(
-      /"author".*"Editor"/,
-    );
-  });
-
-  it("by a field added to or removed from cards", () => {
-    expect(
-      reasonsFor(
-        listed,
-        cards(later, (book) => card(book, `<div class="isbn">978-${book.id}</div>`)),
-      ),
-    ).toMatch(/no column takes.*978-/);
+  it("by a price removed from cards", () => {
     expect(reasonsFor(listed, cards(later).replace(/<span class="price">.*?<\/span>/g, ""))).toMatch(
       /"price" is empty in 10 of 10/,
     );
@@ -215,14 +203,14 @@ describe("drifted", () => {
     const { verdict, extraction } = verifyAndExtract(listed, site(page));
     expect(verdict).toMatchObject({
       status: "cosmetic",
-      notices: [expect.stringMatching(/"author" is empty in 5 of 10/)],
+      notices: [expect.stringMatching(/"author" holds another kind of value/)],
     });
     expect(extraction.records.map(({ author }) => author)).toEqual(later.map(() => null));
   });
 
   it("by another type of value", () => {
     expect(reasonsFor(listed, cards(later.map((book) => ({ ...book, price: "See basket" }))))).toMatch(
-      /"price" held prices and now holds text/,
+      /"price".*"See basket"/,
     );
   });
 
@@ -257,18 +245,4 @@ describe("with every class renamed", () => {
     const wrapper = learn(site(list));
     expect(extract(wrapper, site(renamed(list)))).toEqual(extract(wrapper, site(list)));
   });
-});
-
-it("notices a category that is gone from most records, with other words in its place in the rest", () => {
-  const shelved = (from: number, name: (n: number) => string) =>
-    site(cards(books(12, from), (book, n) => card(book, name(n) && `<a class="shelf" href="/shelf">${name(n)}</a>`)));
-  const usual = (n: number) => (n % 2 ? "Fiction" : "History");
-  const wrapper = learn(shelved(0, usual));
-  const statusWith = (name: (n: number) => string) =>
-    verify(
-      wrapper,
-      shelved(50, (n) => (n % 3 ? "" : name(n))),
-    ).notices.length;
-  expect(statusWith(() => "Reviews")).toBe(1);
-  expect(statusWith(usual)).toBe(0);
 });

@@ -16,8 +16,8 @@ import { placeRules } from "./fit.ts";
 import { isPicked, withPicked } from "./picked.ts";
 import { withPrints } from "./prints.ts";
 
-/** From the id of a field of the old wrapper to that of the new field that takes its place. */
-export type Successors = ReadonlyMap<string, string>;
+/** From the id of a field of the old wrapper to that of the new field, or fields, that take its place. */
+export type Successors = ReadonlyMap<string, string | readonly string[]>;
 
 /** The share of a field's values that another must have, in any order, to be the same field. */
 const SAME_VALUES = 0.8;
@@ -36,7 +36,7 @@ export function carryRules<W extends Wrapper>(old: Wrapper, learned: W, input: P
     const works = withPicked(reading, [{ ...field, id: "old" }]).records.some(({ cells }) => cells.old);
     if (works || !successors.has(field.id)) successors.set(field.id, addField(field, fields));
   }
-  const taken = [...successors.values()];
+  const taken = [...successors.values()].flat();
   const rules = rulesOf(old);
   const moved = rules.map((rule) => move(rule, successors, learned));
   // Whoever gives the successors has decided what is lost. A column that the old layout never had may be on this one.
@@ -61,8 +61,8 @@ export function carryRules<W extends Wrapper>(old: Wrapper, learned: W, input: P
 
 /** Where the new layout shows a column in several markups, such as sale prices, it gets them all. */
 function move(rule: DraftColumn, successors: Successors, { columns }: Wrapper): DraftColumn {
-  const ids = rule.fields?.flatMap((id) => successors.get(id) ?? []) ?? [];
-  const taken = new Set(successors.values());
+  const ids = [...new Set(rule.fields?.flatMap((id) => successors.get(id) ?? []))];
+  const taken = new Set([...successors.values()].flat());
   const alike =
     needsField(rule) && ids.length > 0 && columns.find(({ fields }) => ids.every((id) => fields.includes(id)));
   return { ...rule, fields: [...ids, ...(alike ? alike.fields.filter((id) => !taken.has(id)) : [])] };

@@ -1,12 +1,12 @@
 import { rounded } from "../../model/statistics.ts";
-import type { ValueProfile } from "../../values/types.ts";
+import type { FieldPrint } from "../baseline.ts";
 
 /** Older counts are scaled down to this many records, so that a baseline follows a site's slow changes. */
 const MEMORY = 500;
 const KEPT_SHARES = 12;
 
-/** The profile of both profiles' values. The records to recognise are the later ones. */
-export function mergeProfiles(known: ValueProfile, next: ValueProfile): ValueProfile {
+/** The profile of both prints' values. The place stays the known one, and the records to recognise are the later ones. */
+export function mergePrints(known: FieldPrint, next: FieldPrint): FieldPrint {
   // A list that is fetched again unchanged is no new evidence.
   if (known.seen === next.seen && known.filled > 0) return known;
   const fading = Math.min(1, MEMORY / (known.records || 1));
@@ -18,7 +18,8 @@ export function mergeProfiles(known: ValueProfile, next: ValueProfile): ValuePro
     return Object.fromEntries(merged.sort((x, y) => y[1] - x[1]).slice(0, KEPT_SHARES));
   };
   return {
-    ...next,
+    ...known,
+    seen: next.seen,
     records: Math.round(fading * known.records) + next.records,
     filled,
     distinct: mean(known.distinct, next.distinct),
@@ -26,6 +27,7 @@ export function mergeProfiles(known: ValueProfile, next: ValueProfile): ValuePro
     mix: next.mix.map((share, n) => mean(known.mix[n], share)),
     patterns: shares(known.patterns, next.patterns),
     words: shares(known.words, next.words),
+    flaws: shares(known.flaws ?? next.flaws ?? {}, next.flaws ?? {}),
     samples: next.filled > 0 ? next.samples : known.samples,
   };
 }

@@ -1,4 +1,5 @@
-import { attribute, childElements } from "../../dom/query.ts";
+import { isShown, textIn } from "../../dom/content.ts";
+import { attribute, childElements, classesOf } from "../../dom/query.ts";
 import { headersOf, tableOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import type { PlacedPair } from "../../grid/pairs.ts";
@@ -6,6 +7,7 @@ import { collect, flatten, sum } from "../../model/statistics.ts";
 import { itemsOf, spread } from "../../values/cells.ts";
 import type { Reading, RecordReading } from "../types.ts";
 import type { Areas } from "./areas.ts";
+import { isNotice } from "./messages.ts";
 
 const JUDGED_RECORDS = 40;
 /** A text that this share of the records show is a label or a button, not a value. */
@@ -15,6 +17,7 @@ const BOILERPLATE_SHARE = 0.6;
 const FIELD_SHARE = 0.85;
 const FIELD_RECORDS = 3;
 const JUDGED_PAIRS = 200;
+const LOADING_MARK = /skeleton|shimmer|spinner|(?<!lazy.?)load(?:ing|er)\b|animate-pulse|placeholder-(?:glow|wave)/i;
 
 /** A record, with the values in it that no field took. */
 export interface Leftovers {
@@ -55,8 +58,14 @@ export function findUnreadFields(leftovers: readonly Leftovers[]): string[] {
   return fields.map(([sample = ""]) => sample);
 }
 
-/** The first texts of the things that look like records but were not read: beside the records, or in a twin list. */
-export function findStrays({ page, records }: Reading, areas: Areas): string[] {
+/** Something of a record's size that was not read as one. */
+export interface Stray {
+  element: Element;
+  texts: string[];
+}
+
+/** The things that look like records but were not read: beside the records, or in a twin list. */
+export function findStrays({ page, records }: Reading, areas: Areas): Stray[] {
   const { elements } = page.document;
   const firsts = collect(records, (record) => record.elements[0]);
   const model = firsts[firsts.length >> 1];
@@ -85,8 +94,29 @@ export function findStrays({ page, records }: Reading, areas: Areas): string[] {
     return fits && !isHeader && (usualLinks === 0 || linksIn(elements, element).length > 0);
   });
   // A header repeated among the rows is one thing, however often it comes.
-  const distinct = new Map(strays.map(([, texts]) => [texts.join(" "), texts.join(" ").slice(0, 60)]));
+  const distinct = new Map(strays.map(([element, texts]) => [texts.join(" "), { element, texts }]));
   return [...distinct.values()].filter((_, n) => n % siblingsEach === 0);
+}
+
+/** The skeleton cards and spinners that stand among the records or just after their list. */
+export function findPending({ page, records }: Reading, areas: Areas): Element[] {
+  const model = records.at(-1)?.elements[0];
+  const list = model?.parent;
+  if (!model || !list) return [];
+  const after = list.parent ? childElements(list.parent).filter(({ index }) => index > list.index) : [];
+  const isPending = (element: Element): boolean => {
+    const text = textIn(element);
+    if (text !== "") return isNotice("loading", text);
+    const inside = page.document.elements.slice(element.index, element.end);
+    if (inside.some((part) => isShown(part) && LOADING_MARK.test(`${attribute(part, "class")}`))) return true;
+    if (attribute(element, "aria-busy") === "true") return true;
+    // An element with nothing in it only fills out a grid's last row.
+    const isCard = element.tag === model.tag && classesOf(element)[0] === classesOf(model)[0] && element.tag !== "tr";
+    return isCard && inside.length > 2 && !inside.some(({ tag }) => /^(?:a|img|iframe|ins|script)$/.test(tag));
+  };
+  return [...childElements(list), ...after.slice(0, 2)].filter(
+    (element) => areas.owners[element.index] === 0 && isShown(element) && isPending(element),
+  );
 }
 
 /** A second table with the same headers holds more of the same, wherever it stands. */

@@ -22,6 +22,15 @@ export class Random {
     return items[this.below(items.length || 1)];
   }
 
+  chance(probability: number): boolean {
+    return this.below(1000) < 1000 * probability;
+  }
+
+  shuffled<T>(items: readonly T[]): T[] {
+    const keyed = items.map((item) => ({ item, key: this.below(2 ** 30) }));
+    return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
+  }
+
   /** Such as "css-1x9k2fa". */
   className(): string {
     return `css-1${this.below(36 ** 3).toString(36)}${this.below(10)}${this.below(36 ** 2).toString(36)}`;

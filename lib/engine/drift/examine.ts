@@ -1,0 +1,109 @@
+import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
+import { BadPageError } from "../errors.ts";
+import { readRecords } from "../records/read.ts";
+import { type Fingerprint, takeFingerprint } from "../schema/baseline.ts";
+import type { Column, Reading, Wrapper } from "../schema/types.ts";
+import { readWrapper } from "../schema/validate.ts";
+import { profileValues } from "../values/profile.ts";
+import { explainAbsence, findPlainAbsence } from "./absence.ts";
+import { findCosmetics, findNovelties } from "./changes.ts";
+import { findMisread, judgeColumns, judgeFields } from "./health.ts";
+import { type Importance, importanceOf, weighColumns } from "./importance.ts";
+import { type Inspection, inspect } from "./inspection.ts";
+import { checkPlace, checkStrays } from "./reach.ts";
+import { findSuccessors, type Successor, secondOpinion } from "./successors.ts";
+import type { ColumnHealth, Verdict } from "./types.ts";
+import { quote } from "./wording.ts";
+
+/** A verdict, with what it was reached from. */
+export interface Examination extends Omit<Verdict, "diff"> {
+  inspection: Inspection;
+  importance: Map<Column, Importance>;
+  /** The page's own collections, which are looked for when they are first wanted. */
+  successors: () => Successor[];
+}
+
+const NAMED_COLUMNS = 6;
+
+export function examine(given: Wrapper, input: PageInput): Examination {
+  const checked = readWrapper(given);
+  const reading = readRecords(checked, parseOrBlank(input));
+  const inspection = inspect({ ...checked, fingerprint: baselineOf(checked, reading) }, reading);
+  const importance = weighColumns(checked, inspection.known);
+  let found: Successor[] | undefined;
+  const successors = (): Successor[] => {
+    found ??= findSuccessors(inspection);
+    return found;
+  };
+  const verdict = judge(inspection, importance, successors);
+  return {
+    ...verdict,
+    notices: [...(reading.page.warnings ?? []), ...verdict.notices],
+    inspection,
+    importance,
+    successors,
+  };
+}
+
+function judge(
+  inspection: Inspection,
+  importance: Map<Column, Importance>,
+  successors: () => Successor[],
+): Omit<Verdict, "diff"> {
+  const { wrapper, reading, moved, lostClasses } = inspection;
+  const plain = findPlainAbsence(inspection);
+  if (plain) return { status: plain.status, reasons: [plain.reason], notices: [], columns: [] };
+
+  const isVoid = reading.records.length === 0;
+  const standing = judgeFields(inspection, importance);
+  const novelties = isVoid ? [] : findNovelties(inspection);
+  const isSuspect = [...standing.suspects].some(({ field }) => importanceOf(field.id, importance) !== "minor");
+  const needsOpinion = !isVoid && (isSuspect || moved || lostClasses.length > 0 || novelties.length > 0);
+  const successor = needsOpinion ? secondOpinion(inspection, successors) : undefined;
+  const misread = successor ? findMisread(inspection, standing, successor) : new Map();
+  const health = judgeColumns(inspection, importance, standing.faults, misread);
+
+  const strays = checkStrays(inspection, inspection);
+  const findings = isVoid
+    ? [`The wrapper finds no records, so ${listColumns(wrapper)} would be empty.`]
+    : [strays && `The wrapper ${strays}.`, checkPlace(inspection, successor), ...reasonsOf(health, "broken")].flatMap(
+        (finding) => finding ?? [],
+      );
+  const absence = explainAbsence(inspection, findings.length > 0, successors);
+  if (absence) return { status: absence.status, reasons: [absence.reason], notices: [], columns: [] };
+
+  const notices = isVoid ? [] : [...reasonsOf(health, "emptied"), ...novelties];
+  const reasons = findings.length > 0 ? findings : [...notices, ...findCosmetics(inspection)];
+  const status = findings.length > 0 ? "drifted" : reasons.length > 0 ? "cosmetic" : "unchanged";
+  return { status, reasons, notices, columns: health };
+}
+
+/** A wrapper written by hand expects the page's own structure, and knows nothing of its values. */
+function baselineOf({ fingerprint, fields }: Wrapper, reading: Reading): Fingerprint {
+  const unknown = fields.map(({ id, type }) => [
+    id,
+    fingerprint?.fields[id] ?? { ...profileValues([], type), flaws: {} },
+  ]);
+  return { ...(fingerprint ?? { ...takeFingerprint([reading]), notices: [] }), fields: Object.fromEntries(unknown) };
+}
+
+function reasonsOf(columns: readonly ColumnHealth[], wanted: ColumnHealth["health"]): string[] {
+  return columns.flatMap(({ health, reason }) => (health === wanted && reason ? [reason] : []));
+}
+
+function listColumns({ columns }: Wrapper): string {
+  const named = columns.slice(0, NAMED_COLUMNS).map(({ name }) => quote(name));
+  return columns.length > named.length
+    ? `${named.join(", ")} and ${columns.length - named.length} more`
+    : named.join(", ");
+}
+
+/** A download of no bytes is a verdict, not an error. */
+function parseOrBlank(input: PageInput): ParsedPage {
+  try {
+    return parsePage(input);
+  } catch (error) {
+    if (error instanceof BadPageError && error.code === "empty-page") return parsePage({ html: "<html></html>" });
+    throw error;
+  }
+}

@@ -1,0 +1,108 @@
+// What can be wrong with a field that is the right one: flawed values, and missing ones.
+import { type Flaw, findFlaws } from "../schema/baseline/flaws.ts";
+import { isNotice } from "../schema/baseline/messages.ts";
+import { isPlaceholder } from "../values/cells.ts";
+import { shareOfType } from "../values/column.ts";
+import { type ColumnType, valueContext } from "../values/index.ts";
+import { couldBelong } from "../values/profile.ts";
+import { isSurprising } from "./chance.ts";
+import { type FieldView, fillOf, isSteady, type ShownField } from "./fields.ts";
+import type { Survey } from "./inspection.ts";
+import { counted, percent, quote } from "./wording.ts";
+
+const FLAWS: Record<Flaw, string> = {
+  unrendered: "holds a template's placeholder",
+  garbled: "holds text that was decoded wrongly, so the page's encoding needs a look",
+  zero: "holds prices of zero",
+  struck: "holds a price that is struck out",
+  doubled: "holds two prices in one value",
+  undercut: "stands beside a lower price that no column takes",
+};
+
+const TYPE_NAMES: Record<ColumnType, string> = {
+  text: "text",
+  number: "numbers",
+  money: "prices",
+  date: "dates",
+  link: "links",
+  image: "images",
+};
+const FEWEST_VALUES = 3;
+
+export function checkFlaws(
+  { field, print }: FieldView,
+  now: ShownField,
+  { reading, leftovers }: Survey,
+): string | undefined {
+  const flaws = findFlaws(reading, { ...now.field, type: field.type }, leftovers);
+  for (const [flaw, wording] of Object.entries(FLAWS) as [Flaw, string][]) {
+    const { share = 0, sample } = flaws[flaw] ?? {};
+    // Format 1 kept no count, so a flaw that nearly every record has may be the site's habit.
+    const isHabit = !print.flaws && (flaw === "struck" || flaw === "undercut") && share > 0.9;
+    if (share === 0 || isHabit) continue;
+    const usual = print.flaws?.[flaw] ?? 0;
+    const count = now.print.filled || 1;
+    // A few things are free, but one placeholder or one struck price is one too many.
+    const isNew = usual === 0 && flaw !== "zero";
+    if (isNew || isSurprising(share * count, count, usual, print.filled)) return `${wording}: ${quote(sample)}`;
+  }
+  return undefined;
+}
+
+/** `mates` fill the same column, so a record that has one of them lacks nothing. */
+export function checkFill(
+  old: FieldView,
+  mates: readonly ShownField[],
+  page: Survey,
+  isEssential: boolean,
+): string | undefined {
+  const { field, print } = old;
+  const { records } = page.reading;
+  const isTyped = field.type === "money" || field.type === "number";
+  const lacking = records.filter((_, n) => {
+    if (mates.some(({ values }) => values[n] !== null)) return false;
+    // "Sold out" may stand in other markup than the price did.
+    return !(
+      isTyped &&
+      isEssential &&
+      page.areas.records[n]?.some(({ text }) => !/\d/.test(text) && isNotice("standIn", text))
+    );
+  });
+  // A page with one group of records may have no heading.
+  if (lacking.length === 0 || (field.heading && !isEssential)) return undefined;
+  const finding = `is empty in ${lacking.length} of ${counted(records.length, "record")}`;
+  // A baseline with no records belongs to a wrapper written by hand.
+  if (print.records === 0) return lacking.length === records.length ? finding : undefined;
+  if (!isSteady(old)) return undefined;
+
+  const usual = 1 - fillOf(print);
+  const change = `${finding}, but was filled in ${percent(1 - usual)}`;
+  const isThinner = isSurprising(lacking.length, records.length, usual, print.records);
+  const unread =
+    field.source === "text" && (isThinner || (isEssential && usual < 0.05)) ? unreadValues(old, lacking, page) : [];
+  if (unread.length > (isThinner ? lacking.length / 2 : 0))
+    return `${change}; those records show ${quote(unread[0])}, which no column takes`;
+  return isThinner && (isEssential || lacking.length === records.length) ? change : undefined;
+}
+
+/** Whatever the matcher makes of a field, a column of prices may not hold dates. */
+export function checkType({ field, print }: FieldView, now: ShownField, { reading }: Survey): string | undefined {
+  const { type } = now.field;
+  // One word among few prices is a value, and a rare field may hold anything.
+  const isTelling =
+    now.print.filled >= (type === "text" ? FEWEST_VALUES : 1) && (print.records === 0 || isSteady({ print }));
+  if (
+    type === field.type ||
+    !isTelling ||
+    (shareOfType(field.type, now.values, valueContext(reading.page)) ?? 1) >= 0.5
+  )
+    return undefined;
+  return `held ${TYPE_NAMES[field.type]} and now holds ${TYPE_NAMES[type]}, such as ${quote(now.print.samples[0])}`;
+}
+
+function unreadValues({ print }: FieldView, lacking: Survey["reading"]["records"], { leftovers }: Survey): string[] {
+  const wanting = new Set(lacking);
+  return leftovers
+    .filter(({ record }) => wanting.has(record))
+    .flatMap(({ pairs }) => pairs.find(({ text }) => !isPlaceholder(text) && couldBelong(text, print))?.text ?? []);
+}

@@ -1,0 +1,84 @@
+// Whether what was read is the whole list, and the right one.
+import { linkOf } from "../dom/content.ts";
+import { resolveLink } from "../dom/page.ts";
+import { collect, mean } from "../model/statistics.ts";
+import { familiarShare } from "../schema/baseline/grid.ts";
+import { findStrays, type Stray } from "../schema/baseline/unread.ts";
+import { countLists } from "../schema/baseline.ts";
+import { couldBeLink, couldBelong } from "../values/profile.ts";
+import { type FieldView, fillOf } from "./fields.ts";
+import type { Inspection, Survey } from "./inspection.ts";
+import { valueOdds } from "./matching.ts";
+import { GOOD_FIT, overlap, type Successor } from "./successors.ts";
+import { counted, quote } from "./wording.ts";
+
+/** The rise in the share of unread look-alikes that advertisements and panels do not explain. */
+const STRAY_RISE = 0.2;
+/** So few records cannot be judged by their values, and need this share of known tagSets. */
+const FEW_RECORDS = 4;
+const FAMILIAR = 0.6;
+/** The factor by which two readings of one list may differ in their counts. */
+const COUNT_SLACK = 1.15;
+
+/** Looks for records that stand beside those of a reading, the old wrapper's or a new one's. */
+export function checkStrays({ fingerprint, known }: Inspection, { reading, areas }: Survey): string | undefined {
+  const strays = findStrays(reading, areas);
+  const read = reading.records.length;
+  const usual = (fingerprint.strays * Math.max(read, fingerprint.records)) / (1 - fingerprint.strays || 1);
+  if (strays.length <= Math.round(usual)) return undefined;
+  const areMany =
+    strays.length >= usual + 2 && strays.length / (strays.length + read) >= fingerprint.strays + STRAY_RISE;
+  const missed = areMany ? strays : strays.filter((stray) => holdsRecord(stray, known, reading));
+  if (!missed[0]) return undefined;
+  return `reads ${counted(read, "record")} but does not reach ${missed.length} more like them, such as ${quote(missed[0].texts.join(" "))}`;
+}
+
+/** A wrapper that has lost its place takes the likeliest thing that it can find, which may be anything. */
+export function checkPlace(inspection: Inspection, successor: Successor | undefined): string | undefined {
+  const { fingerprint, reading, areas, known, shown, twins, moved, standing = 1 } = inspection;
+  if (!moved && standing === 1) return undefined;
+  const read = counted(reading.records.length, "record");
+  if (successor && successor.fit >= GOOD_FIT) {
+    const { collection, matches } = successor;
+    const ratio = collection.count / reading.records.length;
+    if (overlap(reading, successor.reading)) {
+      const hasSpread =
+        standing < 1 && countLists(reading) > Math.max(fingerprint.lists, countLists(successor.reading));
+      if (ratio > COUNT_SLACK || (hasSpread && ratio < 1))
+        return `The wrapper reads ${read} where the page's list has ${collection.count}.`;
+    } else {
+      const lead = mean(known, (old) => {
+        const [now, next] = [shown[known.indexOf(old)], matches.get(old)?.next];
+        const odds = (view: FieldView | undefined, pairs: typeof twins): number =>
+          view?.print.filled ? Math.max(0, valueOdds(old, view, pairs)) : 0;
+        return fillOf(old.print) * (odds(next, successor.twins) - odds(now, twins));
+      });
+      if (lead > 0 && collection.confident)
+        return `The wrapper reads ${read}, but the list at ${quote(collection.path)} fits its columns better.`;
+    }
+  }
+  if (!moved || reading.records.length > FEW_RECORDS) return undefined;
+  const familiar = familiarShare(
+    fingerprint.data,
+    areas.records.flatMap((pairs) => pairs.slice(1)),
+  );
+  const isFragment = areas.elsewhere.length <= areas.all.length / 2;
+  if (familiar >= FAMILIAR && (isFragment || familiarShare(fingerprint.elsewhere, areas.elsewhere) >= FAMILIAR))
+    return undefined;
+  return `The list is gone from its place. The wrapper finds only ${read} of another kind, starting ${quote(areas.records[0]?.[0]?.text)}.`;
+}
+
+/** Whether it has, in whatever markup, nearly every value that all the known records had. */
+function holdsRecord({ element, texts }: Stray, known: readonly FieldView[], { page }: Survey["reading"]): boolean {
+  const full = known.filter(({ field, print }) => fillOf(print) > 0.9 && field.source !== "image" && !field.heading);
+  const links = collect(page.document.elements.slice(element.index, element.end), linkOf).map((link) =>
+    resolveLink(page, link),
+  );
+  const found = full.filter(({ field, print }) =>
+    field.source === "link"
+      ? links.some((link) => couldBeLink(link, print))
+      : texts.some((text) => couldBelong(text, print)),
+  );
+  const link = full.find(({ field }) => field.source === "link");
+  return found.length >= Math.max(2, (2 * full.length) / 3) && (!link || found.includes(link));
+}
