@@ -5,7 +5,14 @@ export { CATEGORIES } from "./engine/category/types.ts";
 export { majorityOrders, reviseDate, tallyVotes } from "./engine/dates/index.ts";
 export type * from "./engine/dates/types.ts";
 export { type Page, type PageInput, type ParsedPage, parsePage } from "./engine/dom/page.ts";
-export { growBaseline, repair, type VerifiedExtraction, verify, verifyAndExtract } from "./engine/drift/index.ts";
+export {
+  carryRules,
+  growBaseline,
+  repair,
+  type VerifiedExtraction,
+  verify,
+  verifyAndExtract,
+} from "./engine/drift/index.ts";
 export type * from "./engine/drift/types.ts";
 export * from "./engine/errors.ts";
 export * from "./engine/grid/index.ts";
@@ -15,7 +22,6 @@ export {
   type Column,
   type ColumnRule,
   type ColumnSelector,
-  carryRules,
   displayOrder,
   type Extraction,
   type ExtractOptions,

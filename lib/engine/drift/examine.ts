@@ -27,8 +27,7 @@ const NAMED_COLUMNS = 6;
 
 export function examine(given: Wrapper, input: PageInput): Examination {
   const checked = readWrapper(given);
-  const reading = readRecords(checked, parseOrBlank(input));
-  const inspection = inspect({ ...checked, fingerprint: baselineOf(checked, reading) }, reading);
+  const inspection = inspectPage(checked, parseOrBlank(input));
   const importance = weighColumns(checked, inspection.known);
   let found: Successor[] | undefined;
   const successors = (): Successor[] => {
@@ -38,11 +37,16 @@ export function examine(given: Wrapper, input: PageInput): Examination {
   const verdict = judge(inspection, importance, successors);
   return {
     ...verdict,
-    notices: [...(reading.page.warnings ?? []), ...verdict.notices],
+    notices: [...(inspection.reading.page.warnings ?? []), ...verdict.notices],
     inspection,
     importance,
     successors,
   };
+}
+
+export function inspectPage(wrapper: Wrapper, page: ParsedPage): Inspection {
+  const reading = readRecords(wrapper, page);
+  return inspect({ ...wrapper, fingerprint: baselineOf(wrapper, reading) }, reading);
 }
 
 function judge(

@@ -1,4 +1,5 @@
 export { formatGridDiff } from "../schema/baseline/grid.ts";
+export { carryRules } from "./carry.ts";
 export { repair } from "./repair.ts";
 export type * from "./types.ts";
 export { growBaseline, type VerifiedExtraction, verify, verifyAndExtract, verifyAndGrow } from "./verify.ts";

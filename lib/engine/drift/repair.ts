@@ -1,8 +1,7 @@
 import type { PageInput } from "../dom/page.ts";
 import { BadWrapperError } from "../errors.ts";
-import { carryRules } from "../records/rules/carry.ts";
-import { Table } from "../records/rules/table.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
+import { carry } from "./carry.ts";
 import { findDoubts, isInDoubt } from "./doubts.ts";
 import { evidenceFor } from "./evidence.ts";
 import { type Examination, examine } from "./examine.ts";
@@ -30,7 +29,7 @@ export function repair(given: Wrapper, input: PageInput, { mapping = {} }: Repai
   const successor = { ...best, matches: settle(examination, best, pins) };
   const ids = new Map([...successor.matches].map(([old, { next }]) => [old.field.id, next.parts]));
   for (const [id, pinned] of pins) if (pinned !== null) ids.set(id, [pinned]);
-  const repaired = carry(corrected, successor, ids);
+  const repaired = carry(corrected, best.collection.wrapper, best.reading, ids);
   const reasons = findDoubts(examination, successor, others, pins, repaired);
   const carried = repaired.columns.slice(0, wrapper.columns.length);
   const fields = best.shown.map(({ field: { id, type }, print }): RepairField => {
@@ -64,32 +63,6 @@ function noticeOf(
   if (sure || doubts.some((doubt) => doubt.startsWith(subject))) return undefined;
   if (lost.includes(column)) return `${subject} has no clear match in the new layout, and is left empty.`;
   return field ? `${subject} is likely, but not surely, the field that holds ${quote(field.samples[0])}.` : undefined;
-}
-
-/** A learned pattern suits only the field that it was learned on, so its column is looked for again where it fails. */
-function carry(old: Wrapper, { collection, reading }: Successor, ids: ReadonlyMap<string, string[]>): Wrapper {
-  const carried = carryRules(old, collection.wrapper, reading.page, ids);
-  const table = new Table(carried, reading);
-  const hasFailed = (column: Column, n: number): boolean => {
-    const next = carried.columns[n] as Column;
-    if (column.pattern !== undefined) return Boolean(column.part) && table.texts(next).every((text) => text === null);
-    // The reverse: a value that stood alone may now lie inside a larger one.
-    return collection.wrapper.columns.some(
-      ({ meaning, part, fields }) => part && meaning === column.meaning && fields[0] === next.fields[0],
-    );
-  };
-  const failed = old.columns.filter(hasFailed);
-  if (failed.length === 0) return carried;
-  const columns = old.columns.map((column) => (failed.includes(column) ? { ...column, fields: [] } : column));
-  const freed = failed
-    .flatMap(({ fields }) => fields)
-    .filter((id) => !columns.some(({ fields }) => fields.includes(id)));
-  return carryRules(
-    { ...old, columns },
-    collection.wrapper,
-    reading.page,
-    new Map([...ids].filter(([id]) => !freed.includes(id))),
-  );
 }
 
 /** A guess is left out, so that its column is empty rather than wrong. One that a person will be asked about stays. */

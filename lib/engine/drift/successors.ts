@@ -4,7 +4,7 @@ import { NoCollectionError } from "../errors.ts";
 import { sigmoid } from "../model/linear.ts";
 import { sum } from "../model/statistics.ts";
 import { readCollections } from "../records/learn.ts";
-import type { Collection, Reading } from "../schema/types.ts";
+import type { Collection, Reading, Wrapper } from "../schema/types.ts";
 import type { Comparison } from "./features.ts";
 import { type FieldView, fillOf, type ShownField, shownFields } from "./fields.ts";
 import type { Inspection } from "./inspection.ts";
@@ -35,30 +35,33 @@ const PROMINENCE = 0.4;
 const HALF_FIT = 2;
 
 /** A page's collections, likeliest first. It costs as much as learning, so a page that plainly fits is spared it. */
-export function findSuccessors({ wrapper, known, reading: own }: Inspection, limit = COLLECTIONS): Successor[] {
+export function findSuccessors(inspection: Inspection, limit = COLLECTIONS): Successor[] {
+  const own = inspection.reading;
   const successors = collectionsOf(own.page, limit).map(({ collection, reading }): Successor => {
-    const shown = shownFields(collection.wrapper.records, reading);
-    const twins = recogniseRecords(known, shown);
-    const comparison = { known, shown, twins, meanings: scoreMeanings(wrapper, known, reading) };
-    const odds = known.map((old) => shown.map((next) => oddsOf(comparison, old, next)));
-    const matches = matchFields(known, shown, odds);
-    const worth = (old: FieldView): number => sigmoid((matches.get(old)?.odds ?? Number.NEGATIVE_INFINITY) - HALF_FIT);
-    const fit = sum(known, (old) => weightOf(old) * worth(old)) / (sum(known, weightOf) || 1);
-    return {
-      ...comparison,
-      collection,
-      reading,
-      odds,
-      matches: withParts(matches, comparison, shown),
-      fit,
-      merit: fit + PROMINENCE * collection.confidence,
-    };
+    const overlay = layOver(inspection, collection.wrapper.records, reading);
+    return { ...overlay, collection, merit: overlay.fit + PROMINENCE * collection.confidence };
   });
   const isWorthProposing = ({ collection, fit, reading }: Successor): boolean => {
     const menu = closest(reading.records[0]?.elements[0] ?? null, ({ tag }) => tag === "nav" || tag === "footer");
     return overlap(own, reading) || (!menu && (collection.confident || fit >= GOOD_FIT));
   };
   return successors.filter(isWorthProposing).sort((a, b) => b.merit - a.merit);
+}
+
+/** Matches the old fields with those of another locator's reading. */
+export function layOver(
+  { wrapper, known }: Inspection,
+  records: Wrapper["records"],
+  reading: Reading,
+): Omit<Successor, "collection" | "merit"> {
+  const shown = shownFields(records, reading);
+  const twins = recogniseRecords(known, shown);
+  const comparison = { known, shown, twins, meanings: scoreMeanings(wrapper, known, reading) };
+  const odds = known.map((old) => shown.map((next) => oddsOf(comparison, old, next)));
+  const matches = matchFields(known, shown, odds);
+  const worth = (old: FieldView): number => sigmoid((matches.get(old)?.odds ?? Number.NEGATIVE_INFINITY) - HALF_FIT);
+  const fit = sum(known, (old) => weightOf(old) * worth(old)) / (sum(known, weightOf) || 1);
+  return { ...comparison, reading, odds, matches: withParts(matches, comparison, shown), fit };
 }
 
 /** The likeliest of them. Where the page's main list is the one that was read and fits well, the rest are not learned. */

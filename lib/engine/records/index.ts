@@ -25,6 +25,5 @@ export { readSchema, readWrapper } from "../schema/validate.ts";
 export { explainGrid } from "./explain.ts";
 export { extract, locate } from "./extract.ts";
 export { findCollections, learn, learnAndExtract } from "./learn.ts";
-export { carryRules } from "./rules/carry.ts";
 export { editWrapper } from "./rules/edit.ts";
 export { toSelectors } from "./selectors.ts";

@@ -1,7 +1,13 @@
 // The engine's work for a site's wrappers; see ../tasks.ts.
 import type { ParsedPage } from "../../engine/dom/index.ts";
-import { type VerifiedExtraction, verify, verifyAndExtract, verifyAndGrow } from "../../engine/drift/index.ts";
-import { carryRules, extract, type LearnOptions, learn, type Row, type Wrapper } from "../../engine/records/index.ts";
+import {
+  carryRules,
+  type VerifiedExtraction,
+  verify,
+  verifyAndExtract,
+  verifyAndGrow,
+} from "../../engine/drift/index.ts";
+import { extract, type LearnOptions, learn, type Row, type Wrapper } from "../../engine/records/index.ts";
 
 export interface VerifiedPage extends VerifiedExtraction {
   /** Where the wrapper has a condition, the page's records without it. */

@@ -1,10 +1,9 @@
 import { describe, expect, it } from "vitest";
 import type { Page } from "../../../lib/engine/dom/page.ts";
-import { verify } from "../../../lib/engine/drift/index.ts";
+import { carryRules, repair, verify } from "../../../lib/engine/drift/index.ts";
 import { BadSchemaError, BadWrapperError } from "../../../lib/engine/errors.ts";
 import {
   type ColumnRule,
-  carryRules,
   displayOrder,
   editWrapper,
   extract,
@@ -229,6 +228,11 @@ describe("carryRules", () => {
     expect(records[0]).toMatchObject({ name: "Folding ladder", cost: "$14.11", id: "701", kind: "ladder" });
     expect([columns.includes("brand"), columns.at(-1), carried.key]).toEqual([false, "date", ["id"]]);
     expect(verify(carried, redesign).status).toBe("unchanged");
+  });
+
+  it("is what a repair does too", () => {
+    const { wrapper = learn(page) } = repair(editWrapper(learn(page), edits, page), redesign);
+    expect(extract(wrapper, redesign).records[0]).toMatchObject({ name: "Folding ladder", id: "701", kind: "ladder" });
   });
 
   it("adds nothing to a schema, and fills a column that only the new layout has", () => {
