@@ -96,6 +96,13 @@ export function linkOf(element: Element): string | undefined {
   return href.includes("#") && [element, element.parent].some((mark) => mark && raisedAs(mark)) ? undefined : href;
 }
 
+/** The folder or script that the first link in some nodes leads into. */
+export function folderOf(nodes: readonly Node[]): string | undefined {
+  return findIn(nodes, linkOf)
+    ?.replace(/\/$/, "")
+    .replace(/[^/=]{0,200}$/, "");
+}
+
 /** Where a script takes a click on an element that is no link, such as a table's row. */
 export function scriptedLinkOf(element: Element): string | undefined {
   for (const { name, value } of element.tag === "img" ? [] : element.attributes) {

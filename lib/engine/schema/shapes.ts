@@ -61,6 +61,7 @@ const slot: z.ZodMiniType = z.strictObject({
   optional: flag,
   repeats: flag,
   label: words,
+  classes: z.optional(count),
   sign: words,
   parted: flag,
   cues: z.optional(z.array(text)),

@@ -135,6 +135,8 @@ export interface MarkupLocator {
 export interface Slot {
   /** A tag with the classes that held across records, such as "span.price", or "#text". */
   match: string;
+  /** How many classes its elements have, which stays when the site renames them. */
+  classes?: number;
   /** Set where some of the samples that had the parent lacked this. */
   optional?: true;
   repeats?: true;

@@ -1,6 +1,6 @@
 import { findIn, hasWords, imageOf, linkOf, showsWords } from "../../dom/content.ts";
 import { sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
-import { childElements } from "../../dom/query.ts";
+import { childElements, classesOf } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { mean } from "../../model/statistics.ts";
 import { AFFINITY, alignInOrder, cueAffinity, isCell, isSameTag, markupAffinity, UNMATCHED } from "./align.ts";
@@ -88,24 +88,31 @@ function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): 
     const wanted = slot.label ?? slot.sign;
     if (score === 0 || (wanted === undefined && !isClaimed)) return score;
     if (wanted === (label ?? (slot.repeats && item.runLabel))) return score + AFFINITY.label;
-    // A slot that every record fills may hold "On request" for once. Renamed classes take some signs with them.
-    const isStrict = slot.sign && slot.optional && !(tolerance.renamed && restsOnClasses(slot.sign));
-    return label === undefined && !isStrict ? score / 4 : 0;
+    if (slot.sign && !isClaimed && tolerance.renamed && restsOnClasses(slot.sign)) return score;
+    // A slot that every record fills may hold "On request" for once.
+    return label === undefined && !(slot.sign && slot.optional) ? score / 4 : 0;
   });
 }
 
 export function affinity(item: Item, plan: Plan, { vocabulary, renamed }: Tolerance): number {
   const score = markupAffinity(item, plan.tag, plan.marks);
   if (renamed && isSameTag(item.tag, plan.tag) && !item.marks.some((mark) => vocabulary.has(mark))) {
-    if (lacksWording(item, plan)) return 0;
+    if (lacksWording(item, plan) && classLikeness(item.element, plan) <= 1) return 0;
     const lacksClass = plan.marks.length > 0 && item.marks.length === 0;
     const gainsClass = plan.marks.length === 0 && item.marks.length > 0;
-    return (lacksClass ? 0.1 : gainsClass ? 0.5 : 1) * AFFINITY.plain * resemblance(item.element, plan) + 0.05;
+    const likeness = lacksClass ? 0.1 : gainsClass ? 0.5 : classLikeness(item.element, plan);
+    return likeness * AFFINITY.plain * resemblance(item.element, plan) + 0.05;
   }
   if (score !== undefined)
     return item.nodes.length === 0 && item.tag !== "img" && !isCell(item.tag) ? score * 0.9 : score;
   const isForeign = !item.marks.some((mark) => vocabulary.has(mark));
   return isCell(item.tag) || (isForeign && !plan.slot.optional) ? AFFINITY.remarked : 0;
+}
+
+/** Renaming leaves the number of an element's classes as it was. */
+export function classLikeness(element: Element | undefined, { slot: { classes } }: Plan): number {
+  if (!element || classes === undefined) return 1;
+  return classesOf(element).length === classes ? 1.6 : 0.4;
 }
 
 /** With its class gone, an optional slot whose samples shared their wording is known by that. */
@@ -137,7 +144,9 @@ export function resemblance(element: Element | undefined, plan: Plan, depth = RE
           0,
           ...children
             .filter(({ tag }) => tag === child.tag)
-            .map((other) => 0.3 + 0.7 * resemblance(other, child, depth - 1)),
+            .map(
+              (other) => 0.3 + 0.7 * resemblance(other, child, depth - 1) * Math.min(1, classLikeness(other, child)),
+            ),
         );
   const required = plans.filter(({ slot }) => !slot.optional);
   const needed = required.filter(({ tag }) => tag !== TEXT_TAG).length;

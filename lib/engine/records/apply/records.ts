@@ -8,7 +8,7 @@ import type { Element } from "../../dom/tree.ts";
 import { best, flatten, groupBy, mean, share, sum } from "../../model/statistics.ts";
 import type { Field, MarkupLocator } from "../../schema/types.ts";
 import { AFFINITY, cueAffinity, isSameTag } from "./align.ts";
-import { affinity, resemblance } from "./assign.ts";
+import { affinity, classLikeness, resemblance } from "./assign.ts";
 import { type Cells, Filler, repeatsHeaders } from "./fill.ts";
 import { addHeadings } from "./headings.ts";
 import { Item } from "./items.ts";
@@ -227,7 +227,8 @@ export class RecordFinder {
     if (marks.length === 0 || first?.kind !== "element") return FIT.noClasses;
     if (sharedMarks(marksOf(first), marks) * 2 >= marks.length) return FIT.ownClasses;
     const { renamed, vocabulary } = this.#filler.tolerance;
-    if (renamed) return FIT.noClasses;
+    const likeness = classLikeness(first, this.#filler.root.plans[0] as Plan);
+    if (renamed) return likeness < 1 ? FIT.sponsored : FIT.noClasses;
     // A box around records has all their fields too.
     if (findIn(first.children, (inner) => (inner.tag === first.tag && isOfMake(marksOf(inner), marks)) || undefined))
       return Number.POSITIVE_INFINITY;

@@ -1,5 +1,5 @@
 import { hasAmount } from "../../dom/amounts.ts";
-import { findIn, imageOf, linkOf, piecesOf } from "../../dom/content.ts";
+import { findIn, folderOf, imageOf, piecesOf } from "../../dom/content.ts";
 import { marksOf, TEXT_TAG, wordsOf } from "../../dom/marks.ts";
 import type { Features } from "../../model/linear.ts";
 import { flatten, groupBy, mean, mode, share, sum, variety } from "../../model/statistics.ts";
@@ -92,7 +92,10 @@ function listFeatures(runs: Item[][], long: Item[][]): Features {
     ),
     varietyGap: gap((some) => variety(some.map(({ text }) => text))),
     swapsPlaces: Math.min(1, 3 * swapsPlaces(runs)),
-    leadAlike: share(neighbours, leadAlike),
+    leadAlike: share(
+      neighbours,
+      ([a, b]) => folderOf(a.scope) !== undefined && folderOf(a.scope) === folderOf(b.scope),
+    ),
     namedAsList: words.some((parts) => LIST_WORD.test(parts.at(-1) ?? "") || parts.includes("tags")),
     paragraphs: share(neighbours, (pair) => pair.every(({ text }) => text.length > PARAGRAPH)),
     wordless: share(items, ({ text }) => text === ""),
@@ -140,14 +143,4 @@ function swapsPlaces(runs: Item[][]): number {
     rest.slice(0, ITEMS_COMPARED).filter(({ text }) => /\p{L}/u.test(text) && text !== first?.text),
   );
   return share(later, ({ text }) => firsts.has(text));
-}
-
-/** Whether two items link into the same folder or script. */
-function leadAlike(pair: [Item, Item]): boolean {
-  const [a, b] = pair.map((item) =>
-    findIn(item.scope, linkOf)
-      ?.replace(/\/$/, "")
-      .replace(/[^/=]{0,200}$/, ""),
-  );
-  return a !== undefined && a === b;
 }

@@ -1,10 +1,13 @@
+import { hasAmount } from "../../dom/amounts.ts";
+import { findIn, folderOf, isHidden, linkOf, piecesOf } from "../../dom/content.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { isCentralPlace } from "../../dom/place.ts";
 import { childElements, descendants } from "../../dom/query.ts";
 import { headersOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
-import { flatten, mean } from "../../model/statistics.ts";
+import { flatten, mean, mode, variety } from "../../model/statistics.ts";
 import type { Wrapper } from "../../schema/types.ts";
+import { spread } from "../../values/cells.ts";
 import { ancestryOf } from "../apply/parents.ts";
 import { type FoundRecord, RecordFinder } from "../apply/records.ts";
 import { elementsOf, type Span } from "../apply/spans.ts";
@@ -34,6 +37,7 @@ interface Survey {
 }
 
 const MOST_NEIGHBOURS = 30;
+const MOST_PIECES = 60;
 /** Records with no classes and fewer fields than this resemble their neighbours by chance. */
 const TELLING_FIELDS = 4;
 
@@ -43,7 +47,7 @@ const TELLING_FIELDS = 4;
  */
 export function settle(chosen: Block, survey: Survey, others: ParsedPage[], isPointed: boolean): Settled {
   const { page } = survey;
-  const block = asRows(chosen, page);
+  const block = asSingles(asRows(chosen, page), page);
   const draft = layOut(block.trial, [{ page, spans: block.spans }], block.breaks);
   const finder = new RecordFinder(draft.records, draft.fields, page);
   const found = finder.find();
@@ -86,6 +90,19 @@ function asRows(block: Block, page: ParsedPage): Block {
   return { spans: rows, trial: tryAsTable([{ page, spans: rows }]) };
 }
 
+/** Cards in two markups that take turns look like records of several siblings, but each leads to a page of its own. */
+function asSingles(block: Block, page: ParsedPage): Block {
+  const cards = block.spans.flatMap(elementsOf).map((element): Span => [element]);
+  if (cards.length === block.spans.length || block.breaks) return block;
+  const some = spread(cards, 24);
+  const folder = mode(some.map(folderOf));
+  const isCard = (card: Span): boolean =>
+    piecesOf(card, 3).length === 3 && elementsOf(card)[0]?.tag === elementsOf(cards[0] ?? [])[0]?.tag;
+  const areApart = variety(cards.map((card) => findIn(card, linkOf))) > 0.9;
+  if (!folder.value || folder.share < 1 || !areApart || !some.every(isCard)) return block;
+  return { spans: cards, trial: tryAsTable([{ page, spans: some }]) };
+}
+
 /**
  * Look-alikes on the same path or next door, such as pinned topics or a second column, are more of the same records.
  * Those in a lesser place, or outside what the user pointed at, are strangers.
@@ -119,11 +136,30 @@ function gather(
     .findIn([...others])
     .map(({ span }) => span)
     .filter(([first]) => !first || !holders.has(first));
+  const known = new Set(flatten(more));
+  more.push(...inOtherMarkup(spans).filter(([first]) => first && !known.has(first)));
   const position = (span: Span): number => elementsOf(span)[0]?.index ?? 0;
   return {
     spans: more.length > 0 ? [...spans, ...more].sort((a, b) => position(a) - position(b)) : spans,
     strangers: [...strangers],
   };
+}
+
+/** Siblings of the records that the template cannot read, yet link to the same sort of page and say about as much. */
+function inOtherMarkup(spans: Span[]): Span[] {
+  const isPriced = (span: Span): boolean => piecesOf(span, MOST_PIECES).some(hasAmount);
+  const sizeOf = (span: Span): number => piecesOf(span, MOST_PIECES).length;
+  const some = spread(spans, 12);
+  const [folder, size, price] = [mode(some.map(folderOf)), mean(some, sizeOf), mode(some.map(isPriced))];
+  if (!folder.value || folder.share < 0.8 || size < 3 || spans.some(({ length }) => length > 1)) return [];
+  const taken = new Set(flatten(spans));
+  const { tag } = elementsOf(spans[0] ?? [])[0] ?? {};
+  return parentsOf(spans)
+    .flatMap(childElements)
+    .filter((sibling) => sibling.tag === tag && !taken.has(sibling) && !isHidden(sibling))
+    .map((sibling) => [sibling])
+    .filter((span) => folderOf(span) === folder.value && isPriced(span) === price.value)
+    .filter((span) => Math.abs(sizeOf(span) - size) <= size / 3);
 }
 
 function neighboursOf(spans: Span[]): Element[] {

@@ -10,7 +10,7 @@ import {
   showsWords,
 } from "../../dom/content.ts";
 import { commonMarks, formatPattern, parsePattern, TEXT_TAG } from "../../dom/marks.ts";
-import { attribute, BLOCK_TAGS } from "../../dom/query.ts";
+import { attribute, BLOCK_TAGS, classesOf } from "../../dom/query.ts";
 import { raisedAs } from "../../dom/raised.ts";
 import { tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
@@ -72,11 +72,15 @@ function growSlots(drafts: Draft[], instances: number, trail: Slot[], probes: Pr
     const slot: Slot = {
       match: formatPattern({ tag: draft.tag, marks: marks[n]?.filter((mark) => telling.includes(mark)) ?? [] }),
     };
+    const classes = mode(items.map(({ element }) => (element ? classesOf(element).length : 0)));
+    if (classes.value && classes.share >= 0.9) slot.classes = classes.value;
     if (draft.runs.length < instances) slot.optional = true;
     if (draft.runs.some((run) => run.length > 1)) slot.repeats = true;
     if (draft.label) slot[isSign(draft.label) ? "sign" : "label"] = draft.label;
     const rivals = drafts.filter((other) => other !== draft && isSameTag(other.tag, draft.tag));
-    const cues = rivals.length > 0 && !draft.label ? tellingCues(items, rivals) : [];
+    // A sibling that a class hides becomes a rival when that class is renamed.
+    const hasRivals = rivals.length > 0 || items.some(({ element }) => element?.parent && hiddenChild(element.parent));
+    const cues = hasRivals && (!draft.label || slot.sign) ? tellingCues(items, rivals) : [];
     if (cues.length > 0) slot.cues = cues;
     return fillSlot(slot, items, trail, probes);
   });
