@@ -19,7 +19,7 @@ import { wordsIn } from "./words.ts";
 
 /** Words for a value that stands second to another of its kind. */
 const ASIDE = {
-  text: /\b(?:last|latest|lastpost|mobile|used|credit|financing|installments?|monthly|member|excl|ex vat)\b/,
+  text: /\b(?:last|latest|lastpost|mobile|used|deposit|fees?|kaution|nebenkosten|credit|financing|installments?|monthly|member|excl|ex vat)\b/,
   image: /\b(?:hover|blur|placeholder|secondary|back)\b/,
   link: /\b(?:apply|share)\b/,
 };
@@ -114,7 +114,8 @@ function labelsOf(field: Field, texts: readonly Field[], holders: readonly Recor
   const link = field.source === "link" ? cells[field.id]?.element : undefined;
   const isInside = ({ id }: Field): boolean | undefined =>
     link && cells[id]?.element && (contains(link, cells[id].element) || contains(cells[id].element, link));
-  if (!field.label) return collect(texts.filter(isInside), ({ label }) => label).slice(0, 1);
+  const inside = texts.filter(isInside);
+  if (!field.label) return inside.length === 1 ? collect(inside, ({ label }) => label) : [];
   const mates = texts.filter(({ label, fill }) => label === field.label && fill > 0.5);
   const pieces = field.label.split(/ ?\/ ?/);
   return [(pieces.length === mates.length && pieces[mates.indexOf(field)]) || field.label];

@@ -1,6 +1,7 @@
 // What fields say of each other, and the values that take several fields to make.
 import { collect, mode, share } from "../model/statistics.ts";
 import { escapePattern } from "../schema/pattern.ts";
+import { readQuantity, toNumber } from "../values/numbers.ts";
 import type { Described } from "./types.ts";
 import { isMonth, judgeValues, ramp } from "./values.ts";
 import { meaningsIn } from "./words.ts";
@@ -10,13 +11,10 @@ const MOST_PRICES = 12;
 
 /** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
 export function compareAmounts(fields: readonly Described[]): void {
-  const amountOf = (text: string | undefined): number =>
-    Number(
-      /\d[\d.,' ]{0,20}/
-        .exec(text ?? "")?.[0]
-        .trim()
-        .replace(/[.,](\d\d?)$|\D/g, (_, cents) => (cents ? `.${cents}` : "")),
-    );
+  const amountOf = (text = ""): number => {
+    const quantity = readQuantity(text);
+    return quantity ? toNumber(quantity, /\.\d{3}(?!\d)/.test(text) ? "," : ".") : Number.NaN;
+  };
   const priced = fields
     .filter(
       ({ part, traits }) =>
