@@ -33,15 +33,15 @@ const UNLABELLED: Readonly<Record<string, string>> = {
     slashdot soliforum terraforums themestotal trailgroove-forum`,
   brand: "autolina?",
   rating: "amazon-best-sellers elcinema jora noobmeter? pinchofyum runningwarehouse sams-club",
-  reviews: "amazon-best-sellers bhphotovideo goodreads? ifixit runningwarehouse",
+  reviews: "amazon-best-sellers bhphotovideo goodreads? ifixit nykaa runningwarehouse",
   area: "immo-swp kleinanzeigen mcmakler ohne-makler regionalimmobilien24 sparkasse-immobilien suumo",
   rooms: `1a-immobilienmarkt imaxx immo-swp immobilien-de inberlinwohnen kleinanzeigen mcmakler ohne-makler regionalimmobilien24
     sparkasse-immobilien suumo?`,
   bedrooms: "",
   bathrooms: "",
-  availability: "baldur-garten? megapc? rocksolar surugaya? tunisiatech",
+  availability: "baldur-garten? disfracesjarana hard-off megapc? rocksolar surugaya? tunisiatech",
   discount: "bhphotovideo chessbazaar daraz? foodpanda michelson newegg rocksolar sams-club tunisiatech",
-  sku: "1000bulbs mypapershop newegg?",
+  sku: "1000bulbs hard-off? mypapershop newegg?",
 };
 
 /** For the columns where it is known, whether a site shows them without a label. */

@@ -29,15 +29,15 @@ const GROUPS: Readonly<Record<string, Weights>> = {
   url: { gaps: -3, varied: 2, overTitle: 4, repeated: 1.5, secondary: -2, aside: -2 },
   image: { gaps: -1, varied: 2, aside: -1, secondary: -2, small: -2 },
   price: { ...AMOUNT, form: -3, gaps: -2, rare: -3, struck: -5, dearer: -2, trifling: -2, "among jobs": -5 },
-  old_price: { money: 2, struck: 5, dearer: 4, cheaper: -3, trifling: -2 },
+  old_price: { money: 2, struck: 5, dearer: 5.5, cheaper: -3, trifling: -2 },
   salary: { ...AMOUNT, "on topic": 5, range: 1 },
   date: { part: -0.5, gaps: -1, typedDate: 1, timeTag: 2, secondary: -1.5, long: -2, rare: -2 },
-  description: { long: 3, prose: 1, sentence: 1, tiny: -3, heading: -2, gaps: -1, rare: -4, varied: 2 },
+  description: { constant: -2, long: 3, prose: 1, sentence: 1, tiny: -3, heading: -2, gaps: -1, rare: -4, varied: 2 },
   company: { ...NAME, "on topic": 4, form: 1, varied: 1, echoed: 1, afterTitle: 1.5, beforeTitle: 1.5, constant: -2, digits: -2, list: -2 },
   location: { ...NAME, form: 2, comma: 1.5, inPageTitle: 2, "among jobs": 2, "among homes": 2 },
   author: { ...NAME, "among jobs": -2 },
   brand: { ...NAME, "on topic": 2, beforeTitle: 1.5, inTitle: 2, echoed: 1, tiny: -1, digits: -2, list: -2, phrase: -1 },
-  minor: { long: -2, rare: -1, inPhrase: -2, compound: -3, "off topic": -2,  },
+  minor: { constant: -1, long: -2, rare: -1, inPhrase: -2, compound: -3, "off topic": -2,  },
 };
 
 // biome-ignore format: a table

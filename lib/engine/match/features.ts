@@ -10,6 +10,8 @@ const LEAST_FIT = 0.3;
 /** What "Delivery date" says for the date, and what it says for delivery, where "Date" says 1. */
 const QUALIFIED = 0.75;
 const MENTIONED = 0.5;
+/** Pages use these words for anything, so they speak against nothing. */
+const VAGUE = /^(?:title|url|tags|badge)$/;
 const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
@@ -17,7 +19,10 @@ const TRAITS: Partial<Record<Shape, string[]>> = {
     `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first secondary echoed inTitle inPageTitle beforeTitle afterTitle secondAfterTitle`.split(
       " ",
     ),
-  prose: `${COMMON} tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle`.split(" "),
+  prose:
+    `${COMMON} constant tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle`.split(
+      " ",
+    ),
   amount:
     `${COMMON} compound constant phrase twoAmounts secondary money bare decimal range struck dearer cheaper trifling firstAmount`.split(
       " ",
@@ -46,7 +51,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
 
   const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
   for (const [other, places] of said) {
-    if (other === name || isKin(other) || other === "title" || other === "url") continue;
+    if (other === name || isKin(other) || VAGUE.test(other)) continue;
     for (const place of ["label", "caption", "class", "data"])
       if ((places[place] ?? 0) > MENTIONED && !own?.[place]) features[`denies ${place}`] = 1;
   }
@@ -69,17 +74,17 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
     features[`${name} form`] = ramp(form, 0.1, 0.4);
     features[`${name} said`] = Math.max(0, ...Object.values({ ...own, around: 0 }));
   } else
-    for (const trait of ["gaps", "rare", "long", "inPhrase", "compound"])
+    for (const trait of ["gaps", "rare", "long", "constant", "inPhrase", "compound"])
       features[`minor ${trait}`] = traits[trait] ?? 0;
   return features;
 }
 
-const sayings = new WeakMap<Described, Map<string, Features>>();
+const sayings = new WeakMap<Described["mentions"], Map<string, Features>>();
 
 /** By well-known column, how plainly each place names the field so. */
 function saidOf(described: Described): Map<string, Features> {
-  const said = sayings.get(described) ?? new Map<string, Features>();
-  if (sayings.has(described)) return said;
+  const said = sayings.get(described.mentions) ?? new Map<string, Features>();
+  if (sayings.has(described.mentions)) return said;
   // Any link may be called a link, and any picture an image.
   for (const place of described.field.source === "text" ? PLACES : (["label"] as const)) {
     for (const text of described.mentions[place]) {
@@ -91,7 +96,7 @@ function saidOf(described: Described): Map<string, Features> {
       });
     }
   }
-  sayings.set(described, said);
+  sayings.set(described.mentions, said);
   return said;
 }
 

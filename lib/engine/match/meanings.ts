@@ -35,6 +35,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   price: {
     shape: "amount",
+    kin: ["old_price"],
     words: `price prices cost rent saleprice specialprice currentprice finalprice newprice pricenow lowprice preis miete prix
       loyer precio preco prezzo prijs huur pris hinta cena pret fiyat harga τιμη цена ціна стоимость 価格 賃料 家賃 价格 售价 总价 價格 가격 السعر`,
   },
@@ -47,7 +48,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   salary: {
     shape: "amount",
-    kin: ["price", "badge", "tags", "category", "job_type"],
+    kin: ["price", "category", "job_type"],
     topic: "job",
     words: `salary salaries pay wage wages compensation stipend remuneration payrate ctc gehalt lohn vergutung salaire salario
       sueldo stipendio retribuzione salaris wynagrodzenie mzda maas gaji зарплата оклад 給与 年収 月給 時給 薪资 薪水 月薪 연봉 급여`,
@@ -143,7 +144,7 @@ export const MINOR: Readonly<Record<string, Meaning>> = {
   },
   discount: {
     shape: "amount",
-    kin: ["price", "badge"],
+    kin: ["price"],
     words:
       "discount save saving savings off rabatt sparen remise reduction descuento ahorra desconto sconto korting скидка 割引",
     form: /^[-−] ?\d[\d.,]* ?%|% off/,

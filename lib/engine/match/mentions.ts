@@ -79,6 +79,7 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
   const lead =
     before &&
     !isShared(before) &&
+    (before.kind !== "element" || before.end - before.index < MOST_IN_BOX / 2) &&
     shownText([before]).length <= LONGEST_CAPTION &&
     !/^t[dh]$/.test(own.at(-1)?.tag ?? "")
       ? [before]

@@ -12,8 +12,8 @@ const MOST_PRICES = 12;
 /** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
 export function compareAmounts(fields: readonly Described[]): void {
   const amountOf = (text = ""): number => {
-    const quantity = readQuantity(text);
-    return quantity ? toNumber(quantity, /\.\d{3}(?!\d)/.test(text) ? "," : ".") : Number.NaN;
+    const quantity = readQuantity(text, "", true);
+    return (quantity && toNumber(quantity, /\.\d{3}(?!\d)/.test(text) ? "," : ".")) ?? Number.NaN;
   };
   const priced = fields
     .filter(

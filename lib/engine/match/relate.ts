@@ -11,6 +11,9 @@ import type { Described, Description } from "./types.ts";
 import { wordsIn } from "./words.ts";
 
 const COMPARED_RECORDS = 6;
+/** These are often set as a title is. */
+const RIVALS = ["company", "author", "brand"];
+const UNRELATED = { inTitle: 0, beforeTitle: 0, afterTitle: 0, secondAfterTitle: 0 };
 
 /** Describes a reading's fields, with the traits that depend on the other fields, and above all on which is the title. */
 export function survey(reading: Reading, weights: Weights): Description {
@@ -38,10 +41,11 @@ export function survey(reading: Reading, weights: Weights): Description {
     one.traits.inPageTitle = isAmong(one, () => subject, 0.3);
   }
 
-  const title = best(wholes, (field) => {
-    const features = meaningFeatures("title", field, description);
+  const odds = (name: string, one: Described): number => {
+    const features = meaningFeatures(name, { ...one, traits: { ...one.traits, ...UNRELATED } }, description);
     return features ? score(weights, features) : Number.NEGATIVE_INFINITY;
-  });
+  };
+  const title = best(wholes, (one) => odds("title", one) - Math.max(0, ...RIVALS.map((name) => odds(name, one))));
   const titles = records.map((_, n) => wordsIn(title?.cells[n]?.slice(0, 200) ?? ""));
   const usual = wholes.filter((one) => one === title || ((one.traits.gaps ?? 0) < 0.5 && !one.traits.constant));
   const texts = usual.filter(({ field }) => field.source === "text");

@@ -29,6 +29,7 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
   const each = values.map((value) => readValue(value, language));
   const of = (trait: keyof (typeof each)[number]): number => share(each, (one) => one[trait]);
   const length = mean(values, (value) => value.length + (value.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0));
+  const isConstant = values.length > 2 && variety(values) === 0;
   const shows = new Map<string, number>();
   for (const one of each) for (const name of one.shows) shows.set(name, (shows.get(name) ?? 0) + 1 / each.length);
   return {
@@ -37,12 +38,16 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       prose: of("words"),
       amount: Math.max(of("amount"), of("money")),
       count: share(each, (one) => one.amount && !one.money),
-      grade: share(
-        values,
-        (value) =>
-          /^(?!\( ?\d+ ?\))\D{0,9}(?:\d(?:[.,]\d\d?)?|10(?:\.0)?)(?![\d.,:]| ?\/ ?(?!5|10)\d)/.test(value) &&
-          !MONEY.test(value),
-      ),
+      // A row of stars to click on reads "3 of 5 stars" in every record.
+      grade:
+        isConstant && of("words")
+          ? 0
+          : share(
+              values,
+              (value) =>
+                /^(?!\( ?\d+ ?\))\D{0,9}(?:\d(?:[.,]\d\d?)?|10(?:\.0)?)(?![\d.,:]| ?\/ ?(?!5|10)\d)/.test(value) &&
+                !MONEY.test(value),
+            ),
       date: of("date"),
       time: share(values, (value) => value.length <= 24 && /\d[:.h]\d\d|\d ?[ap]m/i.test(value)),
       code: share(values, (value) => value.length <= 40 && /\d.*\d|^[A-Z\d-]+$/.test(value) && !/\p{Sc}/u.test(value)),
@@ -54,7 +59,7 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       long: ramp(length, 40, 100),
       prose: ramp(length, 100, 200),
       varied: variety(values),
-      constant: Number(values.length > 2 && variety(values) === 0),
+      constant: Number(isConstant),
       money: of("money"),
       bare: of("bare"),
       decimal: share(values, (value) => /\d[.,]\d\d(?!\d)/.test(value)),
