@@ -51,7 +51,8 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
 
   const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
   for (const [other, places] of said) {
-    if (other === name || isKin(other) || VAGUE.test(other)) continue;
+    const isLabelled = other === "old_price" && places.label === 1;
+    if (other === name || (isKin(other) && !isLabelled) || VAGUE.test(other)) continue;
     for (const place of ["label", "caption", "class", "data"])
       if ((places[place] ?? 0) > MENTIONED && !own?.[place]) features[`denies ${place}`] = 1;
   }

@@ -68,7 +68,7 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
   const [value = "", more] = [cell.value].flat();
   const isWide = (step: Element): boolean =>
     step !== cell.element &&
-    (step.end - step.index > MOST_IN_BOX || (!more && textIn(step).length > value.length + LONGEST_CAPTION));
+    (sizeOf(step) > MOST_IN_BOX || (!more && textIn(step).length > value.length + LONGEST_CAPTION));
   const sharedFrom = path.findIndex((step) => isShared(step) || isWide(step));
   const own = sharedFrom < 0 ? path : path.slice(0, sharedFrom);
   const box = own.length > 0 ? own.slice(-1) : (cell.nodes ?? []);
@@ -79,12 +79,37 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
   const lead =
     before &&
     !isShared(before) &&
-    (before.kind !== "element" || before.end - before.index < MOST_IN_BOX / 2) &&
+    sizeOf(before) < MOST_IN_BOX / 2 &&
     shownText([before]).length <= LONGEST_CAPTION &&
     !/^t[dh]$/.test(own.at(-1)?.tag ?? "")
       ? [before]
       : [];
 
+  const { hint, inner } = lookInside([...lead, ...box], value);
+
+  const text = shownText(box);
+  // A link's value is not in its text, so all of that is beside it.
+  const beside =
+    text.includes(value) || (cell.element && linkOf(cell.element) && value.includes("/"))
+      ? text.split(value).filter((part) => /\p{L}/u.test(part))
+      : [];
+  const link = findIn(box, linkOf) ?? path.map(linkOf).find(Boolean) ?? "";
+  const [first] = own;
+  return {
+    caption: (beside.length > 0 ? beside : [shownText(lead)])
+      .map((part) => part.trim())
+      .filter((part) => part !== "" && part.length <= LONGEST_CAPTION),
+    property: own.flatMap((element) => attribute(element, "itemprop") ?? []),
+    class: first ? tokensOf(first) : [],
+    box: inner.filter((element) => element !== first).flatMap(tokensOf),
+    around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
+    hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
+    folder: link.slice(0, 200).match(/(?<=(?:^|[^/])\/)[a-z]+(?:-[a-z]+)?(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
+  };
+}
+
+/** The tooltips and icons in some nodes, and the elements there that hold anything. */
+function lookInside(nodes: readonly Node[], value: string): { hint: string[]; inner: Element[] } {
   const hint: string[] = [];
   const inner: Element[] = [];
   const visit = (node: Node): void => {
@@ -98,29 +123,15 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
     if (node.tag === "title" && node.children[0]?.kind === "text") hint.push(node.children[0].text);
     if (node.tag === "svg" || node.children.length === 0) hint.push(...tokensOf(node).map((token) => `.${token}`));
     else inner.push(node);
-    node.children.forEach(visit);
+    // What is large inside a value is a menu or a card that pops up.
+    for (const child of node.children) if (sizeOf(child) <= MOST_IN_BOX) visit(child);
   };
-  [...lead, ...box].forEach(visit);
+  nodes.forEach(visit);
+  return { hint, inner };
+}
 
-  const text = shownText(box);
-  // A link's value is not in its text, so all of that is beside it.
-  const beside =
-    text.includes(value) || (cell.element && linkOf(cell.element) && value.includes("/"))
-      ? text.split(value).filter((part) => /\p{L}/u.test(part))
-      : [];
-  const link = findIn(box, linkOf) ?? path.map(linkOf).find(Boolean) ?? "";
-  const [first = path[0]] = own;
-  return {
-    caption: (beside.length > 0 ? beside : [shownText(lead)])
-      .map((part) => part.trim())
-      .filter((part) => part !== "" && part.length <= LONGEST_CAPTION),
-    property: own.flatMap((element) => attribute(element, "itemprop") ?? []),
-    class: own.length > 0 && first ? tokensOf(first) : [],
-    box: inner.filter((element) => element !== first).flatMap(tokensOf),
-    around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
-    hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
-    folder: link.slice(0, 200).match(/(?<=(?:^|[^/])\/)[a-z]+(?:-[a-z]+)?(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
-  };
+function sizeOf(node: Node): number {
+  return node.kind === "element" ? node.end - node.index : 0;
 }
 
 function tokensOf(element: Element): string[] {
