@@ -325,6 +325,28 @@ describe("drift", () => {
     expect([titles(await records()), news()]).toEqual([titles(shop.books), ["repair"]]);
   });
 
+  it("in a minor column empties it with a notice, which is no change, and nor is its return", async () => {
+    const { shop, run, records, news } = await watchedShop();
+    const shelved = (shelf: (at: number) => string) => (items) => {
+      let at = 0;
+      return listPage(items).replaceAll("</li>", () => `<span class="shelf">${shelf(at++)}</span></li>`);
+    };
+    const sound = shelved((at) => `Shelf ${"ABCD"[at % 4]}${at}`);
+    shop.design = sound;
+    await run();
+    const [column] = Object.entries((await records())[0]).find(([, cell]) => cell === "Shelf A0");
+    shop.design = shelved(() => "{{ item.shelf }}");
+    shop.books[0].price = "$12.25";
+    const emptied = await run();
+    expect(emptied).toMatchObject({ state: "done", told: [`changed ${title(0)}`] });
+    expect([emptied.notices.join(), (await records())[0][column]]).toEqual([
+      expect.stringContaining(`"${column}"`),
+      null,
+    ]);
+    shop.design = sound;
+    expect([(await run()).told, news()]).toEqual([[], ["changes"]]);
+  });
+
   it("holds runs back, and approval leaves no gap: each is published from its own pages, in order", async () => {
     const { shop, system, run, runOf, records, status, news } = await watchedShop({ repair: "review" });
     await run();
