@@ -112,6 +112,19 @@ describe("the first minute", () => {
     await poll(headers).toEqual(["day", "opens"]);
   });
 
+  it("shows a list inside the records item by item, and takes it as the records at a click", async () => {
+    const editions = (n) =>
+      ["Hardback", "Paperback", "Audio"].map((kind, at) => `<li><b>${kind} ${n}</b> <i>$${20 + n + at}.00</i></li>`);
+    let n = 0;
+    await choose(
+      listPage().replaceAll("</span></li>", () => `</span><ul class="editions">${editions(n++).join("")}</ul></li>`),
+    );
+    await page.locator(".records .item", { hasText: "Paperback 2" }).waitFor();
+    await poll(() => shown().locator("[data-tpgrid-record]").count()).toBe(8);
+    await shown().getByText("Paperback 2").dispatchEvent("click");
+    await page.getByText(/^24 records/).waitFor();
+  });
+
   it("gives the columns that are asked for, and names those that the page lacks", async () => {
     await choose(listPage());
     await poll(headers).toEqual(["title", "url", "price", "author"]);

@@ -131,7 +131,7 @@ function Cell({ value }: { value: Row[string] | undefined }): ComponentChildren 
   if (!Array.isArray(value) || value.length < 2) return cellText(value);
   return (
     <>
-      <small class="muted">{value.length} ×</small>
+      <small class="muted">({value.length})</small>
       {value.slice(0, SHOWN_ITEMS).map((item, at) => (
         <span key={at} class="item">
           {cellText(typeof item === "string" ? item : Object.values(item).flat())}

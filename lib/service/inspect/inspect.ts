@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { attribute, type ParsedPage, resolveLink } from "../../engine/dom/index.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
 import type { GridExplanation } from "../../engine/grid/types.ts";
@@ -61,7 +62,7 @@ export function inspect(page: ParsedPage, { wrapper: given, grid, styles, ...cho
     displayOrder: wrapper ? displayOrder(wrapper) : [],
     locations: wrapper ? locate(wrapper, page) : [],
     wrapper,
-    chosen: wrapper && !given ? (choice.collection ?? 1) : undefined,
+    chosen: wrapper && !given ? (choice.collection ?? rankOf(wrapper, collections)) : undefined,
     collections: collections.map((collection) => summarize(collection, page)),
     notice,
     grid: grid ? shortened(explainGrid(page, choice)) : undefined,
@@ -81,6 +82,11 @@ function tryToLearn(page: ParsedPage, choice: LearnOptions): { wrapper?: Wrapper
     if (error instanceof NoCollectionError) return { notice: error.message };
     throw error;
   }
+}
+
+/** A schema may have `learn` take another list than the first. */
+function rankOf({ records }: Wrapper, collections: Collection[]): number {
+  return collections.find(({ wrapper }) => isDeepStrictEqual(wrapper.records, records))?.rank ?? 1;
 }
 
 function summarize(
