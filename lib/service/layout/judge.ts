@@ -156,7 +156,8 @@ async function repairWrapper(
       const added = await addVersion(services, site, { ...draft, ...facts });
       const isShelved = !proposed && !added.site.layout.active.includes(site.layout.latest + 1);
       if (!added.won || isShelved) return again(added.site);
-      if (!proposed) return { ...repaired, verdict: drifted.verdict, reasons: drifted.reasons };
+      const notices = brief([...doubtsOf(attempt), ...(repaired.notices ?? [])]);
+      if (!proposed) return { ...repaired, verdict: drifted.verdict, reasons: drifted.reasons, notices };
     }
   }
   const at = services.now().toISOString();
@@ -166,6 +167,11 @@ async function repairWrapper(
     isStale(latest) ? undefined : markDrift(latest, snapshot, reasons, at),
   );
   return isStale(marked) ? again(marked) : drifted;
+}
+
+/** Without the notices of lost columns, which the site's status names for as long as they stay lost. */
+function doubtsOf({ notices, lost }: Repair): string[] {
+  return notices.filter((notice) => !lost.some((column) => notice.includes(JSON.stringify(column))));
 }
 
 /** A repair that a person took back is not made again unasked. Those of other layouts are. */

@@ -43,6 +43,7 @@ export const RepairReport = z.object({
 });
 
 export const Repair = RepairReport.extend({
+  notices: Texts.describe("The columns that are lost, or matched without certainty"),
   wrapper: WrapperShape.optional(),
   mapping: z.array(
     z.object({
