@@ -16,6 +16,8 @@ export function carryRules(old: Wrapper, learned: Wrapper, input: PageInput): Wr
   const page = parsePage(input);
   const [before, after] = [readWrapper(old), readWrapper(learned)];
   const reading = readRecords(after, page);
+  if (JSON.stringify(before.records) === JSON.stringify(after.records))
+    return moveRules(before, after, reading, new Map(after.fields.map(({ id }) => [id, [id]])));
   const { matches } = layOver(inspectPage(before, page), after.records, reading);
   const likely = [...matches].filter(([, { margin }]) => margin >= LIKELY);
   const ids = new Map(likely.map(([{ field }, { next }]) => [field.id, next.parts]));
