@@ -88,7 +88,7 @@ function doubtsAboutList(
   others: readonly Successor[],
   page: Survey,
 ): string[] {
-  const { reading, merit } = successor;
+  const { reading, merit, fit } = successor;
   const doubts: string[] = [];
   const count = reading.records.length;
   if (count < FEWEST_RECORDS) doubts.push(`The page has only ${counted(count, "record")} to learn from.`);
@@ -104,7 +104,10 @@ function doubtsAboutList(
   if (!isSameSubject(inspection.wrapper, successor)) {
     doubts.push("No header, link shape or record ties this list to the old one: it may be another list.");
   }
-  const rival = others.find((other) => other.merit > merit - LIST_LEAD && !overlap(reading, other.reading));
+  // A list as like the old one and of some size may be more of the same records, however it ranks on the page.
+  const isRival = (other: Successor): boolean =>
+    other.merit > merit - LIST_LEAD || (other.fit > fit - LIST_LEAD && other.collection.count >= count / 2);
+  const rival = others.find((other) => isRival(other) && !overlap(reading, other.reading));
   if (rival) doubts.push(`Another list on the page, at ${quote(rival.collection.path)}, fits the old columns as well.`);
   return doubts;
 }

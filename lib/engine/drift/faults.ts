@@ -28,6 +28,8 @@ const TYPE_NAMES: Record<ColumnType, string> = {
   image: "images",
 };
 const FEWEST_VALUES = 3;
+/** A lesser column that fewer records had may come and go, as offers and badges do. */
+const USUALLY_FILLED = 0.8;
 
 export function checkFlaws(
   { field, print }: FieldView,
@@ -73,14 +75,15 @@ export function checkFill(
   const finding = `is empty in ${lacking.length} of ${counted(records.length, "record")}`;
   // A baseline with no records belongs to a wrapper written by hand.
   if (print.records === 0) return lacking.length === records.length ? finding : undefined;
-  if (!isSteady(old)) return undefined;
+  if (fillOf(print) < (isEssential ? 0.5 : USUALLY_FILLED)) return undefined;
 
   const usual = 1 - fillOf(print);
   const change = `${finding}, but was filled in ${percent(1 - usual)}`;
   const isThinner = isSurprising(lacking.length, records.length, usual, print.records);
   const unread =
     field.source === "text" && (isThinner || (isEssential && usual < 0.05)) ? unreadValues(old, lacking, page) : [];
-  if (unread.length > (isThinner ? lacking.length / 2 : 0))
+  // One price is plain to see, where one text may be any other.
+  if (unread.length > (isThinner ? lacking.length / 2 : Number(field.type === "text")))
     return `${change}; those records show ${quote(unread[0])}, which no column takes`;
   return isThinner && (isEssential || lacking.length === records.length) ? change : undefined;
 }

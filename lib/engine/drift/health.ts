@@ -8,7 +8,7 @@ import { type FieldView, fillOf, isSteady, type ShownField } from "./fields.ts";
 import { type Importance, importanceOf } from "./importance.ts";
 import type { Inspection } from "./inspection.ts";
 import { matchFields, oddsOf, SURE, valueOdds } from "./matching.ts";
-import { agreement } from "./recognition.ts";
+import { agreement, sameness } from "./recognition.ts";
 import { overlap, type Successor } from "./successors.ts";
 import type { ColumnHealth } from "./types.ts";
 import { quote } from "./wording.ts";
@@ -53,7 +53,7 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
     const columns = [...importance.keys()].filter(({ fields }) => fields.includes(old.field.id));
     if (columns.length === 0) continue;
     const mates = shown.filter(({ field }) => columns[0]?.fields.includes(field.id));
-    const isEssential = importanceOf(old.field.id, importance) === "essential";
+    const weight = importanceOf(old.field.id, importance);
     const checkIdentity = (): string | undefined => {
       if (
         !matches ||
@@ -73,7 +73,8 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
       checkFlaws(old, now, inspection) ??
       checkIdentity() ??
       checkType(old, now, inspection) ??
-      checkFill(old, mates, inspection, isEssential);
+      checkFill(old, mates, inspection, weight === "essential") ??
+      (weight === "minor" ? checkKnown(old, now, inspection) : undefined);
     if (fault) standing.faults.set(old, fault);
     const isThinner = fillOf(now.print) < fillOf(old.print) - 2 * SLACK;
     if (fault || isThinner || (now.print.filled > 0 && (own[n] ?? 0) < SURE)) standing.suspects.add(old);
@@ -117,7 +118,7 @@ export function findMisread(
     const gained = fillOf(next.print) - fillOf(now.print);
     if (strangers <= 0 && gained <= 0) continue;
     const lead = valueOdds(old, next, successor.twins) - valueOdds(old, now, inspection.twins);
-    const [was = 0, is = 0] = [agreement(inspection.twins, old, now), agreement(successor.twins, old, next)];
+    const [was, is] = [sameness(inspection.twins, old, now), sameness(successor.twins, old, next)];
     // What the old wrapper reads for this column, the new layout gives to another.
     const isAnothers = [...successor.matches].some(
       ([other, its]) => other !== old && sharedValues(now, its.next) > now.print.filled / 2,
@@ -163,6 +164,14 @@ export function judgeColumns(
       weight === "essential" || (matters && (reading.records.length === 0 || views.some((view) => misread.has(view))));
     return { name, matters, health: holds ? "broken" : "emptied", reason: `Column ${quote(name)} ${fault}.` };
   });
+}
+
+/** Without its classes a wrapper goes by position, so a field that known records now fill otherwise is not trusted. */
+function checkKnown(old: FieldView, now: FieldView, { twins, standing = 1 }: Inspection): string | undefined {
+  const haveMoved = twins.some(([then, at]) => Boolean(old.hashes[then]) !== Boolean(now.hashes[at]));
+  return standing < 0.5 && haveMoved
+    ? "is filled in other records than it was, now that the class names have changed"
+    : undefined;
 }
 
 /** Whether the old header now stands over the other field. */

@@ -3,7 +3,7 @@ import { linkOf } from "../dom/content.ts";
 import { resolveLink } from "../dom/page.ts";
 import { collect, mean } from "../model/statistics.ts";
 import { familiarShare } from "../schema/baseline/grid.ts";
-import { findStrays, type Stray } from "../schema/baseline/unread.ts";
+import { findNeighbours, findStrays, type Stray } from "../schema/baseline/unread.ts";
 import { countLists } from "../schema/baseline.ts";
 import { couldBeLink, couldBelong } from "../values/profile.ts";
 import { type FieldView, fillOf } from "./fields.ts";
@@ -25,10 +25,16 @@ export function checkStrays({ fingerprint, known }: Inspection, { reading, areas
   const strays = findStrays(reading, areas);
   const read = reading.records.length;
   const usual = (fingerprint.strays * Math.max(read, fingerprint.records)) / (1 - fingerprint.strays || 1);
-  if (strays.length <= Math.round(usual)) return undefined;
   const areMany =
     strays.length >= usual + 2 && strays.length / (strays.length + read) >= fingerprint.strays + STRAY_RISE;
-  const missed = areMany ? strays : strays.filter((stray) => holdsRecord(stray, known, reading));
+  const neighbours = findNeighbours(reading, areas);
+  const suspects = new Map(
+    [
+      ...(strays.length > Math.round(usual) ? strays : []),
+      ...(neighbours.length > (fingerprint.neighbours ?? Infinity) ? neighbours : []),
+    ].map((stray) => [stray.element, stray]),
+  );
+  const missed = areMany ? strays : [...suspects.values()].filter((stray) => holdsRecord(stray, known, reading));
   if (!missed[0]) return undefined;
   return `reads ${counted(read, "record")} but does not reach ${missed.length} more like them, such as ${quote(missed[0].texts.join(" "))}`;
 }

@@ -1,3 +1,4 @@
+import { share } from "../model/statistics.ts";
 import { type FieldView, fillOf } from "./fields.ts";
 
 /** A record that both pages show, by its position on each. */
@@ -34,6 +35,11 @@ export function agreement(twins: readonly Twin[], old: FieldView, next: FieldVie
     if (old.hashes[then] === next.hashes[now]) same++;
   }
   return compared < FEWEST_TWINS ? undefined : same / compared;
+}
+
+/** The share of the known records in which a field is just as the old one was, with a value or without. */
+export function sameness(twins: readonly Twin[], old: FieldView, next: FieldView): number {
+  return share(twins, ([then, now]) => old.hashes[then] === next.hashes[now]);
 }
 
 function identifies({ field: { type }, print }: FieldView): boolean {

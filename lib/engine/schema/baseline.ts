@@ -11,7 +11,14 @@ import { type AreaGrid, hashText, storeGrid } from "./baseline/grid.ts";
 import { readHeaders } from "./baseline/headers.ts";
 import { mergePrints } from "./baseline/merge.ts";
 import { findEmptyNotices } from "./baseline/messages.ts";
-import { findLeftovers, findPending, findStrays, findUnreadFields, type Leftovers } from "./baseline/unread.ts";
+import {
+  findLeftovers,
+  findNeighbours,
+  findPending,
+  findStrays,
+  findUnreadFields,
+  type Leftovers,
+} from "./baseline/unread.ts";
 import type { Field, Reading, RecordReading } from "./types.ts";
 
 /**
@@ -45,6 +52,8 @@ export interface Fingerprint {
   notices: string[];
   /** How many skeleton cards and spinners stood by the records. Format 1 does not say. */
   pending?: number;
+  /** How many things with text stood unread beside the records. Format 1 does not say. */
+  neighbours?: number;
   ending: Ending;
 }
 
@@ -97,6 +106,7 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
       .slice(0, STORED_NOTICES)
       .map(({ text }) => hashText(text)),
     pending: findPending(first, areas).length,
+    neighbours: findNeighbours(first, areas).length,
     ending: endingOf(first.page),
   };
 }
@@ -120,6 +130,7 @@ export function isFingerprint(value: unknown): value is Fingerprint {
       value.unreadFields,
       value.strays,
       value.pending ?? 0,
+      value.neighbours ?? 0,
       value.ending.open,
     ].every(Number.isFinite) &&
     [[value.container, value.furniture], value.classes, value.headers, value.notices].every(isStrings) &&

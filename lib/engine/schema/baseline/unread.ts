@@ -98,6 +98,19 @@ export function findStrays({ page, records }: Reading, areas: Areas): Stray[] {
   return [...distinct.values()].filter((_, n) => n % siblingsEach === 0);
 }
 
+/** Whatever stands unread beside the records, or beside their parents where each has its own, at any size. */
+export function findNeighbours({ page, records }: Reading, areas: Areas): Stray[] {
+  const parents = new Set(collect(records, ({ elements }) => elements[0]?.parent));
+  const outer = parents.size > records.length / 2 ? collect(parents, ({ parent }) => parent) : [];
+  const unread = flatten([...new Set([...parents, ...outer])].map(childElements)).filter(
+    ({ index, end }) => !areas.owners.subarray(index, end).some(Boolean),
+  );
+  return textsByElement(unread, areas.all, page.document.elements.length).map(([element, texts]) => ({
+    element,
+    texts,
+  }));
+}
+
 /** The skeleton cards and spinners that stand among the records or just after their list. */
 export function findPending({ page, records }: Reading, areas: Areas): Element[] {
   const model = records.at(-1)?.elements[0];
