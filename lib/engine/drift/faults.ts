@@ -1,4 +1,5 @@
 // What can be wrong with a field that is the right one: flawed values, and missing ones.
+import { share } from "../model/statistics.ts";
 import { type Flaw, findFlaws } from "../schema/baseline/flaws.ts";
 import { isNotice } from "../schema/baseline/messages.ts";
 import { isPlaceholder } from "../values/cells.ts";
@@ -38,15 +39,15 @@ export function checkFlaws(
 ): string | undefined {
   const flaws = findFlaws(reading, { ...now.field, type: field.type }, leftovers);
   for (const [flaw, wording] of Object.entries(FLAWS) as [Flaw, string][]) {
-    const { share = 0, sample } = flaws[flaw] ?? {};
+    const { share: found = 0, sample } = flaws[flaw] ?? {};
     // Format 1 kept no count, so a flaw that nearly every record has may be the site's habit.
-    const isHabit = !print.flaws && (flaw === "struck" || flaw === "undercut") && share > 0.9;
-    if (share === 0 || isHabit) continue;
+    const isHabit = !print.flaws && (flaw === "struck" || flaw === "undercut") && found > 0.9;
+    if (found === 0 || isHabit) continue;
     const usual = print.flaws?.[flaw] ?? 0;
     const count = now.print.filled || 1;
     // A few things are free, but one placeholder or one struck price is one too many.
     const isNew = usual === 0 && flaw !== "zero";
-    if (isNew || isSurprising(share * count, count, usual, print.filled)) return `${wording}: ${quote(sample)}`;
+    if (isNew || isSurprising(found * count, count, usual, print.filled)) return `${wording}: ${quote(sample)}`;
   }
   return undefined;
 }
@@ -101,6 +102,24 @@ export function checkType({ field, print }: FieldView, now: ShownField, { readin
   )
     return undefined;
   return `held ${TYPE_NAMES[field.type]} and now holds ${TYPE_NAMES[type]}, such as ${quote(now.print.samples[0])}`;
+}
+
+/** Words in place of a number are the site's own, unless the records that have the number show them too, as a button. */
+export function checkIntruder(
+  { field, print }: FieldView,
+  { values }: ShownField,
+  { areas }: Survey,
+): string | undefined {
+  if (field.type !== "money") return undefined;
+  const hasNumber = (value: unknown): boolean => /\d/.test(String(value));
+  const words = new Set(values.filter((value) => value !== null && !hasNumber(value)));
+  if (words.size === 0 || Object.hasOwn(print.patterns, "a")) return undefined;
+  const priced = areas.records.filter((_, n) => hasNumber(values[n]));
+  const intruder = [...words].find(
+    (word) =>
+      !isNotice("standIn", String(word)) && share(priced, (pairs) => pairs.some(({ text }) => text === word)) > 0.5,
+  );
+  return intruder ? `holds ${quote(String(intruder))}, which the other records show beside their prices` : undefined;
 }
 
 function unreadValues({ print }: FieldView, lacking: Survey["reading"]["records"], { leftovers }: Survey): string[] {

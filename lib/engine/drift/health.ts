@@ -3,7 +3,7 @@ import { Table } from "../records/rules/table.ts";
 import { labelKey } from "../schema/baseline/headers.ts";
 import type { Column } from "../schema/types.ts";
 import { hashCell } from "../values/profile.ts";
-import { checkFill, checkFlaws, checkType } from "./faults.ts";
+import { checkFill, checkFlaws, checkIntruder, checkType } from "./faults.ts";
 import { type FieldView, fillOf, isSteady, type ShownField } from "./fields.ts";
 import { type Importance, importanceOf } from "./importance.ts";
 import type { Inspection } from "./inspection.ts";
@@ -72,6 +72,7 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
     const fault =
       checkFlaws(old, now, inspection) ??
       checkIdentity() ??
+      checkIntruder(old, now, inspection) ??
       checkType(old, now, inspection) ??
       checkFill(old, mates, inspection, weight === "essential") ??
       (weight === "minor" ? checkKnown(old, now, inspection) : undefined);

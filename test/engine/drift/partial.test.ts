@@ -142,6 +142,14 @@ describe("no results", () => {
   });
 });
 
+it("does not take a button that slides into an empty price for a word such as Sold out", () => {
+  const row = (book, price) =>
+    `<li><h2><a href="/book/${book.id}">${book.title}</a></h2>${price && `<div>${price}</div>`}<div>Details</div></li>`;
+  const wrapper = learn(site(cards(books(12), (book) => row(book, book.price))));
+  const records = published(wrapper, site(cards(later, (book, n) => row(book, n % 3 ? book.price : "")))) ?? [];
+  expect(records.map(({ price }) => price)).not.toContain("Details");
+});
+
 it("does not take 429 among the data for an error page", () => {
   const page = site(
     table(
