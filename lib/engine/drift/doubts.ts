@@ -94,8 +94,10 @@ function doubtsAboutList(
   if (count < FEWEST_RECORDS) doubts.push(`The page has only ${counted(count, "record")} to learn from.`);
   const strays = checkStrays(inspection, page);
   if (strays) doubts.push(`The new wrapper ${strays}.`);
-  // Away from its old place, or without its classes, the old wrapper may read anything.
-  const stillRead = inspection.moved || inspection.standing !== 1 ? [] : inspection.reading.records;
+  // Away from its old place, or without its classes, the old wrapper may read a few things too many, but not most.
+  const isTrusted = !inspection.moved && inspection.standing === 1;
+  const readsFarMore = overlap(inspection.reading, reading) && inspection.reading.records.length > 2 * count;
+  const stillRead = isTrusted || readsFarMore ? inspection.reading.records : [];
   const missed = stillRead.filter(
     ({ elements: [top] }) => top && !page.areas.owners.subarray(top.index, top.end).some(Boolean),
   );

@@ -1,7 +1,7 @@
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { BadPageError } from "../errors.ts";
 import { readRecords } from "../records/read.ts";
-import { type Fingerprint, takeFingerprint } from "../schema/baseline.ts";
+import { type Fingerprint, pathOf, takeFingerprint } from "../schema/baseline.ts";
 import type { Column, Reading, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { profileValues } from "../values/profile.ts";
@@ -24,6 +24,8 @@ export interface Examination extends Omit<Verdict, "diff"> {
 }
 
 const NAMED_COLUMNS = 6;
+/** The share of the records' classes that must remain. */
+const FEW_LOST = 0.8;
 
 export function examine(given: Wrapper, input: PageInput): Examination {
   const checked = readWrapper(given);
@@ -54,7 +56,7 @@ function judge(
   importance: Map<Column, Importance>,
   successors: () => Successor[],
 ): Omit<Verdict, "diff"> {
-  const { wrapper, reading, moved, lostClasses } = inspection;
+  const { wrapper, reading } = inspection;
   const plain = findPlainAbsence(inspection);
   if (plain) return { status: plain.status, reasons: [plain.reason], notices: [], columns: [] };
 
@@ -62,7 +64,7 @@ function judge(
   const standing = judgeFields(inspection, importance);
   const novelties = isVoid ? [] : findNovelties(inspection);
   const isSuspect = [...standing.suspects].some(({ field }) => importanceOf(field.id, importance) !== "minor");
-  const needsOpinion = !isVoid && (isSuspect || moved || lostClasses.length > 0 || novelties.length > 0);
+  const needsOpinion = !isVoid && (isSuspect || hasNewMarkup(inspection) || novelties.length > 0);
   const successor = needsOpinion ? secondOpinion(inspection, successors) : undefined;
   const misread = successor ? findMisread(inspection, standing, successor) : new Map();
   const health = judgeColumns(inspection, importance, standing.faults, misread);
@@ -80,6 +82,14 @@ function judge(
   const reasons = findings.length > 0 ? findings : [...notices, ...findCosmetics(inspection)];
   const status = findings.length > 0 ? "drifted" : reasons.length > 0 ? "cosmetic" : "unchanged";
   return { status, reasons, notices, columns: health };
+}
+
+/** A page's own id on a container, or one class that went with the data, is no new markup. */
+function hasNewMarkup({ fingerprint, reading, moved, lostClasses, standing = 1 }: Inspection): boolean {
+  const tagsOf = (path: string): string => path.replace(/[#.]\S+/g, "");
+  const isElsewhere =
+    moved && tagsOf(pathOf(reading.records[0]?.elements[0]?.parent)) !== tagsOf(fingerprint.container);
+  return isElsewhere || (lostClasses.length > 0 && (moved || standing < FEW_LOST));
 }
 
 /** A wrapper written by hand expects the page's own structure, and knows nothing of its values. */

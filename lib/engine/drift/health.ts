@@ -2,7 +2,7 @@ import { tally } from "../model/statistics.ts";
 import { Table } from "../records/rules/table.ts";
 import { labelKey } from "../schema/baseline/headers.ts";
 import type { Column } from "../schema/types.ts";
-import { hashCell } from "../values/profile.ts";
+import { couldBelong, hashCell } from "../values/profile.ts";
 import { checkFill, checkFlaws, checkIntruder, checkType } from "./faults.ts";
 import { type FieldView, fillOf, isSteady, type ShownField } from "./fields.ts";
 import { type Importance, importanceOf } from "./importance.ts";
@@ -77,7 +77,12 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
       checkFill(old, mates, inspection, weight === "essential") ??
       (weight === "minor" ? checkKnown(old, now, inspection) : undefined);
     if (fault) standing.faults.set(old, fault);
-    const isThinner = fillOf(now.print) < fillOf(old.print) - 2 * SLACK;
+    // Values that have moved must be among what is left unread.
+    const isThinner =
+      fillOf(now.print) < fillOf(old.print) - 2 * SLACK &&
+      inspection.leftovers.some(
+        ({ record, pairs }) => !record.cells[old.field.id] && pairs.some(({ text }) => couldBelong(text, old.print)),
+      );
     if (fault || isThinner || (now.print.filled > 0 && (own[n] ?? 0) < SURE)) standing.suspects.add(old);
   }
   return standing;
