@@ -202,3 +202,38 @@ it("reads optional look-alikes as before when every class is renamed", () => {
   );
   expect(extract(wrapper, pageOf(renamed)).records).toEqual(extract(wrapper, pageOf(html)).records);
 });
+
+describe("a table's rows", () => {
+  const row: Render = (t) => `<tr><td>${t.name}<td>${t.n + 10}<td>${t.n + 30}`;
+  const names = (records: Row[]): unknown[] => records.map((record) => Object.values(record)[0]);
+
+  it.each([
+    ["a footer", "<tfoot><tr><td>All<td>126<td>306</tfoot>"],
+    ["a last row that is called a total", "<tr><td>Total<td>1<td>2"],
+    ["a hidden row", '<tr style="display:none"><td>Template<td>0<td>0'],
+  ])("do not include %s", (_, extra) => {
+    const records = recordsOf(`<table><tr><th>Item<th>In<th>Out${each(9, row)}${extra}</table>`);
+    expect(names(records)).toEqual(things(9).map(({ name }) => name));
+  });
+
+  it("have no column for hidden cells", () => {
+    const records = table(
+      "<th>Item<th hidden>Key<th>Maker",
+      (t) => `<tr><td>${t.name}<td hidden>k${t.n}<td>${t.maker}`,
+    );
+    expect(records[1]).toEqual({ item: "Folding ladder", maker: "Brandt & Sons" });
+  });
+
+  it("are named by two rows of plain cells, which are no records where they come again", () => {
+    const head = '<tr><td rowspan="2">Item<td colspan="2">Crates<tr><td>in<td>out';
+    const records = recordsOf(`<table>${head}${each(6, row)}${head}${each(6, row, 6)}</table>`);
+    expect(records).toEqual(
+      things(12).map((t) => ({ item: t.name, crates_in: `${t.n + 10}`, crates_out: `${t.n + 30}` })),
+    );
+  });
+});
+
+it("takes a picture from the <noscript> beside its placeholder", () => {
+  const records = recordsOf(list((t) => `<img src="data:,"><noscript><img src="/i/${t.n}.jpg"></noscript>${t.price}`));
+  expectColumn(records, (t) => `${SITE}/i/${t.n}.jpg`);
+});

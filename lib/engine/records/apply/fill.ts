@@ -31,7 +31,7 @@ export class Filler {
   readonly #landmarks: Plan[];
   readonly #required: ReadonlySet<Plan>;
   /** The elements of the current record that found no slot. */
-  #strays: Element[] = [];
+  #unmatched: Element[] = [];
   readonly #columns = new Map<Table, (number | undefined)[]>();
   /** Samples are the records that the template was made from: they need no tolerance, and no links resolved. */
   readonly #isSample: boolean;
@@ -54,15 +54,15 @@ export class Filler {
 
   fill(span: Span): Cells {
     const cells: Cells = {};
-    this.#strays = [];
+    this.#unmatched = [];
     const first = this.root.plans[0];
     const only = span[0];
     if (first && only?.kind === "element" && span.length === 1 && this.root.plans.length === 1 && !this.root.flows) {
       this.#read(first, new Item(only), cells);
     } else this.#fillLevel(this.root, itemsOf(span, this.root.flows, true), cells);
-    const strays = this.#strays.slice();
+    const unmatched = this.#unmatched.slice();
     for (const plan of this.#landmarks) {
-      const scope = this.#required.has(plan) ? span : strays;
+      const scope = this.#required.has(plan) ? span : unmatched;
       if (scope.length > 0 && !plan.fields.some((id) => id in cells)) this.#seek(plan, scope, cells);
     }
     return cells;
@@ -78,7 +78,7 @@ export class Filler {
 
   #fillLevel(level: Level, items: Item[], cells: Cells): void {
     const matches = assign(items, level, this.tolerance);
-    const strays: Item[] = [];
+    const unmatched: Item[] = [];
     for (let n = 0; n < items.length; n++) {
       const plan = level.plans[matches[n] ?? UNMATCHED];
       let item = items[n] as Item;
@@ -86,22 +86,22 @@ export class Filler {
         for (; matches[n + 1] === UNMATCHED && continues(item, items[n + 1]); n++) item = joined(item, items[n + 1]);
       }
       if (plan) this.#read(plan, item, cells);
-      else strays.push(item);
+      else unmatched.push(item);
     }
-    if (strays.length === 0) return;
-    for (const { element } of strays) if (element && element.end > element.index + 1) this.#strays.push(element);
+    if (unmatched.length === 0) return;
+    for (const { element } of unmatched) if (element && element.end > element.index + 1) this.#unmatched.push(element);
     const missing = level.plans.filter((plan, slot) => plan.fields.length > 0 && !matches.includes(slot));
-    if (missing.length > 0) this.#rescue(missing, strays, cells, strays.length === items.length);
+    if (missing.length > 0) this.#rescue(missing, unmatched, cells, unmatched.length === items.length);
   }
 
   /** Looks for slots that found nothing, in case an element was wrapped around theirs, taken away or retagged. */
-  #rescue(missing: Plan[], strays: Item[], cells: Cells, noneMatched: boolean): void {
+  #rescue(missing: Plan[], unmatched: Item[], cells: Cells, noneMatched: boolean): void {
     const isEmpty = (plan: Plan): boolean => !plan.fields.some((id) => id in cells);
     let wanted = missing.filter(({ slot, marks }) => noneMatched || !slot.optional || marks.length > 0);
-    let inside = strays;
+    let inside = unmatched;
     for (let depth = 0; depth < MOST_WRAPPERS && wanted.length > 0 && inside.length > 0; depth++) {
       const level = levelOf(wanted);
-      const items = inside.flatMap((stray) => (stray.element ? itemsOf(stray.nodes, level.flows) : []));
+      const items = inside.flatMap((loose) => (loose.element ? itemsOf(loose.nodes, level.flows) : []));
       const matches = assign(items, level, this.tolerance);
       inside = items.filter((item, n) => {
         const plan = wanted[matches[n] ?? UNMATCHED];
@@ -117,13 +117,13 @@ export class Filler {
     }
     const required = wanted.filter(({ slot }) => !slot.optional);
     for (const plan of required) {
-      if (plan.children.plans.length > 0 && !plan.children.tabular) this.#fillLevel(plan.children, strays, cells);
+      if (plan.children.plans.length > 0 && !plan.children.tabular) this.#fillLevel(plan.children, unmatched, cells);
     }
     const [plan] = required;
-    const worded = strays.filter(({ text }) => text !== "");
-    const [stray] = worded;
-    if (plan?.slot.text && stray && required.length === 1 && worded.length === 1 && !plan.slot.label && isEmpty(plan)) {
-      if (!stray.marks.some((mark) => this.tolerance.vocabulary.has(mark))) this.#read(plan, stray, cells);
+    const worded = unmatched.filter(({ text }) => text !== "");
+    const [loose] = worded;
+    if (plan?.slot.text && loose && required.length === 1 && worded.length === 1 && !plan.slot.label && isEmpty(plan)) {
+      if (!loose.marks.some((mark) => this.tolerance.vocabulary.has(mark))) this.#read(plan, loose, cells);
     }
   }
 

@@ -6,7 +6,6 @@ import { type EmbeddedCollection, findEmbeddedCollections } from "../../sources/
 import { claimName, toName } from "../../text/to-name.ts";
 import { inferType, valueContext } from "../../values/index.ts";
 import { type Settled, settle } from "../induce/settle.ts";
-import { tryAsTable } from "../induce/table.ts";
 import type { RecordBlock } from "./blocks.ts";
 import { pageFeatures } from "./page-features.ts";
 import { pointedBlocks } from "./pointing.ts";
@@ -67,8 +66,7 @@ export function unpointedBlocks(survey: Survey): RankedBlock[] {
 }
 
 export function layOutBlock(block: RecordBlock, survey: Survey, others: ParsedPage[], isPointed: boolean): Settled {
-  const trial = tryAsTable([{ page: survey.page, spans: survey.sample(block.spans) }]);
-  return settle({ ...block, trial }, survey, others, isPointed);
+  return settle(block, survey, others, isPointed);
 }
 
 function* markupCollections(

@@ -5,7 +5,7 @@ import { attribute } from "../../dom/query.ts";
 import type { Features } from "../../model/linear.ts";
 import { best, mean, mode, share, variety } from "../../model/statistics.ts";
 import { labelKey } from "../apply/items.ts";
-import { type Candidate, fillOf, isConstant, slotWords, tagOf, textOf } from "./candidate.ts";
+import { type FieldCandidate, fillOf, isConstant, slotWords, tagOf, textOf } from "./candidate.ts";
 import { featuresOf } from "./decide.ts";
 import {
   ACTION_LINK,
@@ -24,7 +24,7 @@ import {
 const LONGEST_CAPTION = 40;
 
 /** What speaks for a candidate being a field, and not a label, a separator, a button or an icon. */
-export function fieldFeatures(field: Candidate, all: Candidate[]): Features {
+export function fieldFeatures(field: FieldCandidate, all: FieldCandidate[]): Features {
   const { source, trail } = field;
   const common = {
     bias: 1,
@@ -40,7 +40,7 @@ export function fieldFeatures(field: Candidate, all: Candidate[]): Features {
 }
 
 /** Many short fields that one record alone has are a widget in it. With one value each, a model has nothing to go by. */
-export function isInWidget(field: Candidate, all: Candidate[]): boolean {
+export function isInWidget(field: FieldCandidate, all: FieldCandidate[]): boolean {
   const { source, cells, values } = field;
   const [only = ""] = values;
   if (values.length > 1 || cells.length < 6 || isNamed(field) || hasAmount(only)) return false;
@@ -50,8 +50,8 @@ export function isInWidget(field: Candidate, all: Candidate[]): boolean {
 }
 
 /** Whether it stands where a usual field of the same look is missing. */
-function fillsGap(field: Candidate, all: Candidate[]): boolean {
-  const lengthOf = ({ values }: Candidate): number => mean(values, ({ length }) => length);
+function fillsGap(field: FieldCandidate, all: FieldCandidate[]): boolean {
+  const lengthOf = ({ values }: FieldCandidate): number => mean(values, ({ length }) => length);
   const record = field.cells.findIndex(Boolean);
   return all.some(
     (other) =>
@@ -64,14 +64,14 @@ function fillsGap(field: Candidate, all: Candidate[]): boolean {
 }
 
 /** 0 where every record says something else. One value alone leaves it open. */
-function samenessOf({ values, source }: Candidate): number {
+function samenessOf({ values, source }: FieldCandidate): number {
   // "Review" and "Reviews" are one word.
   const stems =
     source === "text" ? values.map((value) => (/^\p{L}+$/u.test(value) ? value.slice(0, 4) : value)) : values;
   return values.length === 1 ? 0.5 : (1 - variety(stems)) * mode(stems).share;
 }
 
-function textFeatures(field: Candidate, all: Candidate[]): Features {
+function textFeatures(field: FieldCandidate, all: FieldCandidate[]): Features {
   const { values, trail, slot } = field;
   const texts = all.filter(({ source }) => source === "text");
   const at = texts.indexOf(field);
@@ -80,7 +80,7 @@ function textFeatures(field: Candidate, all: Candidate[]): Features {
   const link = all.findLast((other) => other.source === "link" && trail.slice(1).includes(other.slot));
   const near = trail.slice(1).slice(-2);
   const isOwnLabel = trail.some(({ label }) => labelKey(usual) === label);
-  const isTitle = (text: Candidate): boolean =>
+  const isTitle = (text: FieldCandidate): boolean =>
     text.trail.slice(1).some((step) => HEADING_TAG.test(tagOf(step))) && (text.values[0]?.length ?? 0) > 12;
   const after = texts.findIndex((text, n) => n >= at && !isConstant(text));
   const fixedRun = texts.slice(
@@ -137,8 +137,8 @@ function textFeatures(field: Candidate, all: Candidate[]): Features {
   };
 }
 
-function linkFeatures(link: Candidate, all: Candidate[]): Features {
-  const worth = (other: Candidate): number =>
+function linkFeatures(link: FieldCandidate, all: FieldCandidate[]): Features {
+  const worth = (other: FieldCandidate): number =>
     fillOf(other) *
     variety(other.values) *
     (1 +
@@ -174,7 +174,7 @@ function linkFeatures(link: Candidate, all: Candidate[]): Features {
   return featuresOf(traits, "link.");
 }
 
-function imageFeatures(image: Candidate, all: Candidate[]): Features {
+function imageFeatures(image: FieldCandidate, all: FieldCandidate[]): Features {
   const traits = {
     isFirst: image === all.find(({ source }) => source === "image"),
     namedAsIcon: share(image.values, (value) => ICON.test(value)),
@@ -185,20 +185,20 @@ function imageFeatures(image: Candidate, all: Candidate[]): Features {
   return featuresOf(traits, "image.");
 }
 
-function isNamed({ slot, trail }: Candidate): boolean {
+function isNamed({ slot, trail }: FieldCandidate): boolean {
   return slot.prefix !== undefined || trail.some(({ header, label }) => header ?? label);
 }
 
-function isCaption({ values, slot }: Candidate): boolean {
+function isCaption({ values, slot }: FieldCandidate): boolean {
   return /[:：]$/.test(values[0] ?? "") || /^(?:dt|th|label)$/.test(tagOf(slot));
 }
 
-export function textsIn({ slot }: Pick<Candidate, "slot">, all: Candidate[]): Candidate[] {
+export function textsIn({ slot }: Pick<FieldCandidate, "slot">, all: FieldCandidate[]): FieldCandidate[] {
   return all.filter(({ source, trail }) => source === "text" && trail.includes(slot));
 }
 
 /** The one other text in the smallest element, below the record, that holds more than this. */
-function partnerOf(field: Candidate, all: Candidate[]): Candidate | undefined {
+function partnerOf(field: FieldCandidate, all: FieldCandidate[]): FieldCandidate | undefined {
   for (const slot of field.trail.slice(1, -1).reverse()) {
     const others = textsIn({ slot }, all).filter((other) => other !== field);
     if (others.length > 0) return others.length === 1 ? others[0] : undefined;
@@ -207,7 +207,7 @@ function partnerOf(field: Candidate, all: Candidate[]): Candidate | undefined {
 }
 
 /** Gives the words of a label or a button to the field that they speak of. */
-export function lendCaption(label: Candidate, all: Candidate[]): void {
+export function lendCaption(label: FieldCandidate, all: FieldCandidate[]): void {
   const text = mode(label.values).value ?? "";
   if (label.source !== "text" || text.length > LONGEST_CAPTION || !/\p{L}/u.test(text)) return;
   const control = label.trail

@@ -7,7 +7,7 @@ import { FORMER_PRICE } from "../apply/signs.ts";
 import type { Probe } from "./template.ts";
 
 /** A probe with what it read from the samples. */
-export interface Candidate extends Probe {
+export interface FieldCandidate extends Probe {
   /** By sample record. */
   cells: (Cell | undefined)[];
   /** The values that there are, with lists joined. */
@@ -18,7 +18,7 @@ export interface Candidate extends Probe {
   caption?: string;
 }
 
-export function withCells({ id, source, slot, trail, list }: Probe, cells: (Cell | undefined)[]): Candidate {
+export function withCells({ id, source, slot, trail, list }: Probe, cells: (Cell | undefined)[]): FieldCandidate {
   const values = collect(cells, (cell) => cell && textOf(cell));
   return { id, source, slot, trail, list, cells, values, variants: [], caption: undefined };
 }
@@ -27,7 +27,7 @@ export function textOf({ value }: Cell): string {
   return typeof value === "string" ? value : value.join(" ");
 }
 
-export function fillOf({ values, cells }: Candidate): number {
+export function fillOf({ values, cells }: FieldCandidate): number {
   return values.length / cells.length;
 }
 
@@ -42,7 +42,7 @@ export function tagOf({ match }: Slot): string {
 }
 
 /** Whether it is a former price. */
-export function isStruck({ trail, slot, cells }: Candidate): boolean {
+export function isStruck({ trail, slot, cells }: FieldCandidate): boolean {
   if (
     trail
       .slice(1)
@@ -55,6 +55,6 @@ export function isStruck({ trail, slot, cells }: Candidate): boolean {
   return share(elements, isFormerPrice) > 0.8;
 }
 
-export function isConstant({ values }: Candidate): boolean {
+export function isConstant({ values }: FieldCandidate): boolean {
   return values.length > 1 && mode(values).share >= (values.length > 20 ? 0.97 : 1);
 }

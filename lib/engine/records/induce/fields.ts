@@ -2,13 +2,13 @@ import { mean, share, variety } from "../../model/statistics.ts";
 import type { Cell } from "../../schema/types.ts";
 import type { Cells } from "../apply/fill.ts";
 import { fieldFeatures, isInWidget, lendCaption, textsIn } from "./boilerplate.ts";
-import { type Candidate, tagOf, textOf, withCells } from "./candidate.ts";
+import { type FieldCandidate, tagOf, textOf, withCells } from "./candidate.ts";
 import { decide } from "./decide.ts";
 import type { Probe } from "./template.ts";
 import { mergeVariants } from "./variants.ts";
 
 /** Keeps what a person would make a column of: no labels, separators, buttons, icons or duplicates. */
-export function chooseFields(probes: Probe[], records: Cells[]): Candidate[] {
+export function chooseFields(probes: Probe[], records: Cells[]): FieldCandidate[] {
   const all = probes.map((probe) =>
     withCells(
       probe,
@@ -16,7 +16,7 @@ export function chooseFields(probes: Probe[], records: Cells[]): Candidate[] {
     ),
   );
   // A picture's description stands in only where the records show no words of their own.
-  const isAlt = ({ source, slot }: Candidate): boolean => source === "text" && tagOf(slot) === "img";
+  const isAlt = ({ source, slot }: FieldCandidate): boolean => source === "text" && tagOf(slot) === "img";
   const hasText = all.some(
     (candidate) => candidate.source === "text" && !isAlt(candidate) && variety(candidate.values) > 0,
   );
@@ -40,8 +40,8 @@ export function chooseFields(probes: Probe[], records: Cells[]): Candidate[] {
 }
 
 /** Of fields that say the same, the fullest stays; among links, the one around the longest text. */
-function withoutDuplicates(candidates: Candidate[], all: Candidate[]): Candidate[] {
-  const worth = (candidate: Candidate): number => {
+function withoutDuplicates(candidates: FieldCandidate[], all: FieldCandidate[]): FieldCandidate[] {
+  const worth = (candidate: FieldCandidate): number => {
     const texts = candidate.source === "link" ? textsIn(candidate, all) : [];
     const length = Math.max(0, ...texts.map(({ values }) => mean(values, (value) => value.length)));
     return (
@@ -50,7 +50,7 @@ function withoutDuplicates(candidates: Candidate[], all: Candidate[]): Candidate
       0.5 * share(candidate.values, (value) => !value.includes("#"))
     );
   };
-  const kept: Candidate[] = [];
+  const kept: FieldCandidate[] = [];
   for (const { candidate } of candidates
     .map((one) => ({ candidate: one, worth: worth(one) }))
     .sort((a, b) => b.worth - a.worth)) {
@@ -59,7 +59,7 @@ function withoutDuplicates(candidates: Candidate[], all: Candidate[]): Candidate
   return candidates.filter((candidate) => kept.includes(candidate));
 }
 
-function repeats(copy: Candidate, original: Candidate): boolean {
+function repeats(copy: FieldCandidate, original: FieldCandidate): boolean {
   if ((copy.source === "text") !== (original.source === "text")) return false;
   const key = (cell: Cell): string => (copy.source === "text" ? textOf(cell) : withoutFragments(textOf(cell)));
   let misses = Math.floor(copy.values.length * 0.05);

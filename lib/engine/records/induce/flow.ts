@@ -16,7 +16,7 @@ const DECIMALS = /^[.,](?:\d\d|-+|–)?$/;
 const FIGURE = /^\p{Sc}?\s?\d[\d.,'’\s]*$/u;
 
 /** An inline element among its siblings. */
-interface Sighting {
+interface Inline {
   element: Element;
   instance: number;
   text: string;
@@ -40,10 +40,10 @@ function keyOf(element: Element): string {
 export function chooseFlow(instances: readonly (readonly Node[])[]): ((element: Element) => boolean) | undefined {
   // Without loose text or a second inline element, there is nothing to flow with.
   if (instances.every(isAlone)) return undefined;
-  const sightings = flatten(instances.map(sight));
-  if (sightings.length === 0) return undefined;
+  const inlines = flatten(instances.map(inlinesIn));
+  if (inlines.length === 0) return undefined;
   const flowing = new Set<string>();
-  for (const [key, group] of groupBy(sightings, ({ element }) => keyOf(element))) {
+  for (const [key, group] of groupBy(inlines, ({ element }) => keyOf(element))) {
     const isWhole = share(group, (one) => one.isRaised || isPricePiece(one)) >= 0.6 || group.some(isCents);
     if (isWhole || isPartOfText(group, instances.length)) flowing.add(key);
   }
@@ -59,10 +59,10 @@ function isAlone(nodes: readonly Node[]): boolean {
   return count < 2;
 }
 
-function sight(nodes: readonly Node[], instance: number): Sighting[] {
-  const sightings: Sighting[] = [];
+function inlinesIn(nodes: readonly Node[], instance: number): Inline[] {
+  const inlines: Inline[] = [];
   let loose = "";
-  let previous: Sighting | undefined;
+  let previous: Inline | undefined;
   const settle = (next: string): void => {
     if (!previous) return;
     previous.after = loose;
@@ -78,19 +78,19 @@ function sight(nodes: readonly Node[], instance: number): Sighting[] {
     const neighbours: [string, string] = [loose.trim() || (previous?.text ?? ""), ""];
     previous =
       text === "" ? undefined : { element: node, instance, text, before: loose, after: "", neighbours, isRaised };
-    if (previous) sightings.push(previous);
+    if (previous) inlines.push(previous);
     loose = "";
   }
   settle("");
-  return sightings;
+  return inlines;
 }
 
 /** Only some prices of a list may have cents, and then they are still part of all. */
-function isCents({ element, text, isRaised }: Sighting): boolean {
+function isCents({ element, text, isRaised }: Inline): boolean {
   return raisedAs(element) === "cents" || (isRaised && /\p{Sc}/u.test(text));
 }
 
-function isPricePiece({ text, before, after, neighbours: [left, right] }: Sighting): boolean {
+function isPricePiece({ text, before, after, neighbours: [left, right] }: Inline): boolean {
   // "CHF" set beside its amount by style alone would run into it.
   const isWord = (part: string): boolean => /^\p{L}+$/u.test(part) && isCurrency(part);
   if (before === "" && after === "" && [left, text, right].some(isWord)) return false;
@@ -101,20 +101,20 @@ function isPricePiece({ text, before, after, neighbours: [left, right] }: Sighti
   return FIGURE.test(text) && (isCurrency(left) || isCurrency(right) || hasDecimals);
 }
 
-function isPartOfText(group: Sighting[], instances: number): boolean {
+function isPartOfText(group: Inline[], instances: number): boolean {
   const amid = group.filter(hasLooseNeighbour);
-  const [{ element }] = group as [Sighting];
+  const [{ element }] = group as [Inline];
   if (element.tag === "mark" || (amid.length > 0 && marksOf(element).some((mark) => HIGHLIGHT.test(mark)))) return true;
   if (amid.length === 0 || group.every((one) => isFormerPrice(one.element))) return false;
-  const quoted = ({ before, text, after }: Sighting): string =>
+  const quoted = ({ before, text, after }: Inline): string =>
     `${before.trim().slice(-30)}‹${text}›${after.trim().slice(0, 30)}`;
   const example = (): string => [...amid.slice(0, 2).map(quoted), `<${element.tag}`].join("\n");
   return decide("flows", flowFeatures(group, amid, instances), example);
 }
 
-/** `amid` holds the sightings that have loose words beside them. */
-function flowFeatures(group: Sighting[], amid: Sighting[], instances: number): Features {
-  const [{ element }] = group as [Sighting];
+/** `amid` holds the inlines that have loose words beside them. */
+function flowFeatures(group: Inline[], amid: Inline[], instances: number): Features {
+  const [{ element }] = group as [Inline];
   const counts = [...tally(group.map(({ instance }) => instance)).values()];
   const sides = mode(group.map(({ before, after }) => `${hasWords(before)} ${hasWords(after)}`));
   const presence = counts.length / instances;
@@ -154,6 +154,6 @@ function flowFeatures(group: Sighting[], amid: Sighting[], instances: number): F
   });
 }
 
-function hasLooseNeighbour({ before, after }: Sighting): boolean {
+function hasLooseNeighbour({ before, after }: Inline): boolean {
   return hasWords(before) || hasWords(after);
 }

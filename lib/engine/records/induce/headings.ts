@@ -13,7 +13,7 @@ export interface HeadingLevel extends Omit<HeadingLocator, "field"> {
 }
 
 /** A text that stands before a group of records. */
-interface Sighting {
+interface Heading {
   up: number;
   /** From the sibling of the records' ancestor down to the text. */
   path: Element[];
@@ -25,42 +25,42 @@ interface Sighting {
 const LONGEST_HEADING = 150;
 const MOST_PIECES = 12;
 const MOST_SIBLINGS = 8;
-const MOST_SIGHTINGS = 5000;
+const MOST_HEADINGS = 5000;
 const HEADING_CLASS = /head|title|group|categor|section|date|day|month/i;
 
 /** The paper's nested iteration: finds the outer blocks, whose items come between runs of records. Outermost first. */
 export function induceHeadings(spans: readonly Span[]): HeadingLevel[] {
-  const keyOf = ({ up, path }: Sighting): string =>
+  const keyOf = ({ up, path }: Heading): string =>
     `${up} ${path.map(({ tag }) => tag).join()} ${marksOf(path.at(-1) as Element)[0]?.replace(/\d+/g, "") ?? ""}`;
-  const sightings = sightHeadings(spans);
-  const nested = nestedLevels(sightings, spans);
+  const headings = findHeadings(spans);
+  const nested = nestedLevels(headings, spans);
   if (nested.length > 0) return nested;
-  const groups = [...groupBy(sightings, keyOf).values()].filter((group) => isHeadingLevel(group, spans.length));
-  const levels: Sighting[][] = [];
-  const isDeclared = (group: Sighting[]): number => Number(HEADING_TAG.test(group[0]?.path.at(-1)?.tag ?? ""));
+  const groups = [...groupBy(headings, keyOf).values()].filter((group) => isHeadingLevel(group, spans.length));
+  const levels: Heading[][] = [];
+  const isDeclared = (group: Heading[]): number => Number(HEADING_TAG.test(group[0]?.path.at(-1)?.tag ?? ""));
   for (const group of groups.sort((a, b) => isDeclared(b) - isDeclared(a) || b.length - a.length)) {
     // Further texts at the head of the same groups are remarks on them, not another level.
     const starts = new Set(group.map(({ record }) => record));
-    const isRemark = (level: Sighting[]): boolean =>
+    const isRemark = (level: Heading[]): boolean =>
       (level[0]?.path[0] === group[0]?.path[0] || !isDeclared(group)) &&
       level.length >= group.length &&
       level.filter(({ record }) => starts.has(record)).length >= 0.8 * level.length;
     if (!levels.some(isRemark)) levels.push(group);
   }
-  const position = ([first]: Sighting[]): number => first?.path.at(-1)?.index ?? 0;
+  const position = ([first]: Heading[]): number => first?.path.at(-1)?.index ?? 0;
   return levels.sort((a, b) => (b[0]?.up ?? 0) - (a[0]?.up ?? 0) || position(a) - position(b)).map(toLevel);
 }
 
 /** In a tree of lists, records lie at uneven depths, and one make of heading serves every level. */
-function nestedLevels(sightings: Sighting[], spans: readonly Span[]): HeadingLevel[] {
+function nestedLevels(headings: Heading[], spans: readonly Span[]): HeadingLevel[] {
   const depths = [...new Set(spans.map(([first]) => first?.parent?.depth ?? 0))];
   if (depths.length < 2) return [];
-  const makes = groupBy(sightings, ({ path }) =>
+  const makes = groupBy(headings, ({ path }) =>
     path.map((element) => element.tag + (marksOf(element)[0] ?? "")).join(),
   );
   const group = best(makes.values(), ({ length }) => length) ?? [];
   const owners = new Set(group.map(({ path }) => path[0]?.parent));
-  const levelOf = ({ path }: Sighting): number =>
+  const levelOf = ({ path }: Heading): number =>
     path[0] ? Math.max(0, ancestryOf(path[0]).filter((element) => owners.has(element)).length - 1) : 0;
   const levels = [...groupBy(group, levelOf)].sort(([a], [b]) => a - b);
   if (levels.length < 2) return [];
@@ -69,11 +69,11 @@ function nestedLevels(sightings: Sighting[], spans: readonly Span[]): HeadingLev
   return levels.map(([level, members]) => ({ up, level, path, values: members.map(({ text }) => text) }));
 }
 
-function toLevel(group: Sighting[]): HeadingLevel {
-  const [{ up, path }] = group as [Sighting];
+function toLevel(group: Heading[]): HeadingLevel {
+  const [{ up, path }] = group as [Heading];
   const steps = path.map(({ tag }, n) => {
     const marks = commonMarks(
-      group.map((sighting) => marksOf(sighting.path[n] as Element)),
+      group.map((heading) => marksOf(heading.path[n] as Element)),
       1,
     );
     return formatPattern({ tag, marks: marks.slice(0, 2) });
@@ -81,8 +81,8 @@ function toLevel(group: Sighting[]): HeadingLevel {
   return { up, path: steps.join(" > "), values: group.map(({ text }) => text) };
 }
 
-function isHeadingLevel(group: Sighting[], records: number): boolean {
-  const [first] = group as [Sighting];
+function isHeadingLevel(group: Heading[], records: number): boolean {
+  const [first] = group as [Heading];
   const starts = new Set(group.map(({ record }) => record));
   const texts = group.map(({ text }) => text);
   if (starts.size < 2 || starts.size < 0.7 * group.length || new Set(texts).size < 2) return false;
@@ -97,7 +97,7 @@ function isHeadingLevel(group: Sighting[], records: number): boolean {
   );
 }
 
-function sightHeadings(spans: readonly Span[]): Sighting[] {
+function findHeadings(spans: readonly Span[]): Heading[] {
   const taken = new Set<Node>(flatten(spans));
   const visited = new Set<Node>();
   const starts: { node: Node; up: number; record: number }[] = [];
@@ -118,17 +118,17 @@ function sightHeadings(spans: readonly Span[]): Sighting[] {
       } else if (!taken.has(node) && node.kind === "element") between.push(node);
     }
   }
-  const sightings: Sighting[] = [];
+  const headings: Heading[] = [];
   for (const { node, up, record } of starts) {
-    for (const sibling of sightings.length < MOST_SIGHTINGS ? (previous.get(node) ?? []) : []) {
+    for (const sibling of headings.length < MOST_HEADINGS ? (previous.get(node) ?? []) : []) {
       if (piecesOf([sibling], MOST_PIECES + 1).length > MOST_PIECES) continue;
       for (const path of textPaths(sibling)) {
         const text = shownText(path.at(-1)?.children ?? []);
-        if (hasWords(text) && text.length <= LONGEST_HEADING) sightings.push({ up, path, text, record });
+        if (hasWords(text) && text.length <= LONGEST_HEADING) headings.push({ up, path, text, record });
       }
     }
   }
-  return sightings;
+  return headings;
 }
 
 /** The paths to the elements that hold a sibling's texts, each whole. */

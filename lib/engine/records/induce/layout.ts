@@ -5,9 +5,8 @@ import { collect, rounded } from "../../model/statistics.ts";
 import type { Field, HeadingLocator, MarkupLocator, Slot } from "../../schema/types.ts";
 import { inferType, valueContext } from "../../values/index.ts";
 import type { Span } from "../apply/spans.ts";
-import { type Candidate, fillOf, tagOf } from "./candidate.ts";
+import { type FieldCandidate, fillOf, tagOf } from "./candidate.ts";
 import { induceHeadings } from "./headings.ts";
-
 import { inducePaths } from "./paths.ts";
 import type { Sample, Trial } from "./table.ts";
 
@@ -19,35 +18,19 @@ export interface Layout {
 
 const SOURCES = ["image", "text", "link"] as const;
 
-/** Types a trial's fields, which the matcher names later, and writes down where its records are.
- * `samples` holds all the records, not a few. */
+/** Types a trial's fields, which the matcher names later. `samples` holds all the records, not a few. */
 export function layOut(trial: Trial, samples: readonly Sample[], breaks: number | undefined): Layout {
   const context = valueContext((samples[0] as Sample).page);
-  const typed = trial.fields.map((field) => ({
-    ...field,
-    type: inferType(
-      field.cells.map((cell) => cell?.value ?? null),
-      field.source,
-      context,
-    ),
-  }));
-
   const ids = new Map<string, string>();
-  const fields = typed.map((field, n): Field => {
+  const fields = trial.fields.map((field, n): Field => {
     const id = `f${n + 1}`;
     for (const probe of [field, ...field.variants]) ids.set(probe.id, id);
     const label = field.source === "text" ? labelOf(field) : undefined;
-    const { source, type } = field;
+    const { source, cells } = field;
+    const values = cells.map((cell) => cell?.value ?? null);
+    const type = inferType(values, source, context);
     const list = [field, ...field.variants].some((probe) => probe.list);
-    return {
-      id,
-      name: id,
-      source,
-      type,
-      ...(label && { label }),
-      ...(list && { list }),
-      fill: rounded(fillOf(field)),
-    };
+    return { id, name: id, source, type, ...(label && { label }), ...(list && { list }), fill: rounded(fillOf(field)) };
   });
   const records: MarkupLocator = {
     kind: "markup",
@@ -59,7 +42,7 @@ export function layOut(trial: Trial, samples: readonly Sample[], breaks: number 
 }
 
 /** The header over a field or the label beside it, as the page words it. */
-function labelOf({ slot, trail, caption }: Candidate): string | undefined {
+function labelOf({ slot, trail, caption }: FieldCandidate): string | undefined {
   const beside =
     slot.prefix ?? (caption && (/[:：]$/.test(caption) || trail.some(({ label }) => label)) ? caption : undefined);
   return trail.find(({ header }) => header)?.header ?? beside?.replace(/\s?[:：]$/, "");
@@ -73,7 +56,6 @@ export function parentsOf(spans: readonly Span[]): Element[] {
 export function withHeadings({ fields, records }: Layout, page: ParsedPage, spans: readonly Span[]): Layout {
   const levels = induceHeadings(spans);
   if (levels.length === 0) return { fields, records };
-
   const headings: HeadingLocator[] = [];
   const added = levels.map(({ values, ...place }, n): Field => {
     const id = `f${fields.length + n + 1}`;

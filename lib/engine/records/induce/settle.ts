@@ -13,7 +13,7 @@ import { type FoundRecord, RecordFinder } from "../apply/records.ts";
 import { elementsOf, type Span } from "../apply/spans.ts";
 import { type Layout, layOut, parentsOf, withHeadings } from "./layout.ts";
 import { inducePaths } from "./paths.ts";
-import { type Sample, type Trial, tryAsTable } from "./table.ts";
+import { type Sample, tryAsTable } from "./table.ts";
 
 export interface Settled extends Pick<Wrapper, "fields" | "records"> {
   /** The first page's records, where they need not be read again. */
@@ -24,7 +24,6 @@ export interface Settled extends Pick<Wrapper, "fields" | "records"> {
 interface Block {
   spans: Span[];
   breaks?: number;
-  trial: Trial;
 }
 
 /** What detection knows of the page. */
@@ -47,8 +46,9 @@ const TELLING_FIELDS = 4;
  */
 export function settle(chosen: Block, survey: Survey, others: ParsedPage[], isPointed: boolean): Settled {
   const { page } = survey;
-  const block = asSingles(asRows(chosen, page), page);
-  const draft = layOut(block.trial, [{ page, spans: block.spans }], block.breaks);
+  const block = { ...chosen, spans: asRecords(chosen) };
+  const trial = tryAsTable([{ page, spans: survey.sample(block.spans, page) }]);
+  const draft = layOut(trial, [{ page, spans: block.spans }], block.breaks);
   const finder = new RecordFinder(draft.records, draft.fields, page);
   const found = finder.find();
   const { spans, strangers } = gather(
@@ -63,7 +63,7 @@ export function settle(chosen: Block, survey: Survey, others: ParsedPage[], isPo
   const spansOn = (other: ParsedPage): Span[] =>
     new RecordFinder(layout.records, layout.fields, other).find().map(({ span }) => span);
   const samples: Sample[] = [{ page, spans }, ...others.map((other) => ({ page: other, spans: spansOn(other) }))];
-  const { header } = block.trial;
+  const { header } = trial;
   const starts = new Set(block.spans.filter((span) => span !== header).map(([first]) => first));
   if (spans.length !== starts.size || samples.some((sample) => sample.spans.some(([first]) => !starts.has(first)))) {
     const few = samples.map((sample) => ({ ...sample, spans: survey.sample(sample.spans, sample.page) }));
@@ -81,26 +81,18 @@ export function settle(chosen: Block, survey: Survey, others: ParsedPage[], isPo
   return layout === draft && strangers.length === 0 ? { ...layout, found } : layout;
 }
 
-/** Where each row of a table has a `<tbody>` to itself, the rows are the records: only they stand under the headers. */
-function asRows(block: Block, page: ParsedPage): Block {
-  const rows = block.spans.map(([body, next]) =>
-    !next && body?.kind === "element" && body.tag === "tbody" ? childElements(body) : [],
-  );
-  if (rows.some(({ length }) => length !== 1)) return block;
-  return { spans: rows, trial: tryAsTable([{ page, spans: rows }]) };
-}
-
-/** Cards in two markups that take turns look like records of several siblings, but each leads to a page of its own. */
-function asSingles(block: Block, page: ParsedPage): Block {
-  const cards = block.spans.flatMap(elementsOf).map((element): Span => [element]);
-  if (cards.length === block.spans.length || block.breaks) return block;
-  const some = spread(cards, 24);
-  const folder = mode(some.map(folderOf));
-  const isCard = (card: Span): boolean =>
-    piecesOf(card, 3).length === 3 && elementsOf(card)[0]?.tag === elementsOf(cards[0] ?? [])[0]?.tag;
+/** Mends two ways in which a block can cut its records wrongly. */
+function asRecords({ spans, breaks }: Block): Span[] {
+  const elements = spans.flatMap(elementsOf);
+  // Where each row has a `<tbody>` to itself, the rows are the records: only they stand under the headers.
+  const isRowGroup = (element: Element): boolean => element.tag === "tbody" && childElements(element).length === 1;
+  if (elements.length === spans.length) return elements.every(isRowGroup) ? elements.map(childElements) : spans;
+  // Cards in two markups that take turns look like records of several siblings, but each leads to a page of its own.
+  const cards = elements.map((element): Span => [element]);
+  const folder = mode(cards.map(folderOf));
+  const isCard = (card: Element): boolean => card.tag === elements[0]?.tag && piecesOf([card], 3).length === 3;
   const areApart = variety(cards.map((card) => findIn(card, linkOf))) > 0.9;
-  if (!folder.value || folder.share < 1 || !areApart || !some.every(isCard)) return block;
-  return { spans: cards, trial: tryAsTable([{ page, spans: some }]) };
+  return !breaks && folder.value && folder.share === 1 && areApart && elements.every(isCard) ? cards : spans;
 }
 
 /**

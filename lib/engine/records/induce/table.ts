@@ -8,7 +8,7 @@ import { flatten } from "../../model/statistics.ts";
 import type { Slot } from "../../schema/types.ts";
 import { type Cells, Filler } from "../apply/fill.ts";
 import type { Span } from "../apply/spans.ts";
-import type { Candidate } from "./candidate.ts";
+import type { FieldCandidate } from "./candidate.ts";
 import { chooseFields } from "./fields.ts";
 import { induceTemplate, type Probe } from "./template.ts";
 
@@ -21,7 +21,7 @@ export interface Sample {
 /** What some records come to as a table, before its columns are named. */
 export interface Trial {
   slots: Slot[];
-  fields: Candidate[];
+  fields: FieldCandidate[];
   /** The first sample, where it turned out to be a row of headers. */
   header: Span | undefined;
 }

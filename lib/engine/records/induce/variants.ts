@@ -1,12 +1,12 @@
 import { hasAmount, SAVING } from "../../dom/amounts.ts";
 import type { Features } from "../../model/linear.ts";
 import { mean, share, variety } from "../../model/statistics.ts";
-import { type Candidate, fillOf, isStruck, slotWords, withCells } from "./candidate.ts";
+import { type FieldCandidate, fillOf, isStruck, slotWords, withCells } from "./candidate.ts";
 import { decide, featuresOf } from "./decide.ts";
 
 /** What is compared of two candidates, worked out once for each. */
 interface Profile {
-  field: Candidate;
+  field: FieldCandidate;
   example: string;
   isStruck: boolean;
   /** Its header or label. */
@@ -19,7 +19,7 @@ interface Profile {
 }
 
 /** Fields that no record has both of, and that are alike, are one field in the markups of several kinds of record. */
-export function mergeVariants(fields: Candidate[]): Candidate[] {
+export function mergeVariants(fields: FieldCandidate[]): FieldCandidate[] {
   const merged = new Map(fields.map((field) => [field.id, field]));
   const order = [...merged.keys()];
   const partial = fields.filter((field) => fillOf(field) < 1).sort((a, b) => fillOf(b) - fillOf(a));
@@ -49,7 +49,7 @@ function gapBetween({ form: a }: Profile, { form: b }: Profile): number {
   return Math.abs(a.length - b.length) + Math.abs(a.digits - b.digits) + Math.abs(a.money - b.money);
 }
 
-function joined(host: Candidate, other: Candidate): Candidate {
+function joined(host: FieldCandidate, other: FieldCandidate): FieldCandidate {
   const cells = host.cells.map((cell, n) => cell ?? other.cells[n]);
   return { ...withCells(host, cells), caption: host.caption, variants: [...host.variants, other, ...other.variants] };
 }
@@ -61,7 +61,7 @@ function mayBeOne(a: Profile, b: Profile): boolean {
   return isNear && !a.field.cells.some((cell, n) => cell && b.field.cells[n]);
 }
 
-function profileOf(field: Candidate): Profile {
+function profileOf(field: FieldCandidate): Profile {
   const { trail, slot, caption, values } = field;
   const named = trail.findLast(({ header, label }) => header ?? label);
   const ending = trail.slice(
