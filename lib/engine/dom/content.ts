@@ -61,7 +61,8 @@ function appendText(before: string, nodes: readonly Node[]): string {
   for (const node of nodes) {
     if (node.kind === "text") text += node.text;
     else if (node.kind !== "element" || !isShown(node)) continue;
-    else if (BLOCK_TAGS.has(node.tag) && !raisedAs(node)) text = `${appendText(`${text} `, node.children)} `;
+    else if (BLOCK_TAGS.has(node.tag) && (node.children.length > 1 || !raisedAs(node)))
+      text = `${appendText(`${text} `, node.children)} `;
     else text = appendInline(text, node);
   }
   return text;

@@ -16,6 +16,9 @@ export const FORMER_LABEL =
   /(?:was|rrp|msrp|list price|(?:regular|original|old) price|statt|uvp|vorher|avant|au lieu de|antes|prima|było)/i;
 const STARTS_AS_FORMER = new RegExp(`^\\(?${FORMER_LABEL.source}\\b\\D{0,8}\\d[^a-z]*$`, "i");
 
+/** In elements. */
+const LARGEST_PRICE_BOX = 16;
+
 const strikes = remembering((token) => {
   const words = wordsOf(token);
   // "has-old-price" is the box around both prices.
@@ -43,6 +46,7 @@ export function isStruck(element: Element): boolean {
 
 /** Whether an element shows a price that no longer holds: it is struck out, called so, or beside its own reduction. */
 export function isFormerPrice(element: Element): boolean {
+  if (element.end - element.index > LARGEST_PRICE_BOX) return false;
   const text = textIn(element);
   if (text.length > LONGEST_PRICE || !/\d/.test(text)) return false;
   return isStruck(element) || STARTS_AS_FORMER.test(text) || reductionOf(element) !== undefined;
@@ -51,7 +55,8 @@ export function isFormerPrice(element: Element): boolean {
 /** Where only a style sheet strikes a price out, its box holds it and a lower one in other markup, with no dash between. */
 function reductionOf(element: Element): Element | undefined {
   const box = element.parent;
-  if (!box || /^t[dh]$/.test(element.tag) || !isBareAmount(textIn(element))) return undefined;
+  if (!box || box.children.length < 2 || /^t[dh]$/.test(element.tag) || !isBareAmount(textIn(element)))
+    return undefined;
   if (textIn(box).length > LONGEST_PRICE || box.children.some((node) => node.kind === "text" && node.text.trim()))
     return undefined;
   const [other, third] = childElements(box).filter(

@@ -1,4 +1,4 @@
-import { hasAmount, isBareAmount, isReduced, LONGEST_PRICE, SAVING } from "../../dom/amounts.ts";
+import { hasAmount, isBareAmount, isReduced, SAVING } from "../../dom/amounts.ts";
 import { findIn, isShown, shownText, textIn } from "../../dom/content.ts";
 import { parsePattern } from "../../dom/marks.ts";
 import { contains } from "../../dom/query.ts";
@@ -53,7 +53,7 @@ export function readPriceToPay(id: string, cells: Cells, span: Span): void {
     );
   let isFormer = false;
   for (let box = element, n = 0; box.parent && isInRecord(box.parent) && n < REACH; box = box.parent, n++) {
-    isFormer ||= box.end - box.index < LONGEST_PRICE && isFormerPrice(box);
+    isFormer ||= isFormerPrice(box);
     const successor = isFormer ? reductionIn(box.parent.children, box, value) : undefined;
     if (!successor) continue;
     if (successor.nodes || isUnread(successor.element)) cells[id] = successor;

@@ -65,6 +65,7 @@ function fillsGap(field: FieldCandidate, all: FieldCandidate[]): boolean {
 
 /** 0 where every record says something else. One value alone leaves it open. */
 function samenessOf({ values, source }: FieldCandidate): number {
+  if (variety(values) > 0.95 && values.length > 1) return 0;
   // "Review" and "Reviews" are one word.
   const stems =
     source === "text" ? values.map((value) => (/^\p{L}+$/u.test(value) ? value.slice(0, 4) : value)) : values;
@@ -105,6 +106,7 @@ function textFeatures(field: FieldCandidate, all: FieldCandidate[]): Features {
       /^[12]\b/.test(values[0] ?? ""),
     paragraph: mean(values, ({ length }) => length) > 100,
   };
+  if (samenessOf(field) === 0) return featuresOf(always, "text.");
   const ifFixed = {
     digits: /\d/.test(usual),
     inButton: always.inButton,

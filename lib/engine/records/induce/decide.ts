@@ -26,5 +26,7 @@ export function withOracle<T>(other: Oracle, work: () => T): T {
 
 /** Features from tests and shares alike. */
 export function featuresOf(traits: Record<string, number | boolean | undefined>, prefix = "", scale = 1): Features {
-  return Object.fromEntries(Object.entries(traits).map(([name, value = 0]) => [prefix + name, scale * Number(value)]));
+  const features: Features = {};
+  for (const name in traits) if (traits[name] && scale > 0) features[prefix + name] = scale * Number(traits[name]);
+  return features;
 }
