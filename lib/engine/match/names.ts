@@ -107,7 +107,7 @@ function secondOf(
     found.map((match) => match.meaning).filter((name) => name !== "title"),
     odds,
   );
-  return meaning && odds(meaning) > 0 && !one.traits.constant ? meaning : undefined;
+  return meaning && odds(meaning) > 0 && !one.traits.constant && !one.traits.compound ? meaning : undefined;
 }
 
 function namesake(meaning: string): string {

@@ -18,6 +18,7 @@ const price = (t: Thing): string => `<div class="price">${t.price}</div>`;
 describe("column names", () => {
   it.each<[string, (thing: Thing) => string, string[]]>([
     ["a town after a postcode", (t) => `<div>${24103 + t.n} ${t.n === 3 ? "Laboe" : "Kiel"}</div>`, ["location"]],
+    ["facts on one line", (t) => `<div>${1 + (t.n % 4)} Zi. · ${50 + t.n} m²</div>`, ["details", "area", "rooms"]],
     ["a unit", (t) => `<div>${t.n * 7} points</div>`, ["points"]],
     ["a tooltip that repeats the value", (t) => `<div class="model" title="Fenn">Fenn ${t.maker}</div>`, ["model"]],
     ["a styling class", (t) => `<div class="font-garamond">${t.n % 2 ? "Oak" : "Ash"}</div>`, ["label"]],
