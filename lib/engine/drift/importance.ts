@@ -1,7 +1,8 @@
+import { sum } from "../model/statistics.ts";
 import { compileCondition } from "../schema/condition.ts";
 import { columnsOf } from "../schema/rules.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
-import { type FieldView, fillOf, isSteady } from "./fields.ts";
+import { type FieldView, fillOf } from "./fields.ts";
 
 /**
  * An `essential` column holds the page whatever its trouble. A `wanted` one does while the page still shows its
@@ -22,9 +23,10 @@ export function weighColumns(wrapper: Wrapper, known: readonly FieldView[]): Map
     column.meaning ?? (wrapper.closed || column.pattern ? column.name : (viewOf(column)?.field.name ?? column.name));
 
   // Where no column is known as the title, link, price or date, the first that could be stands for it.
-  const steady = columns.filter((column) => {
-    const view = viewOf(column);
-    return view && (isSteady(view) || view.print.records === 0);
+  const steady = columns.filter(({ fields }) => {
+    // A column may take its values from several fields, each of which fills only some records.
+    const views = known.filter(({ field }) => fields.includes(field.id));
+    return sum(views, ({ print }) => (print.records === 0 ? 1 : fillOf(print))) > 0.5;
   });
   const essential = steady.filter((column) => ESSENTIAL.test(meaningOf(column)));
   for (const type of ["text", "link", "money", "date"]) {
