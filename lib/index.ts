@@ -1,10 +1,48 @@
 // The library. Every name here is a promise: it keeps working in every later release.
-export * from "./engine/article/index.ts";
-export type * from "./engine/category/types.ts";
-export { CATEGORIES } from "./engine/category/types.ts";
+export {
+  type Analysis,
+  type AnalyzeOptions,
+  type Article,
+  type ArticleComment,
+  analyze,
+  type Sentiment,
+} from "./engine/article/index.ts";
+export type {
+  Category,
+  CategoryEvidence,
+  CategoryLabel,
+  CategoryOptions,
+  CategoryStage,
+  CategoryWords,
+} from "./engine/category/index.ts";
+export { CATEGORIES } from "./engine/category/index.ts";
+export type {
+  DateOptions,
+  DateOrder,
+  DateOrders,
+  DateRole,
+  DateSource,
+  DateTally,
+  DateValue,
+  FoundDate,
+  PageDates,
+  ReadDateOptions,
+  Readings,
+} from "./engine/dates/index.ts";
 export { majorityOrders, reviseDate, tallyVotes } from "./engine/dates/index.ts";
-export type * from "./engine/dates/types.ts";
-export { type Page, type PageInput, type ParsedPage, parsePage } from "./engine/dom/page.ts";
+export { type Page, type PageInput, type ParsedPage, parsePage } from "./engine/dom/index.ts";
+export type {
+  AreaDiff,
+  ColumnHealth,
+  ColumnMapping,
+  DiffRow,
+  GridDiff,
+  Repair,
+  RepairField,
+  RepairOptions,
+  Status,
+  Verdict,
+} from "./engine/drift/index.ts";
 export {
   carryRules,
   growBaseline,
@@ -13,9 +51,19 @@ export {
   verify,
   verifyAndExtract,
 } from "./engine/drift/index.ts";
-export type * from "./engine/drift/types.ts";
 export * from "./engine/errors.ts";
-export * from "./engine/grid/index.ts";
+export {
+  type Block,
+  type BlockField,
+  buildGrid,
+  extractByGrid,
+  type Grid,
+  type GridExplanation,
+  type GridRow,
+  type Pair,
+  type RunnerUp,
+  type TagSet,
+} from "./engine/grid/index.ts";
 export { LIMITS } from "./engine/limits.ts";
 export {
   type Collection,

@@ -1,5 +1,5 @@
 import type { Role } from "../crawl/links.ts";
-import { checksumIdentifier, type DublinCore } from "../engine/xtm/dublin-core.ts";
+import { checksumIdentifier, type DublinCore } from "../engine/xtm/index.ts";
 import { startsLikeHtml, typeOfAddress } from "./media-type.ts";
 
 export type Header = [name: string, value: string];

@@ -1,6 +1,6 @@
 import { isRefresh } from "../crawl/links.ts";
-import { attribute, ownText } from "../engine/dom/query.ts";
-import type { Element, Node } from "../engine/dom/tree.ts";
+import type { Element, Node } from "../engine/dom/index.ts";
+import { attribute, ownText } from "../engine/dom/index.ts";
 
 const DOCUMENT_HOSTS = new Set(["frame", "iframe", "object", "embed"]);
 const DOCUMENT_ATTRIBUTES = new Set(["src", "srcdoc", "data"]);

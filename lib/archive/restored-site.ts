@@ -1,5 +1,5 @@
 import { getExtension } from "hono/utils/mime";
-import { addressKey } from "../engine/xtm/address.ts";
+import { addressKey } from "../engine/xtm/index.ts";
 import { type Capture, isCss, isHtml } from "./capture.ts";
 import { type Locate, notice, replayBody } from "./rewrite.ts";
 import type { NamedFile } from "./zip.ts";

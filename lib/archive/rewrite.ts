@@ -14,13 +14,21 @@ import {
   type ReplaceLink,
   type Role,
 } from "../crawl/links.ts";
-import { encodeQuery } from "../engine/dom/address.ts";
-import { asWritten, type Page } from "../engine/dom/page.ts";
-import { attribute } from "../engine/dom/query.ts";
-import { escapeHtml, serialize } from "../engine/dom/serialize.ts";
-import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../engine/dom/tree.ts";
+import {
+  type Attribute,
+  asWritten,
+  attribute,
+  type Document,
+  type Element,
+  encodeQuery,
+  escapeHtml,
+  HTML_NAMESPACE,
+  type Node,
+  type Page,
+  serialize,
+} from "../engine/dom/index.ts";
 import { BadPageError } from "../engine/errors.ts";
-import { webAddress } from "../engine/xtm/address.ts";
+import { webAddress } from "../engine/xtm/index.ts";
 import { type Capture, headerOf, isCss, isHtml } from "./capture.ts";
 
 /** Gives the place in the archive of an absolute http(s) address, which has no fragment. */

@@ -1,1 +1,1 @@
-export { ApiClient, type ApiClientOptions, ApiError, type ApiRequest } from "./client.ts";
+export { ApiClient, ApiError } from "./client.ts";

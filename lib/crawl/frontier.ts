@@ -1,5 +1,5 @@
 // The order of a crawl, as pure functions.
-import { addressKey } from "../engine/xtm/address.ts";
+import { addressKey } from "../engine/xtm/index.ts";
 import type { Link, Role } from "./links.ts";
 import { type JobRequest, type Mark, padded, roundOf } from "./request.ts";
 import { MAX_URL_LENGTH, type Scope } from "./scope.ts";

@@ -1,8 +1,5 @@
-import { encodeQuery } from "../engine/dom/address.ts";
-import type { ParsedPage } from "../engine/dom/page.ts";
-import { parseHtml } from "../engine/dom/parse.ts";
-import { attribute, ownText } from "../engine/dom/query.ts";
-import type { Attribute, Document, Element } from "../engine/dom/tree.ts";
+import type { Attribute, Document, Element, ParsedPage } from "../engine/dom/index.ts";
+import { attribute, encodeQuery, ownText, parseHtml } from "../engine/dom/index.ts";
 import { BadPageError } from "../engine/errors.ts";
 import { mapCssLinks } from "./css.ts";
 

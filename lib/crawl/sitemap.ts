@@ -1,7 +1,7 @@
 import { gunzipSync } from "node:zlib";
 import { SaxesParser } from "saxes";
 import { decode } from "../engine/dom/index.ts";
-import { webAddress } from "../engine/xtm/address.ts";
+import { webAddress } from "../engine/xtm/index.ts";
 import type { Link } from "./links.ts";
 
 /** The limit of the sitemap protocol. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { CrawlPlan, CrawlSettings } from "../crawl/settings.ts";
 import { TpgridError } from "../engine/errors.ts";
-import type { DublinCore } from "../engine/xtm/dublin-core.ts";
+import type { DublinCore } from "../engine/xtm/index.ts";
 import {
   canResume,
   isUnfinished,

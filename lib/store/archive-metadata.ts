@@ -1,4 +1,4 @@
-import { type DublinCore, statementsOf } from "../engine/xtm/dublin-core.ts";
+import { type DublinCore, statementsOf } from "../engine/xtm/index.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import { sitePartition, stableId } from "./keys.ts";
 import type { Key, Table } from "./table.ts";

@@ -1,4 +1,4 @@
-import type { DateOrder, DateOrders, DateSource, DateTally } from "../engine/dates/types.ts";
+import type { DateOrder, DateOrders, DateSource, DateTally } from "../engine/dates/index.ts";
 import type { Key, Table } from "./table.ts";
 
 /** How a domain writes day and month. */

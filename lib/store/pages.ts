@@ -1,5 +1,5 @@
-import type { CategoryLabel } from "../engine/category/types.ts";
-import type { FoundDate } from "../engine/dates/types.ts";
+import type { CategoryLabel } from "../engine/category/index.ts";
+import type { FoundDate } from "../engine/dates/index.ts";
 import { type Paged, type PageRequest, toCursor } from "./cursor.ts";
 import { siteSegment, stableId } from "./keys.ts";
 import type { Snapshot } from "./snapshots.ts";

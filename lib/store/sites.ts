@@ -1,5 +1,5 @@
 import type { CrawlSettings } from "../crawl/settings.ts";
-import type { CategoryLabel } from "../engine/category/types.ts";
+import type { CategoryLabel } from "../engine/category/index.ts";
 import type { Schema, Wrapper } from "../engine/records/index.ts";
 import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";

@@ -1,4 +1,4 @@
-import { canonicalAddress } from "../engine/xtm/address.ts";
+import { canonicalAddress } from "../engine/xtm/index.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import { sitePartition, stableId } from "./keys.ts";
 import type { Entry, Key, Range, Table } from "./table.ts";

@@ -46,7 +46,7 @@ export const picture = (colour: string): Reply => ({
   body: `<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle cx="20" cy="20" r="18" fill="${colour}"/></svg>`,
 });
 
-export const GUIDE_PAGES = 200;
+const GUIDE_PAGES = 200;
 export const GUIDE_DEPTH = 6;
 const FAN_OUT = 4;
 

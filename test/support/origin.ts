@@ -46,5 +46,3 @@ export async function startOrigin(handler: Handler, robots: Reply = { status: 40
   origin.url = `http://127.0.0.1:${origin.port}`;
   return origin;
 }
-
-export type Origin = Awaited<ReturnType<typeof startOrigin>>;

@@ -33,7 +33,7 @@ export async function startShop(count = 20) {
 export type Shop = Awaited<ReturnType<typeof startShop>>;
 
 /** The title among a record's cells, whatever its column is called. */
-export function titleOf(record: object): string | undefined {
+function titleOf(record: object): string | undefined {
   return Object.values(record).find((cell) => typeof cell === "string" && cell.startsWith("The "));
 }
 

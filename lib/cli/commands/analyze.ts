@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
-import type { CategoryWords } from "../../engine/category/types.ts";
-import { checkCategoryWords } from "../../engine/category/words.ts";
+import type { CategoryWords } from "../../engine/category/index.ts";
+import { checkCategoryWords } from "../../engine/category/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { toJson } from "../../format/jsonl.ts";
 import { readJsonFile } from "../files.ts";

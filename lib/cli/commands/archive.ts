@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { START_FILE } from "../../archive/restored-site.ts";
 import { CRAWL_DEFAULTS, type CrawlSettings, CrawlSettingsSchema } from "../../crawl/settings.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { DUBLIN_CORE_ELEMENTS, type DublinCore } from "../../engine/xtm/dublin-core.ts";
+import { DUBLIN_CORE_ELEMENTS, type DublinCore } from "../../engine/xtm/index.ts";
 import { terminalLine } from "../../format/terminal.ts";
 import { LocalArchive } from "../../local/archive.ts";
 import { checkArchive } from "../../local/archive-check.ts";

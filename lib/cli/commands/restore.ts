@@ -1,9 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
-import { BadXtmError } from "../../engine/xtm/errors.ts";
-import { xtmText } from "../../engine/xtm/file.ts";
-import { fromXtmChunks } from "../../engine/xtm/rebuild.ts";
+import { BadXtmError, fromXtmChunks, xtmText } from "../../engine/xtm/index.ts";
 import { terminalLine } from "../../format/terminal.ts";
 import { replaceFile } from "../files.ts";
 import type { Io } from "../io.ts";

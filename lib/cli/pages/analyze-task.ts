@@ -1,5 +1,5 @@
 import { type Analysis, analyze } from "../../engine/article/index.ts";
-import type { CategoryWords } from "../../engine/category/types.ts";
+import type { CategoryWords } from "../../engine/category/index.ts";
 import type { DateOrders } from "../../engine/dates/index.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 

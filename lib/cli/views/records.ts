@@ -28,17 +28,6 @@ export async function recordWriter(format: RecordFormat | undefined, io: Io): Pr
   }
 }
 
-export async function printRecords(
-  columns: string[],
-  records: object[],
-  format: RecordFormat | undefined,
-  io: Io,
-): Promise<void> {
-  const writer = await recordWriter(format, io);
-  await writer.write(columns, records);
-  await writer.end();
-}
-
 function jsonWriter(io: Io): RecordWriter {
   let written: number | undefined;
   return {

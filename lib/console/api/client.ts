@@ -1,6 +1,6 @@
 import { type Query, withQuery } from "../address.ts";
 
-export class ApiProblem extends Error {
+class ApiProblem extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {

@@ -1,10 +1,10 @@
 export { encodeQuery, isLegacyEncoding } from "./address.ts";
-export { isHidden, isShown, shownText } from "./content.ts";
+
 export { charsetOf, decode, detectEncoding, encodingNamed } from "./encoding.ts";
 export { asWritten, type Page, type PageInput, type ParsedPage, parsePage, resolveLink } from "./page.ts";
 export { parseHtml } from "./parse.ts";
-export { attribute, childElements, classesOf, closest, contains, ownText, textOf } from "./query.ts";
-export { raisedAs, toSuperscript } from "./raised.ts";
+export { attribute, ownText, textOf } from "./query.ts";
+
 export { tooLarge } from "./refuse.ts";
 export { select } from "./select.ts";
 export { escapeHtml, serialize } from "./serialize.ts";

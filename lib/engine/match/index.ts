@@ -1,4 +1,4 @@
-export { type Assignment, assign } from "./assign.ts";
-export { type Match, matchColumns, scoreFields } from "./match.ts";
+export { assign } from "./assign.ts";
+export { matchColumns, scoreFields } from "./match.ts";
 export { nameColumns } from "./names.ts";
 export type { Wanted } from "./wanted.ts";

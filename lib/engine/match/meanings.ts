@@ -107,7 +107,7 @@ const count = (words: string, form?: RegExp): Meaning => ({ shape: "count", word
 const ofHomes = (words: string, form?: RegExp): Meaning => ({ ...count(words, form), topic: "property" });
 
 /** Columns that are found only where a word or a form speaks for them. */
-export const MINOR: Readonly<Record<string, Meaning>> = {
+const MINOR: Readonly<Record<string, Meaning>> = {
   rating: {
     shape: "grade",
     kin: ["reviews"],

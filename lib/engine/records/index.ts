@@ -1,4 +1,3 @@
-export { type Condition, compileCondition } from "../schema/condition.ts";
 export { displayOrder } from "../schema/display.ts";
 export { isSchemaName } from "../schema/ready-made.ts";
 export type {

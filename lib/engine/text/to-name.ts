@@ -1,4 +1,4 @@
-export const LONGEST_NAME = 36;
+const LONGEST_NAME = 36;
 const SYMBOL_NAMES: Readonly<Record<string, string>> = {
   "#": "number",
   "№": "number",

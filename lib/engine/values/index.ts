@@ -3,13 +3,10 @@ export { inferType, valueContext } from "./column.ts";
 export { withoutTracking } from "./links.ts";
 export { provenNotation, readNumber, typeColumn } from "./typed.ts";
 export type {
-  CellValue,
   ColumnType,
   Money,
   Notation,
   TypedColumn,
   TypedValue,
   ValueContext,
-  ValueProfile,
-  ValueSource,
 } from "./types.ts";

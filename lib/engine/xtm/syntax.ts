@@ -7,7 +7,7 @@ const XLINK_NAMESPACE = "http://www.w3.org/1999/xlink";
 export const MAP_START = `<?xml version="1.0" encoding="UTF-8"?>\n<topicMap xmlns="${XTM_NAMESPACE}" xmlns:xlink="${XLINK_NAMESPACE}">\n`;
 export const MAP_END = "</topicMap>\n";
 
-export const topicRef = (id: string): string => `<topicRef xlink:href="#${id}"/>`;
+const topicRef = (id: string): string => `<topicRef xlink:href="#${id}"/>`;
 export const resourceRef = (address: string): string => `<resourceRef xlink:href="${escapeAddress(address)}"/>`;
 export const resourceData = (text: string): string => `<resourceData>${escapeText(text)}</resourceData>`;
 export const instanceOf = (type: string): string => `<instanceOf>${topicRef(type)}</instanceOf>`;

@@ -4,7 +4,7 @@ import { type Capture, describeCapture } from "../../archive/capture.ts";
 import { captureRecords, type WarcRecord, warcinfoRecord } from "../../archive/warc.ts";
 import type { NamedFile } from "../../archive/zip.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { SiteMapWriter, standInMap } from "../../engine/xtm/site-map.ts";
+import { SiteMapWriter, standInMap } from "../../engine/xtm/index.ts";
 import { CrawlLog } from "../../store/archive-captures.ts";
 import { bytesKey, type Crawl } from "../../store/archive-crawls.ts";
 import { getAdded } from "../../store/archive-metadata.ts";

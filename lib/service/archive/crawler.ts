@@ -2,7 +2,7 @@ import { type Capture, isSurelyPage } from "../../archive/capture.ts";
 import { candidatesOf, type Discovery, type Entry, sitemapCandidates, spentBudget } from "../../crawl/frontier.ts";
 import { Scope } from "../../crawl/scope.ts";
 import type { Budget, Skip } from "../../crawl/skips.ts";
-import { addressKey, webAddress } from "../../engine/xtm/address.ts";
+import { addressKey, webAddress } from "../../engine/xtm/index.ts";
 import { FetchError, type Fetcher } from "../../fetch/index.ts";
 import { CrawlLog, type Outcome } from "../../store/archive-captures.ts";
 import { bytesKey, type Crawl, type Progress } from "../../store/archive-crawls.ts";

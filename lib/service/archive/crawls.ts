@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { startCandidate } from "../../crawl/frontier.ts";
 import { CRAWL_DEFAULTS, type CrawlPlan, type CrawlSettings } from "../../crawl/settings.ts";
-import type { DublinCore } from "../../engine/xtm/dublin-core.ts";
+import type { DublinCore } from "../../engine/xtm/index.ts";
 import {
   allCrawls,
   type Crawl,

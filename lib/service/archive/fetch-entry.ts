@@ -3,7 +3,7 @@ import { mediaType } from "../../archive/media-type.ts";
 import type { Entry } from "../../crawl/frontier.ts";
 import type { Skip } from "../../crawl/skips.ts";
 import { LIMITS } from "../../engine/limits.ts";
-import { addressKey } from "../../engine/xtm/address.ts";
+import { addressKey } from "../../engine/xtm/index.ts";
 import { type Exchange, expectOk, FetchError, type Fetcher, type Redirect } from "../../fetch/index.ts";
 import type { Crawl } from "../../store/archive-crawls.ts";
 import { sha256 } from "../../store/keys.ts";

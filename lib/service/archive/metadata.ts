@@ -1,5 +1,4 @@
-import { addressKey } from "../../engine/xtm/address.ts";
-import { type DublinCore, type DublinCoreElement, statementsOf } from "../../engine/xtm/dublin-core.ts";
+import { addressKey, type DublinCore, type DublinCoreElement, statementsOf } from "../../engine/xtm/index.ts";
 import {
   changeAdded,
   type Derived,

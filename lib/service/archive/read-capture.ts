@@ -2,9 +2,9 @@ import { type Capture, type CapturedPage, describeCapture, headerOf, isCss, isHt
 import { decodeCss } from "../../crawl/css.ts";
 import { type Link, styleLinks } from "../../crawl/links.ts";
 import { sitemapLinks } from "../../crawl/sitemap.ts";
-import { isLegacyEncoding } from "../../engine/dom/address.ts";
+import { isLegacyEncoding } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
-import { addressKey } from "../../engine/xtm/address.ts";
+import { addressKey } from "../../engine/xtm/index.ts";
 import { CrawlLog } from "../../store/archive-captures.ts";
 import { bytesKey } from "../../store/archive-crawls.ts";
 import { putDerived } from "../../store/archive-metadata.ts";

@@ -1,10 +1,8 @@
 import { type Capture, headerOf, isCss, isHtml } from "../../archive/capture.ts";
 import { disconnect } from "../../archive/disconnect.ts";
 import { BYTE_ORDER_MARK, notice, replayBody, rewritePage } from "../../archive/rewrite.ts";
-import { unwrapPage } from "../../engine/dom/unwrap.ts";
-import { addressKey } from "../../engine/xtm/address.ts";
-import { xtmText } from "../../engine/xtm/file.ts";
-import { fromXtmChunks } from "../../engine/xtm/rebuild.ts";
+import { unwrapPage } from "../../engine/dom/index.ts";
+import { addressKey, fromXtmChunks, xtmText } from "../../engine/xtm/index.ts";
 import { CrawlLog } from "../../store/archive-captures.ts";
 import type { Crawl, CrawlRef } from "../../store/archive-crawls.ts";
 import type { Snapshot } from "../../store/snapshots.ts";

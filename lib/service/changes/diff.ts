@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/schema/types.ts";
+import type { Row } from "../../engine/schema/index.ts";
 import { cellOf, cellSignature, countShared, pick, signatureOf, signaturesOf } from "./cells.ts";
 import { findKey, positionColumns } from "./key.ts";
 
@@ -37,7 +37,7 @@ export interface DiffOptions {
 }
 
 /** A list that is never read to its end would otherwise remember for ever. */
-export const MAX_UNSEEN_RECORDS = 100_000;
+const MAX_UNSEEN_RECORDS = 100_000;
 
 /** The first listing of a site only sets the baseline. */
 export function diffRecords(

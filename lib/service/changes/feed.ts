@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/schema/types.ts";
+import type { Row } from "../../engine/schema/index.ts";
 import { cellText } from "../../format/cell.ts";
 import { type ChangeSet, changeSetsOf } from "../../store/changes.ts";
 import { stableId } from "../../store/keys.ts";
@@ -10,7 +10,7 @@ import { describeCounts, totalOf } from "./compare.ts";
 import type { Change } from "./diff.ts";
 import { firstChanges } from "./read.ts";
 
-export const FEED_LIMITS = { entries: 20, changesAnEntry: 50, cellsAChange: 8, cellLength: 200 } as const;
+const FEED_LIMITS = { entries: 20, changesAnEntry: 50, cellsAChange: 8, cellLength: 200 } as const;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;

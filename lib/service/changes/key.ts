@@ -1,4 +1,4 @@
-import type { Row } from "../../engine/schema/types.ts";
+import type { Row } from "../../engine/schema/index.ts";
 import { cellSignature, signatureOf, signaturesOf } from "./cells.ts";
 
 /** How well each kind of column identifies a record. What measures a record (a price, a count, an age) does not. */

@@ -1,6 +1,13 @@
-import { attribute, ownText } from "../../engine/dom/query.ts";
-import { serialize } from "../../engine/dom/serialize.ts";
-import { type Attribute, type Document, type Element, HTML_NAMESPACE, type Node } from "../../engine/dom/tree.ts";
+import {
+  type Attribute,
+  attribute,
+  type Document,
+  type Element,
+  HTML_NAMESPACE,
+  type Node,
+  ownText,
+  serialize,
+} from "../../engine/dom/index.ts";
 
 /** Each element of the copy carries its `Element.index` in this attribute. */
 const INDEX_ATTRIBUTE = "data-tpgrid";

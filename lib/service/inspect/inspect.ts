@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { attribute, type ParsedPage, resolveLink } from "../../engine/dom/index.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
-import type { GridExplanation } from "../../engine/grid/types.ts";
+import type { GridExplanation } from "../../engine/grid/index.ts";
 import {
   type Collection,
   displayOrder,

@@ -4,7 +4,7 @@ import * as z from "zod";
 import type { Capture } from "../../archive/capture.ts";
 import { fileName } from "../../archive/restored-site.ts";
 import { ROLES } from "../../crawl/links.ts";
-import { addressKey } from "../../engine/xtm/address.ts";
+import { addressKey } from "../../engine/xtm/index.ts";
 import { CrawlLog } from "../../store/archive-captures.ts";
 import type { CrawlRef } from "../../store/archive-crawls.ts";
 import { bodyOf, pageMap, SITE_MAP, siteMap } from "../archive/contents.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DUBLIN_CORE_ELEMENTS } from "../../engine/xtm/dublin-core.ts";
+import { DUBLIN_CORE_ELEMENTS } from "../../engine/xtm/index.ts";
 import { LEVELS } from "../../store/archive-metadata.ts";
 import * as metadata from "../archive/metadata.ts";
 import { operation } from "./operation.ts";

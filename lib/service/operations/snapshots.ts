@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { addressKey } from "../../engine/xtm/address.ts";
+import { addressKey } from "../../engine/xtm/index.ts";
 import type { Paged } from "../../store/cursor.ts";
 import {
   listSiteSnapshots,

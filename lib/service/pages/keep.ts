@@ -1,5 +1,5 @@
 import type { Analysis } from "../../engine/article/index.ts";
-import type { CategoryWords } from "../../engine/category/types.ts";
+import type { CategoryWords } from "../../engine/category/index.ts";
 import type { Page } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { sha256, sitePrefix } from "../../store/keys.ts";

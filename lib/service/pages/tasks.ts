@@ -1,10 +1,10 @@
 import { pipeline, Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import type { ParsedPage } from "../../engine/dom/index.ts";
-import { readPairs } from "../../engine/grid/pairs.ts";
+import { readPairs } from "../../engine/grid/index.ts";
 import { findCollections } from "../../engine/records/index.ts";
 import type { DublinCore } from "../../engine/xtm/index.ts";
-import { xtmChunks } from "../../engine/xtm/write.ts";
+import { xtmChunks } from "../../engine/xtm/index.ts";
 
 /** Markup this repetitive gains little from a slower level. */
 const GZIP_LEVEL = 4;

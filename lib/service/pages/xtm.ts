@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import type { Analysis } from "../../engine/article/index.ts";
-import { checksumIdentifier, type DublinCore } from "../../engine/xtm/dublin-core.ts";
+import { checksumIdentifier, type DublinCore } from "../../engine/xtm/index.ts";
 import { sitePrefix, stableId } from "../../store/keys.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import type { OpenPage } from "../engine.ts";

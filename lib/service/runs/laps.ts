@@ -13,7 +13,7 @@ import { frontierOf, startRequests } from "./walk.ts";
 const MAX_LAPS = 10;
 
 /** The same for settings that ask for the same records. */
-export function basisOf({ url, firstPage, maxPages, collection, want, within, schema, wrapper }: SiteSettings): string {
+function basisOf({ url, firstPage, maxPages, collection, want, within, schema, wrapper }: SiteSettings): string {
   return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within, schema, wrapper]));
 }
 

@@ -1,5 +1,5 @@
 // What a run carries from one invocation to the next, and deletes when it ends.
-import type { Row } from "../../engine/schema/types.ts";
+import type { Row } from "../../engine/schema/index.ts";
 import { sitePrefix } from "../../store/keys.ts";
 import type { RunRef } from "../../store/runs.ts";
 import type { Objects } from "../ports.ts";

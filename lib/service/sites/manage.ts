@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parsePage } from "../../engine/dom/page.ts";
-import { select } from "../../engine/dom/select.ts";
+import { parsePage, select } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { readSchema } from "../../engine/records/index.ts";
 import { changeSite, getSite, newSite, type Site, type SiteSettings, siteKey } from "../../store/sites.ts";

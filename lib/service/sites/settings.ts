@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { CrawlSettingsSchema } from "../../crawl/settings.ts";
-import { CATEGORIES } from "../../engine/category/types.ts";
+import { CATEGORIES } from "../../engine/category/index.ts";
 import { encodingNamed } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { isObject } from "../../engine/json.ts";
@@ -155,7 +155,7 @@ export function mergePatch(target: unknown, patch: unknown, depth = 0): unknown 
 }
 
 /** What the API shows of a site beside its settings. It may be sent back with them, and is then ignored. */
-export const SITE_FACTS = ["name", "createdAt", "declared", "status"];
+const SITE_FACTS = ["name", "createdAt", "declared", "status"];
 
 export function withoutFacts(site: object): object {
   return Object.fromEntries(Object.entries(site).filter(([field]) => !SITE_FACTS.includes(field)));

@@ -6,7 +6,7 @@ import { addStack } from "../../../lib/infra/app.ts";
 import { BUNDLES_CONTEXT } from "../../../lib/infra/functions.ts";
 import type { TpgridProps } from "../../../lib/infra/index.ts";
 
-export const ACCOUNT = "123456789012";
+const ACCOUNT = "123456789012";
 export const REGION = "us-east-1";
 
 // biome-ignore lint/suspicious/noExplicitAny: CloudFormation's JSON has a shape for each resource type.

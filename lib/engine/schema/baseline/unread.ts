@@ -162,6 +162,6 @@ function linksIn(elements: readonly Element[], { index, end }: Element): Element
   return elements.slice(index, end).filter(({ tag }) => tag === "a");
 }
 
-export function median(values: readonly number[]): number {
+function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }

@@ -1,3 +1,3 @@
 export { findEmbeddedCollections, isEmptyList, readEmbedded } from "./collections.ts";
 export { type EmbeddedLocator, isEmbeddedLocator } from "./locator.ts";
-export type { EmbeddedCollection, EmbeddedField, EmbeddedRecord } from "./types.ts";
+export type { EmbeddedCollection } from "./types.ts";
