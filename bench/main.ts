@@ -12,6 +12,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   memory: () => import("./memory.ts"),
   serve: () => import("./serve.ts"),
   drift: () => import("./drift.ts"),
+  grid: () => import("./grid.ts"),
   xtm: () => import("./xtm.ts"),
   faults: () => import("./faults.ts"),
   cost: () => import("./cost.ts"),

@@ -9,9 +9,10 @@ import { best, share } from "../../lib/engine/model/statistics.ts";
 import { type FoundRecord, RecordFinder } from "../../lib/engine/records/apply/records.ts";
 import { elementsOf, type Span } from "../../lib/engine/records/apply/spans.ts";
 import type { RecordBlock } from "../../lib/engine/records/detect/blocks.ts";
-import { layOutBlock, unpointedBlocks } from "../../lib/engine/records/detect/discover.ts";
 import { pageFeatures } from "../../lib/engine/records/detect/page-features.ts";
+import { rankPage } from "../../lib/engine/records/detect/rank.ts";
 import { type Finders, Survey } from "../../lib/engine/records/detect/survey.ts";
+import { settle } from "../../lib/engine/records/induce/settle.ts";
 import {
   type Case,
   type LabelledPage,
@@ -31,6 +32,8 @@ export interface Example extends Case {
   /** `f1` is that of the records which learning reads from the block. */
   blocks: { features: Features; f1: number }[];
 }
+
+type Examined = Pick<Example, "hasList" | "page" | "blocks">;
 
 /** Only this many of a page's blocks, those that show most of the labelled values, are read as tables. */
 const BLOCKS_READ = 6;
@@ -66,8 +69,8 @@ export function* readExamples(corpus: string, finders?: Finders): Generator<Exam
     const parsed = parsePage(page);
     const { example, read } = examine(parsed, records.map(labelledTexts), finders);
     yield { ...source, ...example };
-    if (read.length < 6 || /\/(?:[2-9]|after)$/.test(source.id)) continue;
-    const kept = read.slice(0, 2 + (turn++ % 4));
+    if (read.length < 8 || /\/(?:[2-9]|after)$/.test(source.id)) continue;
+    const kept = read.slice(0, 2 + (turn++ % 5));
     for (const [set, made] of Object.entries(variantsOf(parsed, read, kept))) {
       yield {
         ...source,
@@ -87,6 +90,11 @@ export function* readExamples(corpus: string, finders?: Finders): Generator<Exam
       ({ features: { headedTable, records = 0 } }) => headedTable && records >= Math.log(LONG_TABLE),
     );
     if (set === "no-list" || !hasTable) yield { id, site, set, ...example };
+  }
+  for (const { id, site, page, truth } of readPages<{ category?: string; text?: string }>(corpus, "articles")) {
+    if (!truth.text || truth.category !== "forum") continue;
+    const example = examineByText(parsePage(page), truth.text, finders);
+    if (example.blocks.some(({ f1 }) => f1 > 0)) yield { id, site, set: "threads", ...example };
   }
   for (const { shape, page, records } of makeDrills()) {
     const { example } = examine(
@@ -122,9 +130,9 @@ function examine(
   page: ParsedPage,
   wanted: string[][],
   finders: Finders | undefined,
-): { example: Pick<Example, "hasList" | "page" | "blocks">; read: FoundRecord[] } {
+): { example: Examined; read: FoundRecord[] } {
   const survey = new Survey(page, finders);
-  const blocks = unpointedBlocks(survey);
+  const blocks = rankPage(survey);
   const shown = (block: RecordBlock): number =>
     recordsF1(
       block.spans.map((span) => plain(shownText(span) || pictureText(span))),
@@ -164,8 +172,27 @@ export function labelledTexts(record: LabelledRecord): string[] {
   return Object.entries(record).flatMap(([field, value]) => (!field.endsWith("_url") && plain(value ?? "")) || []);
 }
 
+/** Where only a page's main text is labelled, the right block is the one of several fields that holds most of it and little else. */
+function examineByText(page: ParsedPage, text: string, finders: Finders | undefined): Examined {
+  const survey = new Survey(page, finders);
+  const wordsIn = (words: string): Set<string> => new Set(words.toLowerCase().match(/\p{L}{4,}/gu));
+  const wanted = wordsIn(text);
+  const blocks = rankPage(survey).map(({ spans, features }) => {
+    const found = wordsIn(spans.map(shownText).join(" "));
+    const both = [...found].filter((word) => wanted.has(word)).length;
+    const isList = spans.length > 3 && !features.paragraphs && (features.columns ?? 0) > Math.log(2);
+    return { features, overlap: isList ? (2 * both) / (found.size + wanted.size) : 0 };
+  });
+  const least = Math.max(0.6, ...blocks.map(({ overlap }) => overlap - 0.05));
+  return {
+    hasList: true,
+    page: pageFeatures(survey),
+    blocks: blocks.map(({ features, overlap }) => ({ features, f1: Number(overlap >= least) })),
+  };
+}
+
 function readBlock(block: RecordBlock, survey: Survey): FoundRecord[] {
-  const { records, fields } = layOutBlock(block, survey, [], false);
+  const { records, fields } = settle(block, survey, [], false);
   return records.kind === "markup" ? new RecordFinder(records, fields, survey.page).find() : [];
 }
 

@@ -12,7 +12,7 @@ export interface Outcome extends Example {
   confidence: number;
 }
 
-const RANKING: FitOptions = { pull: 1, leastSites: 3 };
+const RANKING: FitOptions = { pull: 0.5, leastSites: 3 };
 /** What wins a block its rank also speaks for its being a list, so confidence is pulled to this share of the ranking. */
 const CONFIDENCE = { shareOfRanking: 0.4, blockPull: 3, pagePull: 0.5 } as const;
 /** A block is right if it comes this near to the page's best, and that is any good. */
@@ -24,16 +24,20 @@ const SITE_WEIGHTS: Record<string, number> = {
   drills: 12,
   "drills without a list": 6,
   "no-list": 3,
+  threads: 0.3,
+  shortened: 1.5,
   notices: 0.3,
-  articles: 0.4,
-  products: 0.7,
+  articles: 0.7,
 };
 
 export function fitModels(examples: Example[]): { models: Record<string, Weights>; outcomes: Outcome[] } {
   const groups = groupBy(examples, ({ site, set }) => `${site} ${set}`);
   const weightOf = ({ site, set }: Example): number =>
     (SITE_WEIGHTS[set] ?? 1) / (groups.get(`${site} ${set}`)?.length ?? 1);
-  const rankings = examples.flatMap((example) => rankingChoice(example, weightOf(example)));
+  // The labels of threads are too rough to say which block is best.
+  const rankings = examples
+    .filter(({ set }) => set !== "threads")
+    .flatMap((example) => rankingChoice(example, weightOf(example)));
   const rankingFor = crossValidate(rankings, RANKING);
   const outcomes = [...groupBy(examples, ({ site }) => rankingFor(site))].flatMap(([ranking, heldOut]) => {
     const others = examples.filter(({ site }) => rankingFor(site) !== ranking);

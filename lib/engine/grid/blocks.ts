@@ -1,4 +1,4 @@
-import { groupBy, mode, sum, tally } from "../model/statistics.ts";
+import { collect, groupBy, sum, tally } from "../model/statistics.ts";
 import type { PlacedPair } from "./pairs.ts";
 
 /** One pass of the trail through a block: a record, by its first and last item. */
@@ -13,10 +13,10 @@ export interface Pass {
 interface Cycle {
   /** The start tags of each record's first item. */
   opening: number | undefined;
-  /** The row that usually comes next. */
-  second: number | undefined;
   /** The rows that most passes visit. */
   rows: Set<number>;
+  /** Their start tags, by which a field is known even after a hole. */
+  fields: Set<number | undefined>;
   /** The items in a middling pass. */
   length: number;
 }
@@ -54,9 +54,11 @@ export function findGridBlocks(pairs: readonly PlacedPair[]): Pass[][] {
     const cycle = cycleOf(items, trail);
     if (!cycle) return [];
     const blocks = nest(cut(startsOf(items, cycle, trail), cycle, trail));
-    return blocks.map((passes) => ({ passes, fullness: fullness(passes, cycle, trail) }));
+    const tags = pairs[items[0] ?? 0]?.key.length ?? 0;
+    return blocks.map((passes) => ({ passes, tags, fullness: fullness(passes, cycle, trail) }));
   });
-  readings.sort((a, b) => b.fullness - a.fullness || b.passes.length - a.passes.length);
+  // There are more tags between records than between their fields.
+  readings.sort((a, b) => b.fullness - a.fullness || b.passes.length - a.passes.length || b.tags - a.tags);
   const taken = new Uint8Array(pairs.length);
   return readings.flatMap(({ passes, fullness }) => {
     const [from, to] = [passes[0]?.first ?? 0, (passes.at(-1)?.last ?? 0) + 1];
@@ -73,36 +75,34 @@ function numbered(keys: string[]): number[] {
 
 /** Follows the trail from each item of a row to the next. */
 function cycleOf(items: number[], { rows, openings }: Trail): Cycle | undefined {
-  const gaps = items.map((item, n) => ({ item, length: (items[n + 1] ?? item) - item }));
-  const passes = gaps
-    .filter(({ length }) => length > 1 && length <= LONGEST_PASS)
-    .slice(0, SAMPLE_PASSES)
-    .map(({ item, length }) => rows.slice(item, item + length));
-  const visits = tally(passes.flatMap((pass) => [...new Set(pass)]));
+  const passes = items
+    .map((first, n) => ({ first, end: items[n + 1] ?? first }))
+    .filter(({ first, end }) => end - first > 1 && end - first <= LONGEST_PASS)
+    .slice(0, SAMPLE_PASSES);
   if (passes.length === 0) return undefined;
-  return {
-    opening: openings[items[0] ?? 0],
-    second: mode(passes.map(([, second]) => second)).value,
-    rows: new Set([...visits.keys()].filter((row) => 2 * (visits.get(row) ?? 0) > passes.length)),
-    length: passes.map(({ length }) => length).sort((a, b) => a - b)[(passes.length - 1) >> 1] ?? 0,
+  const usual = (steps: number[]): Set<number> => {
+    const visits = tally(passes.flatMap(({ first, end }) => [...new Set(steps.slice(first, end))]));
+    return new Set([...visits].flatMap(([step, count]) => (2 * count > passes.length ? step : [])));
   };
+  const lengths = passes.map(({ first, end }) => end - first).sort((a, b) => a - b);
+  const length = lengths[(lengths.length - 1) >> 1] ?? 0;
+  return { opening: openings[items[0] ?? 0], rows: usual(rows), fields: usual(openings), length };
 }
 
 /**
  * Where records start. The first of a list has a tagSet of its own, the paper's single item before the block: it is
- * known by the trail's going on from it as from the opener.
+ * known by the trail's going on from it into the block's other rows.
  */
 function startsOf(items: number[], cycle: Cycle, { rows, openings }: Trail): number[] {
   const room = SHORTEST_PASS * cycle.length;
+  const enters = (item: number): boolean =>
+    !cycle.fields.has(openings[item]) && cycle.fields.has(openings[item + 1]) && openings[item + 1] !== cycle.opening;
   const starts: number[] = [];
   let next = 0;
   const end = Math.min(rows.length, (items.at(-1) ?? 0) + 4 * LONGEST_PASS);
   for (let item = Math.max(0, (items[0] ?? 0) - 4 * LONGEST_PASS); item < end; item++) {
     if (item === items[next]) starts.push(items[next++] as number);
-    else if (
-      (openings[item] === cycle.opening || rows[item + 1] === cycle.second) &&
-      !cycle.rows.has(rows[item] as number)
-    ) {
+    else if (!cycle.rows.has(rows[item] as number) && (openings[item] === cycle.opening || enters(item))) {
       if (item - (starts.at(-1) ?? -room) >= room && (items[next] ?? Infinity) - item >= room) starts.push(item);
     }
   }
@@ -126,7 +126,9 @@ function cut(starts: number[], cycle: Cycle, { rows, openings }: Trail): Pass[] 
     if (goesOn(first, next)) return { first, last: next - 1 };
     let last = first;
     while (last + 1 < Math.min(next, first + longest) && known.has(openings[last + 1])) last++;
-    return last > first || goesOn(starts[n - 1] ?? -Infinity, first) ? { first, last } : [];
+    return last - first + 1 >= SHORTEST_PASS * cycle.length || goesOn(starts[n - 1] ?? -Infinity, first)
+      ? { first, last }
+      : [];
   });
 }
 
@@ -147,20 +149,14 @@ function nest(passes: Pass[]): Pass[][] {
   return blocks.filter(({ length }) => length > 1);
 }
 
-/** The items that a reading accounts for, less two for each hole. */
-function fullness(passes: Pass[], cycle: Cycle, { rows }: Trail): number {
-  const headings = new Set(passes.map(({ heading }) => heading).filter((item) => item !== undefined));
-  const visitedBy = new Map<number, Pass>();
-  const filled = sum(passes, (pass) => {
-    let [items, holes] = [1, cycle.rows.size - 1];
-    for (let item = pass.first + 1; item <= pass.last; item++) {
-      const row = rows[item] as number;
-      if (!cycle.rows.has(row)) continue;
-      items++;
-      if (visitedBy.get(row) !== pass) holes--;
-      visitedBy.set(row, pass);
-    }
-    return items - 2 * holes;
+/** The items that a reading accounts for, less two for each hole. An overlong pass is two records run together. */
+function fullness(passes: Pass[], cycle: Cycle, { openings }: Trail): number {
+  const headings = new Set(collect(passes, ({ heading }) => heading));
+  const filled = sum(passes, ({ first, last }) => {
+    let items = 1;
+    for (let item = first + 1; item <= last && items < cycle.length; item++)
+      if (cycle.fields.has(openings[item])) items++;
+    return items - 2 * (cycle.length - items);
   });
   return filled + headings.size;
 }

@@ -1,5 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { buildGrid, type GridRow } from "../../../lib/engine/grid/index.ts";
+import { parsePage } from "../../../lib/engine/dom/page.ts";
+import { buildGrid, extractByGrid, type GridRow } from "../../../lib/engine/grid/index.ts";
+import { rankPage } from "../../../lib/engine/records/detect/rank.ts";
+import { Survey } from "../../../lib/engine/records/detect/survey.ts";
 import { explainGrid, extract, learn } from "../../../lib/engine/records/index.ts";
 
 const range = (count: number): number[] => [...Array(count).keys()];
@@ -59,18 +62,20 @@ describe("the paper's query results page", () => {
   });
 });
 
-describe("the paper's nested iteration", () => {
-  const groups = { Oils: 4, Sketches: 5, Etchings: 3, Albums: 1 };
-  const works = (group: string, count: number): string =>
-    range(count)
-      .map((n) => `<li><a href="/${group}/${n}">${group} of ${PLACES[n]}</a> painted in ${1800 + 7 * n + count}</li>`)
-      .join("");
-  const menu = (count: number): string => "<b>Visit</b><h5>Shop</h5>".repeat(count);
-  const html = `<title>Gallery</title><h1>Search</h1><h2>Artist</h2><h4>Born</h4><h5>Died</h5><h5>Works</h5>
+const groups = { Oils: 4, Sketches: 5, Etchings: 3, Albums: 1 };
+const works = (group: string, count: number): string =>
+  range(count)
+    .map((n) => `<li><a href="/${group}/${n}">${group} of ${PLACES[n]}</a> painted in ${1800 + 7 * n + count}</li>`)
+    .join("");
+const menu = (count: number): string => "<b>Visit</b><h5>Shop</h5>".repeat(count);
+const gallery = `<title>Gallery</title><h1>Search</h1><h2>Artist</h2><h4>Born</h4><h5>Died</h5><h5>Works</h5>
     <div>${Object.entries(groups)
       .map(([group, count]) => `<h3>${group}</h3><ul>${works(group, count)}</ul>`)
       .join("")}</div>
     <footer><h5>More</h5>${menu(5)}<h5>Elsewhere</h5>${menu(8)}<p>Post</p><i>End</i></footer>`;
+
+describe("the paper's nested iteration", () => {
+  const html = gallery;
 
   it("gives the grid of section 4", () => {
     expect(printed(buildGrid({ html }).rows)).toEqual([
@@ -106,5 +111,76 @@ describe("a tagSet", () => {
     const { pairs } = buildGrid({ html: "<p>one<!-- -->two<script>let x</script>three" });
     expect(pairs.map(({ text }) => text)).toEqual(["one two", "three"]);
     expect(pairs[1]?.tagSet).toEqual({ script: 1, "/script": 1 });
+  });
+});
+
+describe("the grid alone", () => {
+  it("reads the query results, with the links and the picture as further fields", () => {
+    const [table] = extractByGrid({ html: photographs, url: "https://trains.example/search" });
+    expect(table).toEqual(
+      PLACES.map((place, n) => [
+        ...[`show/${n}`, `small/${n}.jpg`, `amend/${n}`].map((path) => `https://trains.example/${path}`),
+        `(amend ${place})`,
+        `seen ${17 * n + 3} times`,
+        `${place} sidings`,
+        `${n + 1} May 1974`,
+        `https://trains.example/people/${n}`,
+        `Photographer ${place.toUpperCase()}`,
+        `Tank engine of the ${place} line`,
+        `Number ${4400 + n}, waiting for its driver at ${place}.`,
+      ]),
+    );
+  });
+
+  it("reads the nested iteration, down to a group of one", () => {
+    const expected = Object.entries(groups).flatMap(([group, count]) =>
+      range(count).map((n) => [
+        group,
+        `/${group}/${n}`,
+        `${group} of ${PLACES[n]}`,
+        `painted in ${1800 + 7 * n + count}`,
+      ]),
+    );
+    expect(extractByGrid({ html: gallery })).toContainEqual(expected);
+  });
+
+  it.each([0, 4, 9])("leaves a hole where record %i lacks a field in its middle or at its end", (short) => {
+    for (const missing of [1, 3]) {
+      const rows = PLACES.map((place, n) =>
+        [place, `line ${n}`, `${n + 3} trains`, `since ${1850 + n}`].map((text, at) =>
+          n === short && at === missing ? null : text,
+        ),
+      );
+      const tagged = (text, at) =>
+        text ? `<${["b", "i", "tt", "small"][at]}>${text}</${["b", "i", "tt", "small"][at]}>` : "";
+      const html = `<h1>Stations</h1><ul>${rows.map((row) => `<li>${row.map(tagged).join("")}</li>`).join("")}</ul><p>End</p>`;
+      expect(extractByGrid({ html })).toEqual([rows]);
+    }
+  });
+
+  it("finds no block where nothing repeats", () => {
+    expect(extractByGrid({ html: "<h1>One</h1><p>Two</p><address>Three</address>" })).toEqual([]);
+  });
+
+  it.each([
+    ["the query results", photographs, 10],
+    ["the nested iteration", gallery, 13],
+  ])("gives learning the records of %s with the tree's finder off", (_, html, count) => {
+    const [top] = rankPage(new Survey(parsePage({ html }), { tree: false, grid: true }));
+    expect(top.spans).toHaveLength(count);
+  });
+});
+
+describe("the grid beside the tree", () => {
+  it("finds the records of flat markup, in which the tree sees only like paragraphs", () => {
+    const hotels = PLACES.map(
+      (place, n) => `<p><b>${place} Hotel</b></p><p>${n + 2} Mill Road</p><p><i>£${40 + n}</i></p>`,
+    );
+    const page = parsePage({ html: `<h1>Hotels</h1>${hotels.join("")}` });
+    const { blocks } = new Survey(page, { tree: true, grid: false });
+    expect(blocks.flatMap(({ spans }) => spans.filter(({ length }) => length > 1))).toEqual([]);
+    expect(extract(learn(page), page).records.map(Object.values)).toEqual(
+      PLACES.map((place, n) => [`${place} Hotel`, `${n + 2} Mill Road`, `£${40 + n}`]),
+    );
   });
 });

@@ -1,12 +1,11 @@
 import { findIn, HEADING_TAG, hasWords, linkOf } from "../../dom/content.ts";
 import { marksOf, sharedMarks } from "../../dom/marks.ts";
-import { BLOCK_TAGS } from "../../dom/query.ts";
+import { BLOCK_TAGS, childElements } from "../../dom/query.ts";
 import { filledCells, tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
-import { collect, groupBy, share } from "../../model/statistics.ts";
+import { collect, groupBy, mean, share } from "../../model/statistics.ts";
 import { LONGEST_SPAN, type Span, splitAtBreaks } from "../apply/spans.ts";
-import type { Cluster, Clusters } from "./clusters.ts";
-import { areCards, findGroups } from "./groups.ts";
+import { type Cluster, type Clusters, findClusters } from "./clusters.ts";
 import type { Outline } from "./outline.ts";
 
 /** A stretch of the page, cut into records at element boundaries. */
@@ -14,8 +13,6 @@ export interface RecordBlock {
   spans: Span[];
   /** Set where records are parted by this many `<br>`s rather than started by an element. */
   breaks?: number;
-  /** Set where its records are mostly made of another block's: they are the rows of a grid, or sections. */
-  isGroups?: boolean;
   /** Set where a part of a record comes before the first one, so that the cuts are probably out of step. */
   startsLate?: boolean;
   /** Set where only the tpGrid found it. */
@@ -24,6 +21,7 @@ export interface RecordBlock {
 
 /** A cluster belongs to the record before it if it follows at least this share of the records. */
 const FOLLOWER_SHARE = { usual: 0.5, optional: 0.15 } as const;
+const CARD = { fields: 3, likeness: 0.72, compared: 16 } as const;
 const FEWEST_LINES = 3;
 
 /** Loose text between elements follows the trail like a cluster of its own. */
@@ -31,9 +29,9 @@ const LOOSE_TEXT = "text";
 type Step = Cluster | typeof LOOSE_TEXT;
 
 /** Every way in which the tree reads a stretch of the page as records. */
-export function findTreeBlocks(outline: Outline, clusters: Clusters): RecordBlock[] {
+export function findTreeBlocks(outline: Outline): RecordBlock[] {
   const blocks: RecordBlock[] = [];
-  const groups = findGroups(clusters, outline);
+  const clusters = findClusters(outline);
   const trails = new Map<Element, Trail>();
   const trailOf = (parent: Element): Trail => {
     const trail = trails.get(parent) ?? followTrail(parent, clusters);
@@ -54,9 +52,7 @@ export function findTreeBlocks(outline: Outline, clusters: Clusters): RecordBloc
       isInSentences(cluster)
     )
       continue;
-    blocks.push(
-      ...elementBlocks(cluster, trailOf, outline).map((block) => ({ ...block, isGroups: groups.has(cluster) })),
-    );
+    blocks.push(...elementBlocks(cluster, trailOf, outline));
   }
   return blocks.flatMap(byHeaders);
 }
@@ -142,6 +138,15 @@ function elementBlocks(cluster: Cluster, trailOf: (parent: Element) => Trail, ou
   return [{ spans: trails.flatMap((trail) => cutSpans(trail, cluster, followers)), startsLate }, alone];
 }
 
+/** Whether a cluster's members each have several fields, and the same ones as their neighbours. */
+function areCards({ members }: Cluster, outline: Outline): boolean {
+  const some = members.slice(0, CARD.compared);
+  const totals = some.map((member) => outline.of(member));
+  const fields = mean(totals, ({ pieces, images, links }) => pieces + images + Math.min(1, links) / 2);
+  const likeness = some.slice(1).map((member, n) => outline.likeness(member, some[n] ?? member));
+  return members.length >= 3 && fields >= CARD.fields && mean(likeness, Number) >= CARD.likeness;
+}
+
 /** Two clusters of one make, such as plain and featured cards, are records side by side and not halves of one. */
 function areVariants({ members: [a] }: Cluster, { members: [b] }: Cluster, outline: Outline): boolean {
   return (
@@ -149,7 +154,7 @@ function areVariants({ members: [a] }: Cluster, { members: [b] }: Cluster, outli
     a.tag === b?.tag &&
     sharedMarks(marksOf(a), marksOf(b)) > 0 &&
     outline.likeness(a, b) > 0.4 &&
-    outline.pieces(a) > 2
+    outline.of(a).pieces > 2
   );
 }
 
@@ -230,23 +235,14 @@ function isHeading(step: Step): boolean {
 /** Records that are only lines, or paragraphs of lines, between `<br>`s. */
 function lineBlock({ members }: Cluster, outline: Outline): RecordBlock | undefined {
   const hasLines = (member: Element): boolean =>
-    outline.pieces(member) >= FEWEST_LINES && countBreaks(member) >= FEWEST_LINES - 1;
+    outline.of(member).pieces >= FEWEST_LINES &&
+    childElements(member).filter(({ tag }) => tag === "br" || tag === "hr").length >= FEWEST_LINES - 1;
   if (!members.some(hasLines)) return undefined;
   for (const breaks of [2, 1]) {
     const spans = members.flatMap((member) => splitAtBreaks(member, breaks));
     if (spans.length >= FEWEST_LINES * members.length) return { spans, breaks };
   }
   return undefined;
-}
-
-function countBreaks({ children }: Element): number {
-  let count = 0;
-  for (const child of children) if (child.kind === "element" && isBreak(child)) count++;
-  return count;
-}
-
-function isBreak({ tag }: Element): boolean {
-  return tag === "br" || tag === "hr";
 }
 
 export function isHeadedTable({ spans }: RecordBlock): boolean {

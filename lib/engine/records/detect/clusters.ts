@@ -160,7 +160,7 @@ function likenessNeeded(a: Example, b: Example, many: boolean, outline: Outline)
   const telling =
     outline.complexity(a.element) >= TELLING_COMPLEXITY ||
     a.cells !== undefined ||
-    (outline.pieces(a.element) > 1 && (a.element.parent?.children.length ?? 0) > CROWD);
+    (outline.of(a.element).pieces > 1 && (a.element.parent?.children.length ?? 0) > CROWD);
   return many && telling && openAlike(a.element, b.element) ? LIKENESS.otherClasses : never;
 }
 

@@ -9,15 +9,13 @@ import { type Settled, settle } from "../induce/settle.ts";
 import type { RecordBlock } from "./blocks.ts";
 import { pageFeatures } from "./page-features.ts";
 import { pointedBlocks } from "./pointing.ts";
-import { confidenceOf, distinctLists, listOdds, type RankedBlock, rankBlocks, withoutAsides } from "./rank.ts";
+import { confidenceOf, distinctLists, isAboutOneThing, type RankedBlock, rankPage, SIDE_MATTER } from "./rank.ts";
 import { Survey } from "./survey.ts";
 
 /** A collection on a page. Working out its layout is left until it is wanted. */
 export interface Discovery {
   confidence: number;
   signals: Record<string, number>;
-  /** Set where it is one section of an earlier collection, or a list within or around that one's records. */
-  isPart?: boolean;
   /** `others` are further sample pages, which may show fields that the first lacks. */
   layout: (others: ParsedPage[]) => Settled;
 }
@@ -28,24 +26,19 @@ export const CONFIDENT = 0.5;
 const MOST_COLLECTIONS = 12;
 /** Embedded data stands in for the visible page only if it is plainly a list. */
 const CONFIDENT_DATA = 0.6;
-/** The most that other embedded data is given, and a part of another collection. */
-const SIDE_MATTER = 0.3;
-/** Below these log-odds, a page has said that it is about one thing, so that a list in its data is a side matter. */
-const ABOUT_ONE_THING = -2;
 
 /** A page's collections, best first. Embedded data comes first only where the markup shows nothing confident. */
 export function* discover(page: ParsedPage, options: LearnOptions): Generator<Discovery> {
   const survey = new Survey(page);
   const claims = pageFeatures(survey);
   const isPointed = options.within !== undefined || options.want !== undefined;
-  const ranked = isPointed ? pointedBlocks(survey, options) : unpointedBlocks(survey);
+  const ranked = isPointed ? pointedBlocks(survey, options) : rankPage(survey);
   const shown = markupCollections(ranked, survey, claims, isPointed);
   const first = shown.next().value;
   const isSettled = first !== undefined && (first.confidence >= CONFIDENT || isPointed);
   if (isSettled) yield first;
   const data = options.within === undefined ? dataCollections(page, options) : [];
-  if (!isSettled && listOdds(claims) > ABOUT_ONE_THING && (data[0]?.confidence ?? 0) >= CONFIDENT)
-    yield* data.splice(0, 1);
+  if (!isSettled && !isAboutOneThing(claims) && (data[0]?.confidence ?? 0) >= CONFIDENT) yield* data.splice(0, 1);
   if (first && !isSettled) yield first;
   yield* shown;
   yield* data.map((found) => ({ ...found, confidence: Math.min(found.confidence, SIDE_MATTER) }));
@@ -54,19 +47,8 @@ export function* discover(page: ParsedPage, options: LearnOptions): Generator<Di
 /** The block that `learn` would take unasked, without the cost of working out its columns. */
 export function findMainList(page: ParsedPage): RecordBlock | undefined {
   const survey = new Survey(page);
-  const [top] = unpointedBlocks(survey);
+  const [top] = rankPage(survey);
   return top && rounded(confidenceOf(top, top, pageFeatures(survey))) >= CONFIDENT ? top : undefined;
-}
-
-export function unpointedBlocks(survey: Survey): RankedBlock[] {
-  return rankBlocks(
-    survey.blocks.map((block) => withoutAsides(block, survey)),
-    survey,
-  );
-}
-
-export function layOutBlock(block: RecordBlock, survey: Survey, others: ParsedPage[], isPointed: boolean): Settled {
-  return settle(block, survey, others, isPointed);
 }
 
 function* markupCollections(
@@ -79,12 +61,14 @@ function* markupCollections(
   let ceiling = 1;
   for (const block of distinctLists(ranked, survey)) {
     const { isPart, signals } = block;
-    ceiling = Math.min(ceiling, isPart ? SIDE_MATTER : 1, rounded(confidenceOf(block, ranked[0] ?? block, claims)));
+    const layOut = (others: ParsedPage[]): Settled => settle(block, survey, others, isPointed || isPart === true);
+    const alone = layOut([]);
+    if (alone.fields.length === 0) continue;
+    ceiling = Math.min(ceiling, rounded(confidenceOf(block, ranked[0] ?? block, claims)));
     yield {
       confidence: ceiling,
       signals: Object.fromEntries(Object.entries(signals).map(([name, value]) => [name, rounded(value)])),
-      isPart,
-      layout: (others) => layOutBlock(block, survey, others, isPointed || isPart === true),
+      layout: (others) => (others.length === 0 ? alone : layOut(others)),
     };
     if (++count === MOST_COLLECTIONS) return;
   }

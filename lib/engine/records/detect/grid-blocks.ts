@@ -6,6 +6,9 @@ import { collect, mode } from "../../model/statistics.ts";
 import type { Span } from "../apply/spans.ts";
 import type { RecordBlock } from "./blocks.ts";
 
+/** The trail goes round two or three times by chance. */
+const FEWEST_RECORDS = 4;
+
 /**
  * A block of the tpGrid as runs of siblings, which is how a wrapper knows records. They are the children of the element
  * that most often holds two neighbouring passes. A pass that no run of its own holds is left out.
@@ -30,5 +33,5 @@ export function toRecordBlock(passes: Pass[], pairs: readonly PlacedPair[]): Rec
     cursors.set(parent, from);
     return parent.children.slice(from, parent.children.indexOf(end, from) + 1);
   });
-  return spans.length > 1 ? { spans, isFromGrid: true } : undefined;
+  return spans.length >= FEWEST_RECORDS ? { spans, isFromGrid: true } : undefined;
 }

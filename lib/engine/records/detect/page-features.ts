@@ -56,7 +56,7 @@ export function pageFeatures({ page: { document, url }, outline, headline, pager
     oneQuantity: isOneOrTwo(counts.quantity),
     sortable: Number(counts.sort > 0),
     hasPager: Number(pagers.length + counts.next > 0),
-    countsResults: Number(outline.allPieces.some(({ text }) => text.length < 80 && COUNT.test(text))),
+    countsResults: Number(outline.pieces.some(({ text }) => text.length < 80 && COUNT.test(text))),
   };
 }
 

@@ -1,10 +1,12 @@
+import { isHidden } from "../../dom/content.ts";
 import { isCentralPlace } from "../../dom/place.ts";
+import { closest } from "../../dom/query.ts";
 import type { Document, Element } from "../../dom/tree.ts";
 import { type Features, score, sigmoid } from "../../model/linear.ts";
 import { flatten } from "../../model/statistics.ts";
 import { spread } from "../../values/cells.ts";
 import type { Span } from "../apply/spans.ts";
-import { blockFeatures, type Signal } from "./block-features.ts";
+import { blockFeatures } from "./block-features.ts";
 import type { RecordBlock } from "./blocks.ts";
 import { isListWithin, sectionsOf } from "./parts.ts";
 import type { Survey } from "./survey.ts";
@@ -18,12 +20,17 @@ export interface RankedBlock extends RecordBlock {
   odds: number;
   /** Set where it overlaps a better block: it is one of its sections, or a list within or around its records. */
   isPart?: boolean;
+  /** Set where it is in a hidden aside, as a table from a comment is. It is taken only when asked for. */
+  isConcealed: boolean;
 }
 
+/** The most confidence in what is taken only when asked for. */
+export const SIDE_MATTER = 0.3;
 /** The most log-odds that a runner-up starts from, and the share of its distance from the best that it loses. */
-const RUNNER_UP = { odds: 3, discount: 0.6 } as const;
+const RUNNER_UP = { odds: 3, discount: 0.4 } as const;
+const ABOUT_ONE_THING = -2;
 /** A user who points at a list does not care where the page puts it. */
-const POSITIONAL: ReadonlySet<string> = new Set<Signal>(["place", "billing"]);
+const POSITIONAL: ReadonlySet<string> = new Set(["place", "billing"]);
 
 /** Best first. */
 export function rankBlocks(blocks: RecordBlock[], survey: Survey, isPointed = false): RankedBlock[] {
@@ -32,26 +39,30 @@ export function rankBlocks(blocks: RecordBlock[], survey: Survey, isPointed = fa
     const groups = Object.entries(described[n] ?? {}).filter(([name]) => !(isPointed && POSITIONAL.has(name)));
     const features: Features = Object.assign({}, ...groups.map(([, group]) => group));
     const signals = Object.fromEntries(groups.map(([name, group]) => [name, Math.exp(score(RANKING, group))]));
-    return { ...block, features, signals, odds: score(RANKING, features) };
+    const isConcealed =
+      closest(block.spans[0]?.[0]?.parent ?? null, (one) => one.tag === "aside" && isHidden(one)) !== undefined;
+    return { ...block, features, signals, odds: score(RANKING, features), isConcealed };
   };
   return blocks.map(judge).sort(byOdds);
 }
 
 function byOdds(a: RankedBlock, b: RankedBlock): number {
-  return b.odds - a.odds;
+  return Number(a.isConcealed) - Number(b.isConcealed) || b.odds - a.odds;
 }
 
 /** The lists that a user may choose from, best first. Of the blocks that read one stretch, the best stands for all. */
 export function* distinctLists(ranked: RankedBlock[], survey: Survey): Generator<RankedBlock, undefined> {
+  const { outline } = survey;
   let waiting = ranked;
   for (let [winner] = waiting; winner; [winner] = waiting) {
     const list = winner;
     yield list;
     const overlaps = overlapTest(list, survey.page.document);
+    // What lies around a list is a list too, as restaurants around dishes are, unless it is rows of titled cards.
     const isNested = (block: RankedBlock): boolean =>
       !list.isPart &&
-      (isListWithin(block, list, survey) || (list.features.inRecords === 1 && isListWithin(list, block, survey)));
-    const sections = list.isPart ? [] : rankBlocks(sectionsOf(list, survey), survey);
+      (isListWithin(block, list, outline) || (!block.features.repeatedTitles && isListWithin(list, block, outline)));
+    const sections = list.isPart ? [] : rankBlocks(sectionsOf(list, outline), survey);
     const others = waiting
       .slice(1)
       .flatMap((block) => (!overlaps(block) ? block : isNested(block) ? { ...block, isPart: true } : []));
@@ -62,24 +73,29 @@ export function* distinctLists(ranked: RankedBlock[], survey: Survey): Generator
 /** The probability that a block is what its page is for. The model knows only best blocks, so a runner-up is discounted. */
 export function confidenceOf(block: RankedBlock, top: RankedBlock, page: Features): number {
   const odds = score(CONFIDENCE, { ...page, ...block.features, constant: 1 });
-  return sigmoid(
-    block === top ? odds : Math.min(odds, RUNNER_UP.odds) - RUNNER_UP.discount * Math.abs(top.odds - block.odds),
-  );
+  const discounted = Math.min(odds, RUNNER_UP.odds) - RUNNER_UP.discount * Math.abs(top.odds - block.odds);
+  return Math.min(sigmoid(block === top ? odds : discounted), block.isPart || block.isConcealed ? SIDE_MATTER : 1);
 }
 
-/** What a page says of itself, apart from any block, in log-odds that it is for a list. */
-export function listOdds(page: Features): number {
-  return score(CONFIDENCE, page);
+/** Whether a page says that it is about one thing, so that a list in its data is only a side matter. */
+export function isAboutOneThing(page: Features): boolean {
+  return score(CONFIDENCE, page) < ABOUT_ONE_THING;
+}
+
+/** All of a page's blocks, best first. */
+export function rankPage(survey: Survey): RankedBlock[] {
+  const blocks = survey.blocks.map((block) => withoutAsides(block, survey));
+  return rankBlocks(blocks, survey);
 }
 
 /** Where the same cards fill both the content and a sidebar or a carousel, the content's are the block. */
-export function withoutAsides(block: RecordBlock, survey: Survey): RecordBlock {
+function withoutAsides(block: RecordBlock, survey: Survey): RecordBlock {
   if (block.spans.length <= 3) return block;
   const spans = block.spans.filter(([first]) => isCentralPlace(survey.placeOf(first?.parent ?? null)));
   return spans.length > 2 && spans.length < block.spans.length ? { ...block, spans } : block;
 }
 
-function overlapTest({ spans }: RecordBlock, document: Document): (block: RecordBlock) => boolean {
+export function overlapTest({ spans }: RecordBlock, document: Document): (block: RecordBlock) => boolean {
   const covered = new Uint8Array(document.elements.length);
   const holders = new Set<Element>();
   const own = new Set(flatten(spans));

@@ -12,7 +12,6 @@ import { remembering } from "../../text/remember.ts";
 import { spread } from "../../values/cells.ts";
 import { elementsOf, type Span } from "../apply/spans.ts";
 import { findTreeBlocks, type RecordBlock } from "./blocks.ts";
-import { type Clusters, findClusters } from "./clusters.ts";
 import { toRecordBlock } from "./grid-blocks.ts";
 import { Outline } from "./outline.ts";
 
@@ -36,7 +35,6 @@ const namesPager = remembering((mark) => PAGER_NAME.test(mark) && !OTHER_WIDGET.
 export class Survey {
   readonly page: ParsedPage;
   readonly outline: Outline;
-  readonly clusters: Clusters;
   readonly blocks: RecordBlock[];
   /** The texts at which the tpGrid starts a record, by the element around each. */
   readonly gridStarts = new Set<Element>();
@@ -45,7 +43,8 @@ export class Survey {
   readonly main: Element | undefined;
   /** The longest heading that the page's title repeats, or else its first `<h1>`. */
   readonly headline: Element | undefined;
-  readonly pagers: Element[];
+  /** Where in the page's text its pagers start. */
+  readonly pagers: number[];
   /** For each text of the page, how many characters before it are in paragraphs of the page's own content. */
   readonly #prose: number[] = [0];
   readonly #places = new Map<Element, number>();
@@ -55,16 +54,15 @@ export class Survey {
     const outline = new Outline(page.document);
     this.page = page;
     this.outline = outline;
-    this.clusters = findClusters(outline);
-    const mains = elements.filter((element) => outline.text(element) > TEXT.main && isMain(element));
+    const mains = elements.filter((element) => outline.of(element).text > TEXT.main && isMain(element));
     this.main = mains.length === 1 ? mains[0] : undefined;
     this.headline = findHeadline(outline);
     this.pagers = findPagers(outline);
-    for (const { text, element } of outline.allPieces) {
+    for (const { text, element } of outline.pieces) {
       const isProse = text.length >= TEXT.paragraph && isCentralPlace(this.placeOf(element));
       this.#prose.push((this.#prose.at(-1) ?? 0) + (isProse ? text.length : 0));
     }
-    this.blocks = finders.tree ? findTreeBlocks(outline, this.clusters) : [];
+    this.blocks = finders.tree ? findTreeBlocks(outline) : [];
     this.joined = new Set(
       this.blocks.flatMap(({ spans, breaks }) => (breaks ? [] : flatten(spans.filter(({ length }) => length > 1)))),
     );
@@ -81,7 +79,7 @@ export class Survey {
       const whole = main && contains(main, element) ? main : body;
       const isWrapper =
         (main !== undefined && contains(element, main)) ||
-        (outline.mass(element) > WRAPPER_SHARE * outline.mass(whole) && element.tag !== "nav");
+        (outline.of(element).mass > WRAPPER_SHARE * outline.of(whole).mass && element.tag !== "nav");
       place = Math.min(this.placeOf(element.parent), isWrapper ? 1 : this.ownPlace(element));
       this.#places.set(element, place);
     }
@@ -89,12 +87,13 @@ export class Survey {
   }
 
   ownPlace(element: Element): number {
-    return placeWeight(element, this.outline.linkText(element) > 0.4 * this.outline.text(element));
+    return placeWeight(element, this.outline.of(element).linkText > 0.4 * this.outline.of(element).text);
   }
 
-  /** The characters in paragraphs of the page's own content, between two positions in `Outline.allPieces`. */
-  proseBetween(from: number, to: number): number {
-    return Math.max(0, (this.#prose[to] ?? 0) - (this.#prose[from] ?? 0));
+  /** The characters in paragraphs of the page's own content, from the start of one element to the end of another. */
+  proseIn(first: Element, last: Element): number {
+    const [from, to] = [this.outline.of(first), this.outline.of(last)];
+    return (this.#prose[to.firstPiece + to.pieces] ?? 0) - (this.#prose[from.firstPiece] ?? 0);
   }
 
   /** A few records that between them show every shape. */
@@ -125,25 +124,25 @@ function findHeadline(outline: Outline): Element | undefined {
   const plain = (text: string): string => text.toLowerCase().replace(/[\s!-/:-@\u2010-\u2027«»]+/g, "");
   const titleElement = elements.find(({ tag }) => tag === "title");
   const title = plain(titleElement ? ownText(titleElement).slice(0, 2 * TEXT.headline) : "");
-  const headings = elements.filter((element) => /^h[1-3]$/.test(element.tag) && outline.text(element) > 0);
+  const headings = elements.filter((element) => /^h[1-3]$/.test(element.tag) && outline.of(element).text > 0);
   const repeated = headings.filter(
     (heading, n) =>
       (n < MOST_HEADINGS || heading.tag === "h1") &&
-      outline.text(heading) <= TEXT.headline &&
+      outline.of(heading).text <= TEXT.headline &&
       title.includes(plain(textIn(heading))),
   );
-  return best(repeated, (heading) => outline.text(heading)) ?? headings.find(({ tag }) => tag === "h1");
+  return best(repeated, (heading) => outline.of(heading).text) ?? headings.find(({ tag }) => tag === "h1");
 }
 
-function findPagers(outline: Outline): Element[] {
+function findPagers(outline: Outline): number[] {
   const pagers: Element[] = [];
   for (const element of outline.document.elements) {
-    const text = outline.text(element);
-    if (text === 0 || text > TEXT.pager || outline.links(element) === 0) continue;
+    const text = outline.of(element).text;
+    if (text === 0 || text > TEXT.pager || outline.of(element).links === 0) continue;
     if (element.index >= (pagers.at(-1)?.end ?? 0) && landmarksOf(element).some(namesPager)) pagers.push(element);
   }
   // Where records have pagers of their own, as long topics do, only the last can be the list's.
-  if (pagers.length > MOST_PAGERS) return pagers.slice(-1);
+  const own = pagers.slice(pagers.length > MOST_PAGERS ? -1 : 0).map((pager) => outline.of(pager));
   // Of two alike, the first is above the list, where it follows the filters.
-  return [...new Map(pagers.map((pager) => [outline.text(pager), pager])).values()];
+  return [...new Map(own.map(({ text, offset }) => [text, offset])).values()];
 }
