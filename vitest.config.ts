@@ -17,6 +17,8 @@ const project = (name: string, include: string[], exclude: string[], timeout: nu
 
 export default defineConfig({
   test: {
+    // By default one core is left idle, which is half of a small machine.
+    maxWorkers: "100%",
     projects: [
       project("unit", ["test/**/*.test.ts"], ["test/{aws,browser,package,stress}/**", "**/*.slow.test.ts"], 120_000),
       project("slow", ["test/**/*.slow.test.ts"], [], 600_000),

@@ -10,6 +10,7 @@ const INLINED = [
   "@exodus/bytes",
   "csv-stringify",
   "get-east-asian-width",
+  "zod",
   // Its operators are set for the whole module, so we need a copy of our own.
   "jsep",
 ];

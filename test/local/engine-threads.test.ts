@@ -14,7 +14,7 @@ it("gives what the engine gives on the caller's thread, a long list of records i
   const [far, near] = await Promise.all(
     [threads, inlineEngine()].map(async (engine) => {
       const wrapper = await engine.run("learn", [await engine.open(page(8))]);
-      return engine.run("verifyAndExtract", wrapper, await engine.open(page(2100)));
+      return engine.run("verifyPage", wrapper, await engine.open(page(2100)), false);
     }),
   );
   expect(far.extraction.records).toHaveLength(2100);

@@ -1,7 +1,7 @@
 import type { Outline } from "../dom/outline.ts";
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { closest } from "../dom/query.ts";
-import type { Element } from "../dom/tree.ts";
+import type { Document, Element } from "../dom/tree.ts";
 import { findAuthor } from "./author.ts";
 import type { Block } from "./blocks.ts";
 import { best, sum } from "./collections.ts";
@@ -31,7 +31,7 @@ export interface Reading {
 const CONTENT_SHARE = 0.9;
 
 /** A kept page is analysed and then zoned, and both need its outline. */
-const outlines = new WeakMap<PageInput, Outline>();
+const outlines = new WeakMap<Document, Outline>();
 
 export function readPage(input: PageInput, model: TextModel = FITTED_MODEL): Reading {
   const survey = surveyReadable(parsePage(input));
@@ -63,12 +63,12 @@ export function readPage(input: PageInput, model: TextModel = FITTED_MODEL): Rea
     isArticle: !isThread && isPlainlyArticle(survey, blocks),
   };
   const author = (isThread ? passages[0]?.author : undefined) ?? findAuthor(layout, metadata, headline, isForeign);
-  if (model === FITTED_MODEL && "document" in input) outlines.set(input, outline);
+  if (model === FITTED_MODEL && "document" in input) outlines.set(input.document, outline);
   return { page: layout.page, outline, author, markdown, comments: isThread ? [] : messages };
 }
 
-export function outlinePage(page: PageInput): Outline {
-  return outlines.get(page) ?? readPage(page).outline;
+export function outlinePage(page: ParsedPage): Outline {
+  return outlines.get(page.document) ?? readPage(page).outline;
 }
 
 function contentElement(layout: Layout, blocks: readonly Block[]): Element | undefined {

@@ -1,7 +1,7 @@
 import { decodeHTML } from "entities/decode";
 import type { ParsedPage } from "./page.ts";
 import { attribute, collapseSpace, ownText } from "./query.ts";
-import { type Element, HTML_NAMESPACE } from "./tree.ts";
+import { type Document, type Element, HTML_NAMESPACE } from "./tree.ts";
 
 /** What a page says about itself, outside its visible text. */
 export interface Metadata {
@@ -26,12 +26,12 @@ export interface LinkedItem {
 const META_KEYS = new Set(["name", "property", "itemprop", "http-equiv"]);
 const LINKED_DATA_DEPTH = 12;
 
-const cache = new WeakMap<ParsedPage, Metadata>();
+const cache = new WeakMap<Document, Metadata>();
 
 /** Reads once for each parsed page, however often it is asked. */
 export function readMetadata(page: ParsedPage): Metadata {
-  const metadata = cache.get(page) ?? collect(page.document.elements);
-  cache.set(page, metadata);
+  const metadata = cache.get(page.document) ?? collect(page.document.elements);
+  cache.set(page.document, metadata);
   return metadata;
 }
 

@@ -43,6 +43,8 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { column
     const lead = best(mates, (mate) => (matchOf(mate)?.meaning === "title" ? 3 : Math.round(2 * mate.field.fill)));
     return one === lead ? headerName(one.field.label) : undefined;
   });
+  // What the page itself labels a name is a person's or a firm's, and no title.
+  give(texts, ({ field }) => (toName(field.label ?? "") === "name" ? "name" : undefined));
   give(wholes, (one) => (one.field.heading && matchOf(one)?.meaning !== "date" ? undefined : matchOf(one)?.meaning));
   const parts = found.filter(({ isPart, meaning }) => isPart && !taken.has(meaning));
   for (const { meaning } of parts) taken.add(meaning);

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { likeness } from "../../../lib/engine/values/likeness.ts";
+import { patternOverlap } from "../../../lib/engine/values/likeness.ts";
 import { hashCell, isValueProfile, profileValues, rememberedHashes } from "../../../lib/engine/values/profile.ts";
 
 const column = (make: (n: number) => string, length = 10): string[] => Array.from({ length }, (_, n) => make(n));
@@ -33,7 +33,7 @@ it("finds other values of one kind more alike than values of another", () => {
     "money",
   );
   expect(
-    likeness(
+    patternOverlap(
       prices,
       profileValues(
         column((n) => `$${n + 70}.50`),
@@ -42,7 +42,7 @@ it("finds other values of one kind more alike than values of another", () => {
     ),
   ).toBeGreaterThan(0.9);
   expect(
-    likeness(
+    patternOverlap(
       prices,
       profileValues(
         column((n) => `${n} comments`),
