@@ -6,3 +6,4 @@ exports.loadAcorn = () => require("acorn");
 exports.loadUrlEncoder = () => require("@exodus/bytes/whatwg.js");
 exports.loadMathml = () => require("mathml-to-latex");
 exports.loadRe2 = () => require("re2js");
+exports.loadTldts = () => require("tldts");

@@ -4,3 +4,4 @@ export function loadUrlEncoder(): typeof import("@exodus/bytes/whatwg.js");
 export function loadAcorn(): typeof import("acorn");
 export function loadMathml(): typeof import("mathml-to-latex");
 export function loadRe2(): typeof import("re2js");
+export function loadTldts(): typeof import("tldts");

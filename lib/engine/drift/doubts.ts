@@ -1,4 +1,4 @@
-import { getDomainWithoutSuffix } from "tldts";
+import { loadTldts } from "../dom/lazy.cjs";
 import { readRecords } from "../records/read.ts";
 import { Table } from "../records/rules/table.ts";
 import { columnsOf } from "../schema/rules.ts";
@@ -120,7 +120,7 @@ function isSameSubject(wrapper: Wrapper, successor: Successor): boolean {
   const evidence = [...matches].flatMap(([old, { next }]) => evidenceFor(successor, old, next));
   const count = (wanted: Evidence): number => evidence.filter((each) => each === wanted).length;
   const [before, now] = [wrapper.url, reading.page.url].map(
-    (url) => url && getDomainWithoutSuffix(url, { allowPrivateDomains: true }),
+    (url) => url && loadTldts().getDomainWithoutSuffix(url, { allowPrivateDomains: true }),
   );
   if (twins.length > 0 || count("same header or label") >= 3) return true;
   if (before && now && before !== now) return false;
