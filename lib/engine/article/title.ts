@@ -124,16 +124,29 @@ function siteNameTest(layout: Layout, metadata: Metadata): (text: string) => boo
     host,
     ...host.split(".").slice(0, -1),
   ];
-  const known = new Set([...names, ...mastheads(layout)].map((name) => squeeze(name ?? "")).filter(Boolean));
+  const known = new Set([...names, ...mastheads(layout, metadata)].map((name) => squeeze(name ?? "")).filter(Boolean));
   return (text) => known.has(squeeze(text));
 }
 
-/** A heading that is all one link to the home page gives the site's name. */
-function mastheads({ blocks }: Layout): string[] {
-  return blocks.flatMap(({ box, element, text }) => {
-    const link = headingLevel(box) > 0 && closest(element, ({ tag }) => tag === "a");
-    return link && leadsHome(link) ? text : [];
+/**
+ * A heading gives the site's name if it is all one link to the home page, or if it stands in the page's header while
+ * the main part has a heading for another part of the `<title>`.
+ */
+function mastheads({ blocks }: Layout, { title = "" }: Metadata): string[] {
+  const headings = blocks.filter(({ box }) => headingLevel(box) > 0);
+  const parts = title.split(SEPARATOR);
+  const isIn = ({ box }: Block, ...tags: string[]): boolean =>
+    closest(box, ({ tag }) => tags.includes(tag)) !== undefined;
+  const stated = headings.filter(({ text }) => parts.includes(text));
+  const own = stated.find((heading) => isIn(heading, "main", "article"));
+  const above = stated.filter(
+    (heading) => own && heading.index < own.index && heading.text !== own.text && isIn(heading, "header"),
+  );
+  const linked = headings.filter(({ element }) => {
+    const link = closest(element, ({ tag }) => tag === "a");
+    return link && leadsHome(link);
   });
+  return [...above, ...linked].map(({ text }) => text);
 }
 
 function withoutSiteName(title: string, isSiteName: (text: string) => boolean): string {

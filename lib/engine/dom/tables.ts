@@ -139,7 +139,7 @@ function isRepeat(cells: RowCells, header: RowCells): boolean {
   return same > 1;
 }
 
-/** Rows in `<tfoot>`, and the last rows of a section if they are called totals or add up as such. */
+/** Rows in `<tfoot>`, and the last rows of a section if they are called totals, or are set apart and add up. */
 function findTotals(rows: Row[]): Set<Element> {
   const totals = new Set<Element>();
   if (rows.every(([row]) => row.parent?.tag === "tfoot")) return totals;
@@ -153,9 +153,17 @@ function findTotals(rows: Row[]): Set<Element> {
     const addsUp = (cell: Element | undefined, column: number): boolean =>
       figureOf(cell) > n && figureOf(cell) === sum(rows.slice(0, n), ([, above]) => figureOf(above[column]));
     const isNamed = TOTAL.test(label) && (isLast || /^sub|^zwischen/i.test(label));
-    if (row.parent?.tag === "tfoot" || isNamed || (!next && n > 2 && cells.filter(addsUp).length > 1)) totals.add(row);
+    // Small numbers add up by chance, so a row that looks like the others stays a record.
+    const isSum = !next && n > 2 && styleOf(cells) !== styleOf(rows[n - 1]?.[1]) && cells.filter(addsUp).length > 1;
+    if (row.parent?.tag === "tfoot" || isNamed || isSum) totals.add(row);
   }
   return totals;
+}
+
+/** How a row opens: with an empty cell, a header cell or bold type. */
+function styleOf([first]: RowCells = []): string {
+  const isBold = findIn(first?.children ?? [], ({ tag }) => tag === "b" || tag === "strong" || undefined);
+  return [first?.tag, textOf(first) === "", isBold].join();
 }
 
 export function isAllHeaderCells(row: Element): boolean {

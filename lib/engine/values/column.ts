@@ -1,7 +1,7 @@
 import type { ParsedPage } from "../dom/page.ts";
 import { attribute } from "../dom/query.ts";
 import { isAddress, isPlaceholder, itemsOf, spread } from "./cells.ts";
-import { holdsAges, isDate, spellAge } from "./dates.ts";
+import { holdsAges, isDate, mayHoldAges, spellAge } from "./dates.ts";
 import { type Quantity, readQuantity } from "./numbers.ts";
 import type { CellValue, ColumnType, ValueContext, ValueSource } from "./types.ts";
 
@@ -32,10 +32,15 @@ export function inferType(cells: readonly CellValue[], source: ValueSource, cont
   const isMost = (count: number): boolean => count > 0 && count >= AGREEMENT * values.length;
   const quantities = values.flatMap((value) => readQuantity(value, context.language) ?? []);
   const prices = quantities.filter(isPrice).length;
+  // "Lamp - $4" and "Stool - $7" say more than their prices, where "from $4" and "only $7" do not.
+  const wordings = new Set(
+    quantities.map(({ prefix }) => prefix.toLowerCase()).filter((prefix) => /\p{L}{3}/u.test(prefix)),
+  );
+  if (prices > 0 && wordings.size > Math.max(2, values.length / 2)) return "text";
   if (isMost(prices) || (prices > values.length / 2 && prices === quantities.length)) return "money";
   if (isMost(quantities.filter(({ prefix, unit }) => !prefix && !unit).length)) return "number";
   if (holdsDates(holdsAges(values) ? values.map(spellAge) : values, context)) return "date";
-  return isMost(countWithCommonUnit(quantities)) ? "number" : "text";
+  return isMost(countWithCommonUnit(quantities)) && !mayHoldAges(values) ? "number" : "text";
 }
 
 /** The share of a column's values that can be read as a type, or undefined where it has none to judge. */

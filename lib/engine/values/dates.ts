@@ -23,6 +23,11 @@ export function holdsAges(texts: readonly string[]): boolean {
   return texts.some((text) => /^\d+[dw]$/.test(text));
 }
 
+/** Minutes and hours that stay within an hour and a day, as ages do. */
+export function mayHoldAges(texts: readonly string[]): boolean {
+  return texts.every((text) => /^(?:[1-5]?\dm|(?:1?\d|2[0-3])h)$/.test(text));
+}
+
 export function spellAge(text: string): string {
   return AGE.test(text) ? `${text} ago` : text;
 }

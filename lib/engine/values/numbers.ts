@@ -32,6 +32,10 @@ const REMARK = /(?<=\d.*)(?: ?\([^()]*\)| [-−+]?\d[\d.,]* ?%| ?(?:\/|\b(?:per|
 const LEADING_MINUS = /(?:^|\s)[-−–]$|^[-−–] $/;
 /** Ledgers write "15.00-". In "15,-" and "15-" the dash stands for no cents, or starts a range. */
 const TRAILING_MINUS = /^ ?[-−–] ?$/;
+const EXPONENT = /^[⁰¹²³⁴-⁹⁺⁻]/;
+/** Which of credit and debit is negative depends on whose books they are. After rupees, CR is a crore. */
+const LEDGER_SIDE = /^ ?[CD][Rr]\.?$/;
+const RUPEES = /[₹₨]|\b(?:Rs|INR|PKR|NPR)\b/i;
 
 /**
  * Finds the one number of a short text such as "from 1.234,50 €" or "12 points". Codes such as "007" are none.
@@ -47,7 +51,8 @@ export function readQuantity(text: string, language = "", isPrice = false): Quan
   if (!match) return undefined;
   const [, before = "", written = "", after = ""] = match;
   const digits = written.replace(/[\s'’]/g, "");
-  if (!isWellFormed(digits)) return undefined;
+  if (!isWellFormed(digits) || EXPONENT.test(after)) return undefined;
+  if (LEDGER_SIDE.test(after) && !RUPEES.test(before)) return undefined;
 
   const magnitude = findMagnitude(after, language, isMoney);
   if (!magnitude) return undefined;

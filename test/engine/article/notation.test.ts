@@ -84,3 +84,8 @@ it("takes a heading that leads home for the site's name, not the title", () => {
   const content = `<h1><a href="/">Letters from a Small House by the Water</a></h1><main><h2>Weir news</h2>${PROSE}</main>`;
   expect(analyze(sitePage(content, { head })).title).toBe("Weir news");
 });
+
+it("takes a heading in the page's header for the site's name, where the main part has the title's other half", () => {
+  const html = `<title>Le Guetteur » Weir news</title><header><h1>Le Guetteur</h1></header><main><h2>Weir news</h2>${PROSE}</main>`;
+  expect(analyze({ html }).title).toBe("Weir news");
+});

@@ -34,6 +34,11 @@ describe("a price in pieces", () => {
   });
 });
 
+it.each(["35<span>€90</span>", "<span>35</span><sup>€90</sup>"])("reads %s as one price", (pieces) => {
+  const [first] = recordsOf(list((t) => `<p class="price">${pieces.replace("35", `${35 + t.n}`)}</p>`));
+  expect(first.price).toBe("35€90");
+});
+
 describe("a sale", () => {
   const plain: Render = (t) => `<span class="price">${t.price}</span>`;
   const sales: [string, Render][] = [
@@ -214,6 +219,14 @@ describe("a table's rows", () => {
   ])("do not include %s", (_, extra) => {
     const records = recordsOf(`<table><tr><th>Item<th>In<th>Out${each(9, row)}${extra}</table>`);
     expect(names(records)).toEqual(things(9).map(({ name }) => name));
+  });
+
+  it.each([
+    ["keep a plain last row that happens to add up", "Fig", 4],
+    ["leave out a bold last row that adds up", "<b>All fruit</b>", 3],
+  ])("%s", (_, last, count) => {
+    const rows = `<tr><td>Quince<td>2<td>20<tr><td>Pear<td>3<td>30<tr><td>Plum<td>4<td>40<tr><td>${last}<td>9<td>90`;
+    expect(recordsOf(`<table><tr><th>Item<th>In<th>Out${rows}</table>`)).toHaveLength(count);
   });
 
   it("have no column for hidden cells", () => {

@@ -123,7 +123,7 @@ it("reads an age as a date, given the time of the fetch", () => {
   const page = pageOf("en", ["3d", "5h", "2w"]);
   expect(read({ ...page, fetchedAt: "2026-03-10T12:00:00Z" })).toEqual({ first: "2026-03-07" });
   expect(read(page)).toEqual({ first: "3d", warnings: [expect.stringMatching(/fetched/)] });
-  expect(read(pageOf("en", ["5m", "12m"])).first).toBe(5);
+  expect(read(pageOf("en", ["5 m", "12 m"])).first).toBe(5);
 });
 
 it.each([
@@ -171,4 +171,15 @@ it.each([
   ["/j?refId=4711&ref=home&q=a+b", "/j?refId=4711&ref=home&q=a+b"],
 ])("takes the tracking off %s", (link, clean) => {
   expect(withoutTracking(link)).toBe(clean);
+});
+
+it.each([
+  [["£20.50 CR", "£15.00 DR"], "£20.50 CR"],
+  [["2¹⁶", "81", "125", "49"], "2¹⁶"],
+  [["Lamp - $4", "Stool - $7", "Rug - $9", "Shelf - $12", "Pot - $3"], "Lamp - $4"],
+  [["3m", "14m", "55m"], "3m"],
+  [["828m", "632m", "40m"], 828],
+  [["₹1.2 Cr", "₹2.5 Cr"], { amount: 12_000_000, currency: "INR" }],
+])("makes no other number of %j", (values, expected) => {
+  expect(read(pageOf("en", values)).first).toEqual(expected);
 });

@@ -13,6 +13,7 @@ import { decide, featuresOf } from "./decide.ts";
 
 const EMPHASIS = /^(?:b|strong|em|i|u|font|sup|sub|code|abbr|q|tt|var|kbd|nobr)$/;
 const DECIMALS = /^[.,](?:\d\d|-+|–)?$/;
+const SIGN_AND_CENTS = /^€\d\d$/;
 const FIGURE = /^\p{Sc}?\s?\d[\d.,'’\s]*$/u;
 
 /** An inline element among its siblings. */
@@ -96,6 +97,9 @@ function isPricePiece({ text, before, after, neighbours: [left, right] }: Inline
   if (before === "" && after === "" && [left, text, right].some(isWord)) return false;
   if (isCurrency(text)) return /^\d/.test(right) || /\d$/.test(left) || DECIMALS.test(left);
   if (DECIMALS.test(text)) return /\d$/.test(left) && (text.length > 1 || /^\d\d\b/.test(right));
+  // French shops write 35€90, with the sign and the cents in an element of their own.
+  if (SIGN_AND_CENTS.test(text) && !/\s$/.test(before) && FIGURE.test(left)) return true;
+  if (FIGURE.test(text) && !/^\s/.test(after) && SIGN_AND_CENTS.test(right)) return true;
   if (/^\d\d$/.test(text) && /^[.,]$|\d[.,]$/.test(left)) return true;
   const hasDecimals = DECIMALS.test(right) && (right.length > 1 || after === right);
   return FIGURE.test(text) && (isCurrency(left) || isCurrency(right) || hasDecimals);
