@@ -7,6 +7,7 @@ import type { Described, Description } from "./types.ts";
 import { isMonth } from "./values.ts";
 import { meaningsIn, wordsIn } from "./words.ts";
 
+const SENTENCE_END = /[.!?。]$/;
 const FORMS: [name: string, test: (value: string) => boolean][] = [
   ["weekday", (value) => /^(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?[.,]?$/i.test(value)],
   ["month", isMonth],
@@ -67,6 +68,7 @@ export function sortName({ field, traits, values }: Described, texts: readonly D
     values.every((value) => /^(?:[0-2]?\d|3[01])$/.test(value)) && texts.some((other) => other.values.every(isMonth));
   if (isDay) return "day";
   if (field.type !== "text") return field.type === "money" ? "amount" : field.type === "date" ? "other_date" : "number";
+  if (field.list && share(values, (value) => SENTENCE_END.test(value)) > 0.5) return "text";
   if (field.list && !traits.long) return "tags";
   if (traits.heading) return "subtitle";
   return traits.compound || (traits.phrase ?? 0) > 0.7 ? "details" : "label";
