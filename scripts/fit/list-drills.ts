@@ -69,6 +69,15 @@ const LISTS: Record<string, (rows: Row[]) => string> = {
   lines: (rows) => tag("div", ...rows.map(([name, ...rest]) => `${tag("b", name)} ${spans(rest)}<br>`)),
 };
 
+/** Lists of one column. */
+const COLUMNS: Record<string, (texts: string[]) => string> = {
+  bullets: (texts) => tag("ul", ...texts.map((text) => tag("li", text))),
+  steps: (texts) => tag("ol", ...texts.map((text) => tag('li class="entry"', text))),
+  boxes: (texts) => tag("div", ...texts.map((text) => tag('div class="entry"', text))),
+  column: (texts) => tag("table", ...texts.map((text) => cells("td", [text]))),
+  loose: (texts) => texts.map((text) => tag('p class="entry"', text)).join(""),
+};
+
 const NO_LISTS: Record<string, (size: number) => string> = {
   notice: (size) => tag("p", words(size, 1)),
   text: (size) => prose(size, 1),
@@ -121,5 +130,15 @@ export function* makeDrills(): Generator<Drill> {
   }
   for (const [shape, render] of Object.entries(NO_LISTS)) {
     for (let size = 3; size < 15; size++) yield { shape, records: [], page: framed(render(size)) };
+  }
+  for (const [shape, render] of Object.entries(COLUMNS)) {
+    for (const count of [3, 4, 5, 7]) {
+      for (const size of [1, 2, 5]) {
+        const names = times(count, (n) => words(size, n + 1));
+        const list = render(++turn % 4 === 0 ? names.map(link) : names);
+        const html = (turn % 5 > 1 ? tag("h1", words(count - 2, 3)) : "") + list;
+        yield { shape, records: names.map((name) => [name]), page: { html } };
+      }
+    }
   }
 }

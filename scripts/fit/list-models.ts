@@ -15,6 +15,8 @@ export interface Outcome extends Example {
 const RANKING: FitOptions = { pull: 0.5, leastSites: 3 };
 /** What wins a block its rank also speaks for its being a list, so confidence is pulled to this share of the ranking. */
 const CONFIDENCE = { shareOfRanking: 0.4, blockPull: 3, pagePull: 0.5 } as const;
+/** A sole list has no rivals, so the ranking says nothing of what that feature is worth. */
+const OWN_PULLS: Record<string, number> = { constant: 0, soleList: 0.05 };
 /** A block is right if it comes this near to the page's best, and that is any good. */
 const RIGHT = { margin: 0.03, least: 0.6 } as const;
 /** How much a site counts, if not 1. To refuse a list is worse than to take an article's teasers, and articles are many. */
@@ -75,7 +77,7 @@ function fitConfidence(examples: Example[], ranking: Weights, weightOf: (example
     prior: Object.fromEntries(
       Object.entries(ranking).map(([name, weight]) => [name, CONFIDENCE.shareOfRanking * weight]),
     ),
-    pull: (name) => (name === "constant" ? 0 : name in ranking ? CONFIDENCE.blockPull : CONFIDENCE.pagePull),
+    pull: (name) => OWN_PULLS[name] ?? (name in ranking ? CONFIDENCE.blockPull : CONFIDENCE.pagePull),
     leastSites: 3,
   });
 }

@@ -86,6 +86,23 @@ describe("a short list", () => {
   });
 });
 
+describe.each([3, 4, 12])("a page that is only a column of %i texts", (count) => {
+  const names = "Oslo Lima Cairo Quito Hanoi Bern Accra Riga Doha Suva Rome Baku".split(" ").slice(0, count);
+  const all = (render: (name: string) => string) => names.map(render).join("");
+  const bullets = `<ul>${all((name) => `<li>${name}</li>`)}</ul>`;
+
+  it.each([
+    ["bare", bullets],
+    ["under a heading", `<h1>Capitals that we fly to</h1>${bullets}`],
+    ["beside a menu", `<nav><a href="/">Home</a> <a href="/help">Help</a></nav><h1>Capitals</h1>${bullets}`],
+    ["of links", `<ol>${all((name) => `<li><a href="/${name}">${name}</a></li>`)}</ol>`],
+    ["in boxes", `<h2>Capitals</h2>${all((name) => `<div class="city">${name}</div>`)}`],
+    ["in a table", `<table>${all((name) => `<tr><td>${name}</td></tr>`)}</table>`],
+  ])("is taken: %s", (_, html) => {
+    expect(recordsOf({ html }).map((record) => Object.values(record)[0])).toEqual(names);
+  });
+});
+
 describe("pages without a collection", () => {
   const paragraphs = (count: number, from: number): string =>
     each(count, (t) => `<p>${t.about} ${t.about.toLowerCase()} So it goes.</p>`, from);

@@ -1,5 +1,6 @@
 import { findIn, HEADING_TAG, imageOf, linkOf } from "../../dom/content.ts";
 import { landmarksOf, marksOf, wordsOf } from "../../dom/marks.ts";
+import { isCentralPlace } from "../../dom/place.ts";
 import { attribute, BLOCK_TAGS, closest, contains } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import type { Features } from "../../model/linear.ts";
@@ -157,7 +158,7 @@ function whatItSays({
       paragraphs: Number(tag === "p" || HEADING_TAG.test(tag)),
       rows: Number(tag === "tr"),
       inline: Number(!BLOCK_TAGS.has(tag)),
-      labels: share(records, ([first]) => first && closest(first.element, (one) => one.tag === "label")),
+      labels: share(records, startsWithLabel),
     },
   };
 }
@@ -196,7 +197,9 @@ function howItIsCut(sample: BlockSample, rivals: BlockSample[]): Record<string, 
 }
 
 /** The first record may be a featured one, so classes are read at the middle one. */
-function whereItIs({ spans, text, elements: [first, middle, last], survey }: BlockSample): Record<string, Features> {
+function whereItIs(sample: BlockSample): Record<string, Features> {
+  const { spans, text, survey } = sample;
+  const [first, middle, last] = sample.elements;
   const { outline, main, headline, pagers } = survey;
   const { body } = outline.document;
   const [start, end] = [outline.of(first).offset, outline.of(last).offset + outline.of(last).text];
@@ -223,8 +226,31 @@ function whereItIs({ spans, text, elements: [first, middle, last], survey }: Blo
       calledResults: Number(marks.some(namesResults)),
       calledOpinions: Number(marks.some(namesOpinions)),
     },
-    dominance: { pageShare: Math.sqrt(text / whole), dominance: dominance(0.1), alone: clamp(2 * dominance(0.3) - 1) },
+    dominance: {
+      pageShare: Math.sqrt(text / whole),
+      dominance: dominance(0.1),
+      alone: clamp(2 * dominance(0.3) - 1),
+      soleList: soleList(sample, whole),
+    },
   };
+}
+
+/** How nearly the page's content is this one column of three or more texts. Beside other content, it would be a menu. */
+function soleList(
+  { records, fields, text, elements: [first, middle, last], survey }: BlockSample,
+  whole: number,
+): number {
+  const texts = new Set(collect(records, ([piece]) => piece?.text));
+  const isProse = middle.tag === "p" && survey.proseIn(first, last) > 0;
+  if (texts.size < 3 || isProse || share(records, startsWithLabel) > 0 || !isCentralPlace(survey.placeOf(middle)))
+    return 0;
+  const content = Math.max(text, survey.content);
+  const held = text / (content + 0.05 * Math.max(0, whole - content) || 1);
+  return clamp(2 - fields) * clamp(4 * held - 2);
+}
+
+function startsWithLabel([first]: Piece[]): boolean {
+  return first !== undefined && closest(first.element, ({ tag }) => tag === "label") !== undefined;
 }
 
 function length({ text }: Piece): number {

@@ -45,6 +45,8 @@ export class Survey {
   readonly headline: Element | undefined;
   /** Where in the page's text its pagers start. */
   readonly pagers: number[];
+  /** The characters of the page's own content: not its menus, sidebars and footer, nor its headline. */
+  readonly content: number = 0;
   /** For each text of the page, how many characters before it are in paragraphs of the page's own content. */
   readonly #prose: number[] = [0];
   readonly #places = new Map<Element, number>();
@@ -59,7 +61,9 @@ export class Survey {
     this.headline = findHeadline(outline);
     this.pagers = findPagers(outline);
     for (const { text, element } of outline.pieces) {
-      const isProse = text.length >= TEXT.paragraph && isCentralPlace(this.placeOf(element));
+      const isCentral = isCentralPlace(this.placeOf(element));
+      const isProse = isCentral && text.length >= TEXT.paragraph;
+      if (isCentral && !(this.headline && contains(this.headline, element))) this.content += text.length;
       this.#prose.push((this.#prose.at(-1) ?? 0) + (isProse ? text.length : 0));
     }
     this.blocks = finders.tree ? findTreeBlocks(outline) : [];
