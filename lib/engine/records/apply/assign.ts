@@ -13,6 +13,10 @@ export interface Tolerance {
   vocabulary: ReadonlySet<string>;
   /** Whether the page has lost classes that every sample record had. */
   renamed: boolean;
+  /** Whether an item with unknown classes is matched by its shape, as it is until the new names have been worked out. */
+  byShape: boolean;
+  /** The slots whose new names could not be worked out, and which are still matched so. */
+  unnamed: ReadonlySet<Plan>;
 }
 
 const RESEMBLANCE_DEPTH = 3;
@@ -40,8 +44,8 @@ function assignInStep(items: Item[], plans: Plan[]): number[] | undefined {
 }
 
 /** Some slots are empty or repeat, but each item has the markup of one slot alone, and they come in order. */
-function assignByMarkup(items: Item[], plans: Plan[], { renamed }: Tolerance): number[] | undefined {
-  if (renamed) return undefined;
+function assignByMarkup(items: Item[], plans: Plan[], { byShape, unnamed }: Tolerance): number[] | undefined {
+  if (byShape || (unnamed.size > 0 && plans.some((plan) => unnamed.has(plan)))) return undefined;
   const matches: number[] = [];
   let previous = UNMATCHED;
   for (const item of items) {
@@ -94,9 +98,13 @@ function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): 
   });
 }
 
-export function affinity(item: Item, plan: Plan, { vocabulary, renamed }: Tolerance): number {
+export function affinity(item: Item, plan: Plan, { vocabulary, byShape, unnamed }: Tolerance): number {
   const score = markupAffinity(item, plan.tag, plan.marks);
-  if (renamed && isSameTag(item.tag, plan.tag) && !item.marks.some((mark) => vocabulary.has(mark))) {
+  if (
+    (byShape || unnamed.has(plan)) &&
+    isSameTag(item.tag, plan.tag) &&
+    !item.marks.some((mark) => vocabulary.has(mark))
+  ) {
     if (lacksWording(item, plan) && classLikeness(item.element, plan) <= 1) return 0;
     const lacksClass = plan.marks.length > 0 && item.marks.length === 0;
     const gainsClass = plan.marks.length === 0 && item.marks.length > 0;

@@ -1,5 +1,5 @@
 import { findIn, imageOf, isShown, linkOf, scriptedLinkOf, shownText } from "../../dom/content.ts";
-import { marksOf, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
+import { type Marks, marksOf, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
 import { type ParsedPage, resolveLink } from "../../dom/page.ts";
 import { attribute, collapseSpace } from "../../dom/query.ts";
 import { type Table, tableOf } from "../../dom/tables.ts";
@@ -14,6 +14,18 @@ import { allPlans, type Level, levelOf, type Plan, planLevel, requiredPlans } fr
 import type { Span } from "./spans.ts";
 
 export type Cells = Record<string, Cell>;
+
+/**
+ * Where a template comes from. One made from this very `sample` needs no tolerance, and no links resolved. A `renamed`
+ * one is a stored one that has been given the page's new class names.
+ */
+export type Origin = "sample" | "stored" | "renamed";
+
+/** The classes of a slot or of a path's step, and those of an element that was taken for it. */
+export interface Pairing {
+  wanted: Marks;
+  found: Marks;
+}
 
 /** Marks that part a loose text from its neighbours and are no part of it. */
 const EDGE_SEPARATORS = /^(?:[\s|·•,;:»›/]|[-–—]\s)+|(?<![\s|·•,;/(–—-])(?:[\s|·•,;/(]|\s[-–—]){1,12}$/g;
@@ -33,14 +45,14 @@ export class Filler {
   /** The elements of the current record that found no slot. */
   #unmatched: Element[] = [];
   readonly #columns = new Map<Table, (number | undefined)[]>();
-  /** Samples are the records that the template was made from: they need no tolerance, and no links resolved. */
   readonly #isSample: boolean;
+  #pairings: Pairing[] | undefined;
 
-  constructor(template: readonly Slot[], lists: ReadonlySet<string>, page: ParsedPage, isSample = false) {
+  constructor(template: readonly Slot[], lists: ReadonlySet<string>, page: ParsedPage, origin: Origin = "stored") {
     this.root = planLevel(template);
     this.#page = page;
     this.#lists = lists;
-    this.#isSample = isSample;
+    this.#isSample = origin === "sample";
     const plans = allPlans(this.root).filter(({ marks }) => marks.length > 0);
     const makes = new Map(plans.map((plan) => [`${plan.slot.match} ${plan.fields}`, plan]));
     const uses = tally(flatten([...makes.values()].map(({ marks }) => marks)));
@@ -49,7 +61,18 @@ export class Filler {
     this.#landmarks = plans.filter(isLandmark);
     this.#required = new Set(requiredPlans(this.root));
     const vocabulary = new Set(uses.keys());
-    this.tolerance = { vocabulary, renamed: !isSample && hasLostClasses(this.root, page) };
+    const byShape = origin === "stored" && lostPlans([...this.#required], page).length > 0;
+    const unnamed = new Set(origin === "renamed" ? lostPlans(plans, page) : []);
+    this.tolerance = { vocabulary, byShape, unnamed, renamed: byShape || origin === "renamed" };
+  }
+
+  /** Which elements of a record are taken for which slots. */
+  pair(span: Span): Pairing[] {
+    const pairings: Pairing[] = [];
+    this.#pairings = pairings;
+    this.fill(span);
+    this.#pairings = undefined;
+    return pairings;
   }
 
   fill(span: Span): Cells {
@@ -127,7 +150,8 @@ export class Filler {
     }
   }
 
-  #read({ slot, children }: Plan, item: Item, cells: Cells): void {
+  #read({ slot, marks, children }: Plan, item: Item, cells: Cells): void {
+    this.#pairings?.push({ wanted: marks, found: item.marks });
     const isLeaf = children.plans.length === 0 || slot.parted === true;
     if (slot.link) this.#readAddress(slot.link, item, isLeaf, linkOf, cells);
     if (slot.link && !cells[slot.link]) this.#readAddress(slot.link, item, isLeaf, scriptedLinkOf, cells);
@@ -237,8 +261,9 @@ function findColumns(plans: Plan[], headers: string[]): (number | undefined)[] {
   });
 }
 
-function hasLostClasses(root: Level, { document }: ParsedPage): boolean {
-  let unseen = requiredPlans(root).filter(({ marks }) => marks.length > 0);
+/** The slots none of whose classes the page has. */
+function lostPlans(plans: readonly Plan[], { document }: ParsedPage): Plan[] {
+  let unseen = plans.filter(({ marks }) => marks.length > 0);
   const tags = new Set(unseen.map(({ tag }) => tag));
   for (const element of document.elements) {
     if (unseen.length === 0) break;
@@ -247,7 +272,7 @@ function hasLostClasses(root: Level, { document }: ParsedPage): boolean {
     const shows = (plan: Plan): boolean => plan.tag === element.tag && sharedMarks(marks, plan.marks) > 0;
     if (unseen.some(shows)) unseen = unseen.filter((plan) => !shows(plan));
   }
-  return unseen.length > 0;
+  return unseen;
 }
 
 /** Whether a table row only repeats the headers. */

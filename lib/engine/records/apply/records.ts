@@ -9,7 +9,7 @@ import { best, flatten, groupBy, mean, share, sum } from "../../model/statistics
 import type { Field, MarkupLocator } from "../../schema/types.ts";
 import { AFFINITY, cueAffinity, isSameTag } from "./align.ts";
 import { affinity, classLikeness, resemblance } from "./assign.ts";
-import { type Cells, Filler, repeatsHeaders } from "./fill.ts";
+import { type Cells, Filler, type Origin, repeatsHeaders } from "./fill.ts";
 import { addHeadings } from "./headings.ts";
 import { Item } from "./items.ts";
 import { isAdvertisement, isOfMake, ofOneMake } from "./makes.ts";
@@ -17,6 +17,7 @@ import { ancestryOf } from "./parents.ts";
 import { PATH, rankPlaces } from "./places.ts";
 import { allPlans, type Level, type Plan } from "./plan.ts";
 import { pricesToPay, readPriceToPay } from "./prices.ts";
+import { renameLocator } from "./renaming.ts";
 import { elementsOf, LONGEST_SPAN, type Span, splitAtBreaks, withoutHidden } from "./spans.ts";
 
 export interface FoundRecord {
@@ -33,16 +34,23 @@ const FIT_ELSEWHERE = 0.75;
 /** Finds a page's records by a locator. */
 export class RecordFinder {
   readonly #locator: MarkupLocator;
+  readonly #fields: readonly Field[];
   readonly #page: ParsedPage;
   readonly #filler: Filler;
   readonly #labelled: Field[];
   readonly #prices: Field[];
   readonly #weights: { id: string; weight: number }[];
 
-  constructor(locator: MarkupLocator, fields: readonly Field[], page: ParsedPage) {
+  constructor(locator: MarkupLocator, fields: readonly Field[], page: ParsedPage, origin?: Origin) {
     this.#locator = locator;
+    this.#fields = fields;
     this.#page = page;
-    this.#filler = new Filler(locator.template, new Set(fields.filter(({ list }) => list).map(({ id }) => id)), page);
+    this.#filler = new Filler(
+      locator.template,
+      new Set(fields.filter(({ list }) => list).map(({ id }) => id)),
+      page,
+      origin,
+    );
     const own = fields.filter(({ heading }) => !heading);
     this.#labelled = own.filter(({ label }) => label).slice(0, 2);
     this.#prices = pricesToPay(own, locator.template);
@@ -52,8 +60,13 @@ export class RecordFinder {
   }
 
   find(): FoundRecord[] {
-    const { renamed } = this.#filler.tolerance;
-    const records = renamed ? ofOneMake(this.#findEverywhere()) : this.#findEverywhere();
+    const { renamed, byShape } = this.#filler.tolerance;
+    const records = this.#findEverywhere();
+    if (byShape && records.length > 0) {
+      const spans = ofOneMake(records).map(({ span }) => span);
+      const locator = renameLocator(this.#locator, this.#filler, spans, this.#page);
+      return new RecordFinder(locator, this.#fields, this.#page, "renamed").find();
+    }
     const { headings } = this.#locator;
     if (headings) addHeadings(records, headings, renamed || this.#hasLostPath(records[0]));
     return records;
@@ -103,8 +116,8 @@ export class RecordFinder {
     const { elements, body } = this.#page.document;
     const parents = new Set<Element>();
     if (!first) return [];
-    const { renamed } = this.#filler.tolerance;
-    const needsMarks = first.marks.length > 0 && !renamed;
+    const { byShape } = this.#filler.tolerance;
+    const needsMarks = first.marks.length > 0 && !byShape;
     for (let index = body.index + 1; index < body.end; index++) {
       const element = elements[index] as Element;
       if (SILENT_TAGS.has(element.tag)) index = element.end - 1;
@@ -114,7 +127,7 @@ export class RecordFinder {
       } else if (isSameTag(element.tag, first.tag)) {
         if (!needsMarks || sharedMarks(marksOf(element), first.marks) > 0) parents.add(element.parent);
       } else if (
-        renamed &&
+        byShape &&
         first.marks.length > 0 &&
         sharedMarks(marksOf(element), first.marks) === first.marks.length
       ) {
@@ -140,13 +153,13 @@ export class RecordFinder {
       if (score ** 3 <= top) break;
       const isFamiliar = score >= PATH.familiar;
       const open = score > 0.999 ? parents : parents.filter((parent) => !this.#isForeign(parent, isAside));
-      const records = this.#ownTables(this.#filler.tolerance.renamed ? this.#alikeAsBest(open) : open).flatMap(
+      const records = this.#ownTables(this.#filler.tolerance.byShape ? this.#alikeAsBest(open) : open).flatMap(
         (parent) => this.#recordsIn(parent),
       );
       const fit = mean(records, (record) => record.fit);
       const isHome = isFamiliar && top === 0 && (score > 0.999 || fit >= FIT_ELSEWHERE);
-      if (isHome && records.length > 0 && !this.#filler.tolerance.renamed) return records;
-      if (this.#filler.tolerance.renamed && fit < FIT_ELSEWHERE) continue;
+      if (isHome && records.length > 0 && !this.#filler.tolerance.byShape) return records;
+      if (this.#filler.tolerance.byShape && fit < FIT_ELSEWHERE) continue;
       if (!isFamiliar && (fit < FIT_ELSEWHERE || !this.#isDistinctive(records, score))) continue;
       const value = score ** 3 * fit ** 2 * (records.length / (records.length + 2));
       if (value > top) [chosen, top] = [records, value];
@@ -226,9 +239,9 @@ export class RecordFinder {
     }
     if (marks.length === 0 || first?.kind !== "element") return FIT.noClasses;
     if (sharedMarks(marksOf(first), marks) * 2 >= marks.length) return FIT.ownClasses;
-    const { renamed, vocabulary } = this.#filler.tolerance;
+    const { byShape, vocabulary } = this.#filler.tolerance;
     const likeness = classLikeness(first, this.#filler.root.plans[0] as Plan);
-    if (renamed) return likeness < 1 ? FIT.sponsored : FIT.noClasses;
+    if (byShape) return likeness < 1 ? FIT.sponsored : FIT.noClasses;
     // A box around records has all their fields too.
     if (findIn(first.children, (inner) => (inner.tag === first.tag && isOfMake(marksOf(inner), marks)) || undefined))
       return Number.POSITIVE_INFINITY;
@@ -264,7 +277,7 @@ export class RecordFinder {
 
   #starts(element: Element, first: Plan, followers: Plan[]): boolean {
     if (followers.length === 0 && element.tag === first.tag) return true;
-    if (HEADING_TAG.test(first.tag) && element.tag !== first.tag && !this.#filler.tolerance.renamed) return false;
+    if (HEADING_TAG.test(first.tag) && element.tag !== first.tag && !this.#filler.tolerance.byShape) return false;
     const item = new Item(element);
     const { tolerance } = this.#filler;
     const own = affinity(item, first, tolerance);
@@ -274,7 +287,7 @@ export class RecordFinder {
     )
       return false;
     const rivals = followers.filter((plan) => affinity(item, plan, tolerance) > 0);
-    if (rivals.length === 0) return followers.length === 0 || own >= 1 || tolerance.renamed || first.marks.length === 0;
+    if (rivals.length === 0) return followers.length === 0 || own >= 1 || tolerance.byShape || first.marks.length === 0;
     const score = (plan: Plan): number =>
       affinity(item, plan, tolerance) +
       cueAffinity(item, plan.slot.cues ?? []) +

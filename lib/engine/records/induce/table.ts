@@ -34,7 +34,7 @@ export function tryAsTable(given: readonly Sample[]): Trial {
   const { slots, probes } = induceTemplate(flatten(samples.map(({ spans }) => spans)));
   const lists = new Set(probes.filter(({ list }) => list).map(({ id }) => id));
   const records = samples.flatMap(({ page, spans }) => {
-    const filler = new Filler(slots, lists, page, true);
+    const filler = new Filler(slots, lists, page, "sample");
     return spans.map((span) => filler.fill(span));
   });
   const hasHeader = takeHeaders(probes, records, samples[0]?.spans ?? []);
