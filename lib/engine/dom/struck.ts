@@ -1,6 +1,6 @@
 import { remembering } from "../text/remember.ts";
 import { isBareAmount, isReduced, LONGEST_PRICE } from "./amounts.ts";
-import { hasWords, isShown, textIn } from "./content.ts";
+import { hasWords, isShown, showsWords, textIn } from "./content.ts";
 import { type Marks, marksOf, wordsOf } from "./marks.ts";
 import { attribute, childElements } from "./query.ts";
 import type { Element } from "./tree.ts";
@@ -37,7 +37,7 @@ export function isStruck(element: Element): boolean {
   let found = false;
   for (const node of element.children) {
     if (node.kind === "text" && hasWords(node.text)) return false;
-    if (node.kind !== "element" || node.children.length === 0 || !isShown(node)) continue;
+    if (node.kind !== "element" || !isShown(node) || !showsWords(node.children)) continue;
     if (!isStruck(node)) return false;
     found = true;
   }

@@ -113,11 +113,10 @@ function messageInPlace(inspection: Inspection): Absence | undefined {
 function messageOverSuggestions({ fingerprint, reading, areas }: Inspection): Absence | undefined {
   const first = areas.all.findIndex(({ element }) => areas.owners[element.index] !== 0);
   const lead = areas.all.slice(Math.max(0, first - MESSAGE_TEXTS), Math.max(0, first));
+  // A filter's panel counts its own options, but a form may also wrap the whole list.
+  const isPanel = ({ tag, end }: Element): boolean => /^(?:aside|form|label)$/.test(tag) && end <= startOf(reading);
   const notice = findEmptyNotices(lead).find(
-    (pair) =>
-      isFresh(pair, fingerprint) &&
-      isProminent(pair) &&
-      !closest(pair.element, ({ tag }) => /^(?:aside|form|label)$/.test(tag)),
+    (pair) => isFresh(pair, fingerprint) && isProminent(pair) && !closest(pair.element, isPanel),
   );
   if (!notice) return undefined;
   const isOffered = lead.slice(lead.indexOf(notice)).some(({ text }) => isNotice("suggestions", text));

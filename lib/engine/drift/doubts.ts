@@ -1,17 +1,22 @@
 import { loadTldts } from "../dom/lazy.cjs";
+import { contains } from "../dom/query.ts";
+import { collect, tally } from "../model/statistics.ts";
 import { readRecords } from "../records/read.ts";
 import { Table } from "../records/rules/table.ts";
+import type { Stray } from "../schema/baseline/unread.ts";
 import { columnsOf } from "../schema/rules.ts";
-import type { Wrapper } from "../schema/types.ts";
+import type { Reading, Wrapper } from "../schema/types.ts";
+import type { CellValue } from "../values/types.ts";
 import { type Evidence, evidenceFor } from "./evidence.ts";
 import type { Examination } from "./examine.ts";
-import { checkFill, checkFlaws } from "./faults.ts";
+import { checkFill, checkFlaws, checkIntruder } from "./faults.ts";
 import { type FieldView, isSteady } from "./fields.ts";
 import type { Importance } from "./importance.ts";
 import { type Inspection, type Survey, survey, withFields } from "./inspection.ts";
 import { LIKELY, type Match, type Pins, SURE } from "./matching.ts";
-import { checkStrays } from "./reach.ts";
+import { describeMissed, findMissed } from "./reach.ts";
 import { agreement } from "./recognition.ts";
+import { checkShift } from "./shift.ts";
 import { overlap, type Successor } from "./successors.ts";
 import { counted, quote } from "./wording.ts";
 
@@ -76,10 +81,29 @@ function doubtAbout(old: FieldView, successor: Successor, page: Survey, importan
     (other) => (agreement(twins, old, other) ?? 0) > (agreement(twins, old, next) ?? 1) + HEIR_LEAD,
   );
   if (heir) return `had the values that the field holding ${quote(heir.print.samples[0])} now has in the same records`;
+  const runTogether = importance === "essential" && !old.field.list && next.values.filter(isSeveral);
+  if (runTogether && runTogether.length > next.print.filled / 2)
+    return `had one value a record and would have several: ${quote(String(runTogether[0]))}`;
+  // Sites keep a second copy of a list for small screens, hidden by a class that may have been renamed.
+  if (importance === "essential" && old.field.type === "link" && old.print.distinct >= 0.9 && isDoubled(next.values))
+    return "would have each of its links twice";
   // A redesign may date or label only some records, but each keeps its title, link and price.
   const mayThin =
     importance !== "essential" || (old.field.type !== "money" && old.print.distinct < 0.9 && isSteady(next));
-  return checkFlaws(old, next, page) ?? (mayThin ? undefined : checkFill(old, [next], page, true));
+  return (
+    checkFlaws(old, next, page) ??
+    checkIntruder(old, next, page) ??
+    (mayThin ? undefined : checkFill(old, [next], page, true))
+  );
+}
+
+function isDoubled(values: readonly CellValue[]): boolean {
+  const links = collect(values, (value) => value && String(value));
+  return links.length >= 2 * FEWEST_RECORDS && [...tally(links).values()].every((count) => count > 1);
+}
+
+function isSeveral(value: CellValue): boolean {
+  return Array.isArray(value) && new Set(value).size > 1;
 }
 
 function doubtsAboutList(
@@ -92,8 +116,11 @@ function doubtsAboutList(
   const doubts: string[] = [];
   const count = reading.records.length;
   if (count < FEWEST_RECORDS) doubts.push(`The page has only ${counted(count, "record")} to learn from.`);
-  const strays = checkStrays(inspection, page);
+  const strays =
+    describeMissed(findMissed(inspection, page), reading) ?? describeMissed(stillMissed(inspection, reading), reading);
   if (strays) doubts.push(`The new wrapper ${strays}.`);
+  const shift = overlap(inspection.reading, reading) && checkShift(inspection);
+  if (shift) doubts.push(shift);
   // Away from its old place, or without its classes, the old wrapper may read a few things too many, but not most.
   const isTrusted = !inspection.moved && inspection.standing === 1;
   const readsFarMore = overlap(inspection.reading, reading) && inspection.reading.records.length > 2 * count;
@@ -112,6 +139,15 @@ function doubtsAboutList(
   const rival = others.find((other) => isRival(other) && !overlap(reading, other.reading));
   if (rival) doubts.push(`Another list on the page, at ${quote(rival.collection.path)}, fits the old columns as well.`);
   return doubts;
+}
+
+/** What the old wrapper passed over must be records now, and not just a part of their neighbours. */
+function stillMissed(inspection: Inspection, reading: Reading): Stray[] {
+  if (!overlap(inspection.reading, reading)) return [];
+  const starts = collect(reading.records, ({ elements }) => elements[0]);
+  return findMissed(inspection, inspection).filter(
+    ({ element }) => !starts.some((start) => contains(element, start) || contains(start, element)),
+  );
 }
 
 /** Any two lists have titles, links and dates. It takes more to show that this is the old list. */

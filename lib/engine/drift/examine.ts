@@ -10,7 +10,8 @@ import { findCosmetics, findNovelties } from "./changes.ts";
 import { findMisread, judgeColumns, judgeFields } from "./health.ts";
 import { type Importance, importanceOf, weighColumns } from "./importance.ts";
 import { type Inspection, inspect } from "./inspection.ts";
-import { checkPlace, checkStrays } from "./reach.ts";
+import { checkPlace, describeMissed, findMissed } from "./reach.ts";
+import { checkShift } from "./shift.ts";
 import { findSuccessors, type Successor, secondOpinion } from "./successors.ts";
 import type { ColumnHealth, Verdict } from "./types.ts";
 import { quote } from "./wording.ts";
@@ -69,12 +70,16 @@ function judge(
   const misread = successor ? findMisread(inspection, standing, successor) : new Map();
   const health = judgeColumns(inspection, importance, standing.faults, misread);
 
-  const strays = checkStrays(inspection, inspection);
+  const strays = describeMissed(findMissed(inspection, inspection), reading);
+  const shift = checkShift(inspection);
   const findings = isVoid
     ? [`The wrapper finds no records, so ${listColumns(wrapper)} would be empty.`]
-    : [strays && `The wrapper ${strays}.`, checkPlace(inspection, successor), ...reasonsOf(health, "broken")].flatMap(
-        (finding) => finding ?? [],
-      );
+    : [
+        strays && `The wrapper ${strays}.`,
+        checkPlace(inspection, successor),
+        shift,
+        ...reasonsOf(health, "broken"),
+      ].flatMap((finding) => finding ?? []);
   const absence = explainAbsence(inspection, findings.length > 0, successors);
   if (absence) return { status: absence.status, reasons: [absence.reason], notices: [], columns: [] };
 

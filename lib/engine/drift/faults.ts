@@ -1,6 +1,6 @@
 // What can be wrong with a field that is the right one: flawed values, and missing ones.
 import { share } from "../model/statistics.ts";
-import { type Flaw, findFlaws } from "../schema/baseline/flaws.ts";
+import { type Flaw, type Flaws, findFlaws } from "../schema/baseline/flaws.ts";
 import { isNotice } from "../schema/baseline/messages.ts";
 import { isPlaceholder } from "../values/cells.ts";
 import { shareOfType } from "../values/column.ts";
@@ -37,7 +37,10 @@ export function checkFlaws(
   now: ShownField,
   { reading, leftovers }: Survey,
 ): string | undefined {
-  const flaws = findFlaws(reading, { ...now.field, type: field.type }, leftovers);
+  const flaws: Flaws = Object.assign(
+    {},
+    ...now.parts.map((id) => findFlaws(reading, { ...now.field, id, type: field.type }, leftovers)),
+  );
   for (const [flaw, wording] of Object.entries(FLAWS) as [Flaw, string][]) {
     const { share: found = 0, sample } = flaws[flaw] ?? {};
     // Format 1 kept no count, so a flaw that nearly every record has may be the site's habit.
@@ -45,8 +48,8 @@ export function checkFlaws(
     if (found === 0 || isHabit) continue;
     const usual = print.flaws?.[flaw] ?? 0;
     const count = now.print.filled || 1;
-    // A few things are free, but one placeholder or one struck price is one too many.
-    const isNew = usual === 0 && flaw !== "zero";
+    // A few things are free, though not all, but one placeholder or one struck price is one too many.
+    const isNew = usual === 0 && (flaw !== "zero" || (found === 1 && count > 1));
     if (isNew || isSurprising(found * count, count, usual, print.filled)) return `${wording}: ${quote(sample)}`;
   }
   return undefined;

@@ -21,7 +21,7 @@ const FAMILIAR = 0.6;
 const COUNT_SLACK = 1.15;
 
 /** Looks for records that stand beside those of a reading, the old wrapper's or a new one's. */
-export function checkStrays({ fingerprint, known }: Inspection, { reading, areas }: Survey): string | undefined {
+export function findMissed({ fingerprint, known }: Inspection, { reading, areas }: Survey): Stray[] {
   const strays = findStrays(reading, areas);
   const read = reading.records.length;
   const usual = (fingerprint.strays * Math.max(read, fingerprint.records)) / (1 - fingerprint.strays || 1);
@@ -34,9 +34,12 @@ export function checkStrays({ fingerprint, known }: Inspection, { reading, areas
       ...(neighbours.length > (fingerprint.neighbours ?? Infinity) ? neighbours : []),
     ].map((stray) => [stray.element, stray]),
   );
-  const missed = areMany ? strays : [...suspects.values()].filter((stray) => holdsRecord(stray, known, reading));
+  return areMany ? strays : [...suspects.values()].filter((stray) => holdsRecord(stray, known, reading));
+}
+
+export function describeMissed(missed: readonly Stray[], { records }: Survey["reading"]): string | undefined {
   if (!missed[0]) return undefined;
-  return `reads ${counted(read, "record")} but does not reach ${missed.length} more like them, such as ${quote(missed[0].texts.join(" "))}`;
+  return `reads ${counted(records.length, "record")} but does not reach ${missed.length} more like them, such as ${quote(missed[0].texts.join(" "))}`;
 }
 
 /** A wrapper that has lost its place takes the likeliest thing that it can find, which may be anything. */

@@ -8,7 +8,7 @@ import { type Areas, readAreas } from "./baseline/areas.ts";
 import { type Ending, endingOf } from "./baseline/ending.ts";
 import { type Flaw, findFlaws } from "./baseline/flaws.ts";
 import { type AreaGrid, hashText, storeGrid } from "./baseline/grid.ts";
-import { readHeaders } from "./baseline/headers.ts";
+import { overhangOf, readHeaders } from "./baseline/headers.ts";
 import { mergePrints } from "./baseline/merge.ts";
 import { findEmptyNotices } from "./baseline/messages.ts";
 import {
@@ -40,6 +40,8 @@ export interface Fingerprint {
   furniture: string;
   /** The header row over a table's records. */
   headers: string[];
+  /** How many more cells the table's rows had than its headers. Format 1 does not say. */
+  overhang?: number;
   /** By field id. */
   fields: Record<string, FieldPrint>;
   /** How many values a record held that no field takes, on average. */
@@ -98,6 +100,7 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
     classes: [...steadyClasses(first)].slice(0, STORED_CLASSES),
     furniture: furnitureOf(areas),
     headers: headers.row,
+    ...(headers.row.length > 0 && { overhang: overhangOf(first) }),
     fields: Object.fromEntries(fields),
     leftovers: rounded(leftovers.reduce((sum, { pairs }) => sum + pairs.length, 0) / (leftovers.length || 1)),
     unreadFields: findUnreadFields(leftovers).length,
@@ -129,6 +132,7 @@ export function isFingerprint(value: unknown): value is Fingerprint {
       value.leftovers,
       value.unreadFields,
       value.strays,
+      value.overhang ?? 0,
       value.pending ?? 0,
       value.neighbours ?? 0,
       value.ending.open,

@@ -135,6 +135,12 @@ describe("no results", () => {
     }
   });
 
+  it("is seen inside a form that wraps the list, but not in one beside it", () => {
+    const message = "<p>No results found</p>";
+    expect(verify(listed, site(`<form>${message}${cards(books(4, 70))}</form>`)).status).toBe("empty");
+    expect(verify(listed, site(`<form>${message}</form>${cards(books(4, 70))}`)).status).toBe("cosmetic");
+  });
+
   it("is not an empty basket, or a message that the site always keeps ready", () => {
     const ready = '<p class="no-results">No results found</p>';
     expect(verify(listed, site(`<p>No items in your cart</p>${cards(books(4, 70))}`)).status).toBe("cosmetic");
@@ -148,6 +154,25 @@ it("does not take a button that slides into an empty price for a word such as So
   const wrapper = learn(site(cards(books(12), (book) => row(book, book.price))));
   const records = published(wrapper, site(cards(later, (book, n) => row(book, n % 3 ? book.price : "")))) ?? [];
   expect(records.map(({ price }) => price)).not.toContain("Details");
+});
+
+it("holds a short list whose prices are all zero", () => {
+  const free = books(2, 50).map((book) => ({ ...book, price: "$0.00" }));
+  expect(verify(learn(site(cards(books(3)))), site(cards(free))).reasons.join()).toMatch(/prices of zero/);
+});
+
+it("finds one placeholder anywhere in a long list", () => {
+  for (const at of [301, 302, 303]) {
+    const page = site(cards(books(600).map((book, n) => (n === at ? { ...book, title: "{{ name }}" } : book))));
+    expect(verify(listed, page).status).toBe("drifted");
+  }
+});
+
+it("does not repair a price onto a struck one that an empty price leaves alone", () => {
+  const sale = (price) => `<span class="price"><del>$99.00</del> <span class="now"> ${price} </span></span>`;
+  const blank = priced(2, () => sale(""));
+  expect(JSON.stringify(published(listed, blank) ?? [])).not.toContain('"price":"$99.00"');
+  expect(verify(listed, blank).status).toBe("drifted");
 });
 
 it("does not take 429 among the data for an error page", () => {

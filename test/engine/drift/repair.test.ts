@@ -171,3 +171,9 @@ describe("columns that nothing tells apart", () => {
     for (const mapping of mappings) expect(() => repair(wrapper, page, { mapping })).toThrow(BadWrapperError);
   });
 });
+
+it("is not confident of a layout that shows every record twice", () => {
+  const wrapper = learn(site(table(books(12))));
+  const { confident, reasons } = repair(wrapper, site(cards([...books(8, 30), ...books(8, 30)])));
+  expect([confident, reasons]).toEqual([false, ['Column "url" would have each of its links twice.']]);
+});

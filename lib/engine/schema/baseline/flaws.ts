@@ -27,7 +27,7 @@ export function findFlaws({ records }: Reading, field: Field, leftovers: readonl
     const found = collect(items, (item) => find(item) || undefined);
     if (found[0]) flaws[flaw] = { share: found.length / items.length, sample: found[0] };
   };
-  const filled = spread(records, JUDGED_RECORDS).filter(({ cells }) => cells[field.id]);
+  const filled = records.filter(({ cells }) => cells[field.id]);
   const textIn = ({ cells }: RecordReading): string => String(cells[field.id]?.value ?? "");
   const texts = filled.map(textIn);
   note("unrendered", texts, (text) => (field.source === "text" ? UNRENDERED : UNRENDERED_ADDRESS).test(text) && text);
@@ -35,7 +35,11 @@ export function findFlaws({ records }: Reading, field: Field, leftovers: readonl
   if (field.type !== "money") return flaws;
 
   note("zero", texts, (text) => /^[^1-9]*0[^1-9]*$/.test(text) && text);
-  note("struck", filled, (record) => isStruckIn(record, record.cells[field.id]) && textIn(record));
+  note(
+    "struck",
+    spread(filled, JUDGED_RECORDS),
+    (record) => isStruckIn(record, record.cells[field.id]) && textIn(record),
+  );
   // A range has a dash or a word between its ends.
   note("doubled", texts, (text) => /^(?:\p{Sc} ?[\d.,]+ ?){2}$|^(?:[\d.,]+ ?\p{Sc} ?){2}$/u.test(text) && text);
   note("undercut", leftovers, ({ record, pairs }) => pairs.find(({ text }) => undercuts(text, textIn(record)))?.text);

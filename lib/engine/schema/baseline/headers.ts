@@ -7,6 +7,7 @@ const MAX_COLUMNS = 200;
 const HEADER_LENGTH = 60;
 /** How far above the first record its header row may be, past filter rows and group headings. */
 const ROWS_ABOVE = 4;
+const JUDGED_ROWS = 20;
 
 /** The header row over a table's records. */
 export interface Headers {
@@ -23,7 +24,7 @@ export function readHeaders({ records }: Reading): Headers {
   if (!first || !table) return { row: [], columns };
   // Below a cell that spans rows, position no longer tells the column, so only rows as wide as the first count.
   const width = cellsByColumn(first).length;
-  for (const { elements, cells } of records.slice(0, 20)) {
+  for (const { elements, cells } of records.slice(0, JUDGED_ROWS)) {
     const row = elements[0] ? cellsByColumn(elements[0]) : [];
     if (row.length !== width) continue;
     for (const [id, { element }] of Object.entries(cells)) {
@@ -33,6 +34,16 @@ export function readHeaders({ records }: Reading): Headers {
   }
   const header = headerRow(table, first, width);
   return { row: header ? cellsByColumn(header).map((cell) => textOf(cell).slice(0, HEADER_LENGTH)) : [], columns };
+}
+
+/** How many more cells the widest of the first records has than the widest row above them. */
+export function overhangOf({ records }: Reading): number {
+  const first = records[0]?.elements[0];
+  const table = first?.tag === "tr" ? closest(first, ({ tag }) => tag === "table") : undefined;
+  const above = first && table ? rowsAbove(table, first) : [];
+  if (above.length === 0) return 0;
+  const widths = records.slice(0, JUDGED_ROWS).map(({ elements: [row] }) => (row ? cellsByColumn(row).length : 0));
+  return Math.max(...widths) - Math.max(...above.map((row) => cellsByColumn(row).length));
 }
 
 /** Ignores what changes without the column changing: case, sort arrows, counts and dates. */
@@ -52,16 +63,26 @@ export function labelLikeness(a: string | undefined, b: string | undefined): num
 }
 
 function headerRow(table: Element, firstRecord: Element, width: number): Element | undefined {
-  const rows = flatten(childElements(table).map(childElements));
-  const above = rows.filter((row) => row.tag === "tr" && row.index < firstRecord.index).slice(-ROWS_ABOVE);
-  const candidates = above.reverse().filter((row) => {
-    const titled = childElements(row).filter((cell) => textOf(cell) !== "").length;
-    return cellsByColumn(row).length >= width && titled > 1;
-  });
+  const candidates = rowsAbove(table, firstRecord)
+    .reverse()
+    .filter((row) => {
+      const titled = childElements(row).filter((cell) => textOf(cell) !== "").length;
+      return cellsByColumn(row).length >= width && titled > 1;
+    });
   const isMarked = (row: Element): boolean =>
     row.parent?.tag === "thead" || childElements(row).every(({ tag }) => tag === "th");
   const isWordy = (row: Element): boolean => !/\d{2}/.test(textOf(row));
-  return candidates.find(isMarked) ?? candidates.find((row) => row === rows[0] && isWordy(row));
+  return candidates.find(isMarked) ?? candidates.find((row) => row === rowsOf(table)[0] && isWordy(row));
+}
+
+function rowsOf(table: Element): Element[] {
+  return flatten(childElements(table).map(childElements));
+}
+
+function rowsAbove(table: Element, record: Element): Element[] {
+  return rowsOf(table)
+    .filter((row) => row.tag === "tr" && row.index < record.index)
+    .slice(-ROWS_ABOVE);
 }
 
 /** A row's cells, each as often as it spans columns. */
