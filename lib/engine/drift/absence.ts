@@ -82,7 +82,11 @@ export function explainAbsence(
     const lead = fresh.find((notice) => notice.element.index < startOf(list.reading) && isProminent(notice));
     return lead && inFrame ? emptiness(lead) : undefined;
   }
-  const notice = fresh[0] ?? (inFrame && !list ? notices[0] : undefined);
+  // What one record of a long list says is not said of the page.
+  const records = list && list.collection.count > SIDE_LIST ? list.reading.records : [];
+  const isOfPage = ({ element }: PlacedPair): boolean =>
+    !records.some(({ elements }) => elements.some((top) => contains(top, element)));
+  const notice = fresh.find(isOfPage) ?? (inFrame && !list ? notices[0] : undefined);
   // "Not found" heads many a search without results.
   const isOverruled = headlined && (!inFrame || /captcha|\b[45]\d\d\b/.test(headlined.reason));
   if (notice && !isOverruled) return emptiness(notice);

@@ -196,3 +196,13 @@ it.each([
     extract(wrapper, site(table(known, ["Title", "Stock"], []))).records,
   );
 });
+
+it("does not take the words of a record in a new layout for the page's own message", () => {
+  const rows = Array.from(
+    { length: 9 },
+    (_, n) =>
+      `<tr><td><a href="/f/${n}">Board ${n + 11}</a></td><td>${n * 37 + 5}</td><td>${n === 4 ? "No posts found" : `by user${n}`}</td></tr>`,
+  );
+  const html = `<html><body><table><tr><th>Board</th><th>Posts</th><th>Latest</th></tr>${rows.join("")}</table></body></html>`;
+  expect(verify(listed, { html, url: "https://books.example/catalogue" }).status).toBe("drifted");
+});

@@ -177,3 +177,11 @@ it("is not confident of a layout that shows every record twice", () => {
   const { confident, reasons } = repair(wrapper, site(cards([...books(8, 30), ...books(8, 30)])));
   expect([confident, reasons]).toEqual([false, ['Column "url" would have each of its links twice.']]);
 });
+
+it("numbers an added column once, after the old ones of its name", () => {
+  const wrapper = editWrapper(learn(site(table(books(12)))), { rename: { author: "image", published: "image_2" } });
+  const pictures = (book) =>
+    `<img class="front" src="/f/${book.id}.jpg"><p><img class="back" src="/b/${book.id}.png"></p>`;
+  const { added } = repair(wrapper, site(cards(books(12), (book) => card(book, pictures(book)))));
+  expect(added).toEqual(["image_3", "image_4"]);
+});

@@ -33,9 +33,14 @@ export function moveRules<W extends Wrapper>(old: Wrapper, learned: W, reading: 
   });
   const used = new Set([...taken, ...carried.flatMap((rule) => rule.fields ?? [])]);
   const names = new Set(carried.map(({ name }) => name));
+  // A new "tags_2" beside an old one is "tags_3".
+  const unnumbered = (name: string): string => {
+    const stem = name.replace(/_\d+$/, "");
+    return names.has(name) && names.has(stem) ? stem : name;
+  };
   const added = (old.closed ? [] : learned.columns)
     .filter((column) => column.fields.length > 0 && !column.fields.some((id) => used.has(id)))
-    .map((column) => ({ ...column, name: claimName(column.name, names) }));
+    .map((column) => ({ ...column, name: claimName(unnumbered(column.name), names) }));
   const { key, where, closed } = old;
   const table = { ...(key && { key }), ...(where && { where }), ...(closed && { closed }) };
   return withPrints({ ...base, ...bindRules({ columns: [...carried, ...added], ...table, fields }) } as W, reading);
