@@ -1,11 +1,9 @@
 import { loadTldts } from "../dom/lazy.cjs";
-import { contains } from "../dom/query.ts";
 import { collect, tally } from "../model/statistics.ts";
 import { readRecords } from "../records/read.ts";
 import { Table } from "../records/rules/table.ts";
-import type { Stray } from "../schema/baseline/unread.ts";
 import { columnsOf } from "../schema/rules.ts";
-import type { Reading, Wrapper } from "../schema/types.ts";
+import type { RecordReading, Wrapper } from "../schema/types.ts";
 import type { CellValue } from "../values/types.ts";
 import { type Evidence, evidenceFor } from "./evidence.ts";
 import type { Examination } from "./examine.ts";
@@ -14,7 +12,7 @@ import { type FieldView, isSteady } from "./fields.ts";
 import type { Importance } from "./importance.ts";
 import { type Inspection, type Survey, survey, withFields } from "./inspection.ts";
 import { LIKELY, type Match, type Pins, SURE } from "./matching.ts";
-import { describeMissed, findMissed } from "./reach.ts";
+import { checkStrays, findMissed } from "./reach.ts";
 import { agreement } from "./recognition.ts";
 import { checkShift } from "./shift.ts";
 import { overlap, type Successor } from "./successors.ts";
@@ -25,6 +23,8 @@ const FEWEST_RECORDS = 3;
 const LIST_LEAD = 0.05;
 /** By how much another field must agree better with the known records to gainsay a match. */
 const HEIR_LEAD = 0.4;
+/** With fewer records than this share of the old ones, a new wrapper has run them together. */
+const MERGED = 0.85;
 
 /** Every reason why a person should look at a repair before it is used. What a person has pinned is not doubted. */
 export function findDoubts(
@@ -81,12 +81,12 @@ function doubtAbout(old: FieldView, successor: Successor, page: Survey, importan
     (other) => (agreement(twins, old, other) ?? 0) > (agreement(twins, old, next) ?? 1) + HEIR_LEAD,
   );
   if (heir) return `had the values that the field holding ${quote(heir.print.samples[0])} now has in the same records`;
-  const runTogether = importance === "essential" && !old.field.list && next.values.filter(isSeveral);
-  if (runTogether && runTogether.length > next.print.filled / 2)
-    return `had one value a record and would have several: ${quote(String(runTogether[0]))}`;
+  const identifies = importance === "essential" && old.print.distinct >= 0.9;
+  // Prices move and links get a new form, but a title that differs in every known record has been cut otherwise.
+  if (identifies && old.field.type === "text" && agreement(twins, old, next) === 0)
+    return `would change in every record seen before, as to ${sample}`;
   // Sites keep a second copy of a list for small screens, hidden by a class that may have been renamed.
-  if (importance === "essential" && old.field.type === "link" && old.print.distinct >= 0.9 && isDoubled(next.values))
-    return "would have each of its links twice";
+  if (identifies && old.field.type === "link" && isDoubled(next.values)) return "would have each of its links twice";
   // A redesign may date or label only some records, but each keeps its title, link and price.
   const mayThin =
     importance !== "essential" || (old.field.type !== "money" && old.print.distinct < 0.9 && isSteady(next));
@@ -102,10 +102,6 @@ function isDoubled(values: readonly CellValue[]): boolean {
   return links.length >= 2 * FEWEST_RECORDS && [...tally(links).values()].every((count) => count > 1);
 }
 
-function isSeveral(value: CellValue): boolean {
-  return Array.isArray(value) && new Set(value).size > 1;
-}
-
 function doubtsAboutList(
   inspection: Inspection,
   successor: Successor,
@@ -116,8 +112,7 @@ function doubtsAboutList(
   const doubts: string[] = [];
   const count = reading.records.length;
   if (count < FEWEST_RECORDS) doubts.push(`The page has only ${counted(count, "record")} to learn from.`);
-  const strays =
-    describeMissed(findMissed(inspection, page), reading) ?? describeMissed(stillMissed(inspection, reading), reading);
+  const strays = checkStrays(inspection, page);
   if (strays) doubts.push(`The new wrapper ${strays}.`);
   const shift = overlap(inspection.reading, reading) && checkShift(inspection);
   if (shift) doubts.push(shift);
@@ -130,6 +125,8 @@ function doubtsAboutList(
   );
   if (missed.length > 0)
     doubts.push(`The new wrapper misses ${missed.length} of the records that the old one still finds.`);
+  const merging = checkMerging(inspection, stillRead, page);
+  if (merging) doubts.push(merging);
   if (!isSameSubject(inspection.wrapper, successor)) {
     doubts.push("No header, link shape or record ties this list to the old one: it may be another list.");
   }
@@ -141,13 +138,19 @@ function doubtsAboutList(
   return doubts;
 }
 
-/** What the old wrapper passed over must be records now, and not just a part of their neighbours. */
-function stillMissed(inspection: Inspection, reading: Reading): Stray[] {
-  if (!overlap(inspection.reading, reading)) return [];
-  const starts = collect(reading.records, ({ elements }) => elements[0]);
-  return findMissed(inspection, inspection).filter(
-    ({ element }) => !starts.some((start) => contains(element, start) || contains(start, element)),
-  );
+/** The old wrapper's records, and those that it passed over beside them, must each be a record of their own. */
+function checkMerging(
+  inspection: Inspection,
+  stillRead: readonly RecordReading[],
+  { areas }: Survey,
+): string | undefined {
+  const passedOver = stillRead.length > 0 ? findMissed(inspection, inspection) : [];
+  const tops = [...collect(stillRead, ({ elements }) => elements[0]), ...passedOver.map(({ element }) => element)];
+  const owners = collect(tops, ({ index, end }) => areas.owners.subarray(index, end).find(Boolean));
+  const merged = new Set(owners).size;
+  return merged < MERGED * owners.length
+    ? `The new wrapper makes ${counted(merged, "record")} of what the old one takes for ${owners.length}.`
+    : undefined;
 }
 
 /** Any two lists have titles, links and dates. It takes more to show that this is the old list. */

@@ -10,7 +10,7 @@ import { findCosmetics, findNovelties } from "./changes.ts";
 import { findMisread, judgeColumns, judgeFields } from "./health.ts";
 import { type Importance, importanceOf, weighColumns } from "./importance.ts";
 import { type Inspection, inspect } from "./inspection.ts";
-import { checkPlace, describeMissed, findMissed } from "./reach.ts";
+import { checkPlace, checkStrays } from "./reach.ts";
 import { checkShift } from "./shift.ts";
 import { findSuccessors, type Successor, secondOpinion } from "./successors.ts";
 import type { ColumnHealth, Verdict } from "./types.ts";
@@ -70,7 +70,7 @@ function judge(
   const misread = successor ? findMisread(inspection, standing, successor) : new Map();
   const health = judgeColumns(inspection, importance, standing.faults, misread);
 
-  const strays = describeMissed(findMissed(inspection, inspection), reading);
+  const strays = checkStrays(inspection, inspection);
   const shift = checkShift(inspection);
   const findings = isVoid
     ? [`The wrapper finds no records, so ${listColumns(wrapper)} would be empty.`]

@@ -185,3 +185,41 @@ it("numbers an added column once, after the old ones of its name", () => {
   const { added } = repair(wrapper, site(cards(books(12), (book) => card(book, pictures(book)))));
   expect(added).toEqual(["image_3", "image_4"]);
 });
+
+it("is not confident of a title that would lose its first words in every known record", () => {
+  const wrapper = learn(site(table(books(12))));
+  const shortened = books(12).map((book) => ({ ...book, title: book.title.replace(/^The \w+ /, "") }));
+  const { confident, reasons } = repair(wrapper, site(cards(shortened)));
+  expect([confident, reasons]).toEqual([false, [expect.stringMatching(/"title" would change in every record/)]]);
+});
+
+it("is not confident of a layout that takes cards in a second markup for parts of their neighbours", () => {
+  const usual = (book) => card(book).replace(/(?<=<\/?)li/g, "div");
+  const tile = ({ id, title, author, price, published }) =>
+    `<section class="tile"><a href="/book/${id}"></a>${[title, author, price, published].map((text) => `<div>${text}</div>`).join("")}</section>`;
+  const wrapper = learn(site(`<div>${books(20).map(usual).join("")}</div>`));
+  const items = books(24, 40).map((book, n) => ([3, 5, 7].includes(n % 8) ? tile : usual)(book));
+  const { confident, reasons } = repair(wrapper, site(`<div>${items.join("")}</div>`));
+  expect([confident, reasons]).toEqual([
+    false,
+    [expect.stringMatching(/makes 15 records of what the old one takes for 24/)],
+  ]);
+});
+
+it("is not confident of a layout that takes each shelf for a record", () => {
+  const usual = ({ id, title }) => `<li><span class="no">${id}</span> <a href="/book/${id}">${title}</a></li>`;
+  const tile = ({ id, title }) =>
+    `<li class="tile"><div class="a">${id}</div><div class="b">${title}</div><a href="/book/${id}"></a></li>`;
+  const shelf = (n, render) =>
+    `<li><div><b><a href="/shelf/${n}">Shelf of room ${n}</a></b><ul>${books(6, 6 * n)
+      .map(render)
+      .join("")}</ul></div></li>`;
+  const shelves = (render) =>
+    site(`<ul class="shelves">${Array.from({ length: 10 }, (_, n) => shelf(n, render)).join("")}</ul>`);
+  const wrapper = learn(shelves(usual));
+  for (const kept of [2, 3, 5]) {
+    const page = shelves((book) => ((book.id * 7) % 11 < kept ? usual : tile)(book));
+    const result = repair(wrapper, page);
+    expect(!result.confident || extract(result.wrapper, page).records.length === 60).toBe(true);
+  }
+});
