@@ -30,7 +30,8 @@ const PLAIN_NAME = /^[a-z_][\w-]{0,79}$/i;
 /** Classes that tell an element's position, its state or its framework's scope, not what it is. */
 const PASSING_CLASS =
   /^(?:(?:.*[-_])?(?:odd|even)(?:[-_]?row)?|(?:views-row-|is-)?(?:first|last|active|selected|current)|alt|clearfix|(?:ng|svelte|astro|jsx)-.*|row\d)$/i;
-const PATTERN_PART = /:not\(([^()]+)\)|[.#][\w-]+|\[[\w-]+=[\w-]+\]/g;
+const MARK = /[.#][\w-]+|\[[\w-]+=[\w-]+\]/g;
+const PATTERN_PART = new RegExp(`:not\\(([^()]+)\\)|${MARK.source}`, "g");
 const MOST_MARKS = 24;
 
 export function marksOf(element: Element): Marks {
@@ -107,6 +108,11 @@ export const parsePattern = remembering((source): Readonly<Pattern> => {
     position: Number(/:nth-of-type\((\d+)\)/.exec(source)?.[1]) || undefined,
   };
 });
+
+/** A pattern or a path with other marks in the place of some. */
+export function renameMarks(source: string, renaming: ReadonlyMap<string, string>): string {
+  return source.replace(MARK, (mark) => renaming.get(mark) ?? mark);
+}
 
 export function parsePath(path: string): Pattern[] {
   return path === "" ? [] : path.split(" > ").map(parsePattern);

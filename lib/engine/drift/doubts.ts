@@ -2,6 +2,7 @@ import { loadTldts } from "../dom/lazy.cjs";
 import { collect, tally } from "../model/statistics.ts";
 import { readRecords } from "../records/read.ts";
 import { Table } from "../records/rules/table.ts";
+import { ownerOf } from "../schema/baseline/areas.ts";
 import { columnsOf } from "../schema/rules.ts";
 import type { RecordReading, Wrapper } from "../schema/types.ts";
 import type { CellValue } from "../values/types.ts";
@@ -120,9 +121,7 @@ function doubtsAboutList(
   const isTrusted = !inspection.moved && inspection.standing === 1;
   const readsFarMore = overlap(inspection.reading, reading) && inspection.reading.records.length > 2 * count;
   const stillRead = isTrusted || readsFarMore ? inspection.reading.records : [];
-  const missed = stillRead.filter(
-    ({ elements: [top] }) => top && !page.areas.owners.subarray(top.index, top.end).some(Boolean),
-  );
+  const missed = stillRead.filter(({ elements: [top] }) => top && !ownerOf(page.areas, top));
   if (missed.length > 0)
     doubts.push(`The new wrapper misses ${missed.length} of the records that the old one still finds.`);
   const merging = checkMerging(inspection, stillRead, page);
@@ -146,7 +145,7 @@ function checkMerging(
 ): string | undefined {
   const passedOver = stillRead.length > 0 ? findMissed(inspection, inspection) : [];
   const tops = [...collect(stillRead, ({ elements }) => elements[0]), ...passedOver.map(({ element }) => element)];
-  const owners = collect(tops, ({ index, end }) => areas.owners.subarray(index, end).find(Boolean));
+  const owners = collect(tops, (top) => ownerOf(areas, top));
   const merged = new Set(owners).size;
   return merged < MERGED * owners.length
     ? `The new wrapper makes ${counted(merged, "record")} of what the old one takes for ${owners.length}.`

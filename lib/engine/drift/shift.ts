@@ -21,17 +21,17 @@ export function checkShift(inspection: Inspection): string | undefined {
 /** A cell more or fewer is harmless at the end of a row, so some column must also hold another kind of value. */
 function checkWidth({ fingerprint, reading, twins }: Inspection, columns: readonly Pair[]): string | undefined {
   const gained = fingerprint.overhang === undefined ? 0 : overhangOf(reading) - fingerprint.overhang;
-  if (gained === 0 || !columns.some(([old, now]) => oddsOf(old, now, twins) < -SURE)) return undefined;
+  if (gained === 0 || !columns.some(([old, now]) => likeness(old, now, twins) < -SURE)) return undefined;
   return `its rows have ${gained > 0 ? "gained" : "lost"} a cell, and its headers have not`;
 }
 
 /** Finds a column that has plainly lost its values to another, while both are read under their old headers. */
 function checkTrade({ twins }: Inspection, columns: readonly Pair[]): string | undefined {
   const headed = columns.filter(([old, now]) => old.label === now.label);
-  for (const [owner, taker] of headed.filter(([old, now]) => oddsOf(old, now, twins) < -SURE)) {
+  for (const [owner, taker] of headed.filter(([old, now]) => likeness(old, now, twins) < -SURE)) {
     const isRightful = ([old, own]: Pair): boolean =>
       old.print.column !== owner.print.column &&
-      oddsOf(old, taker, twins) > Math.max(0, oddsOf(old, own, twins)) + SURE;
+      likeness(old, taker, twins) > Math.max(0, likeness(old, own, twins)) + SURE;
     const [old] = headed.find(isRightful) ?? [];
     if (old)
       return `${quote(taker.print.samples[0])} stands under ${quote(owner.label)}, and belongs under ${quote(old.label)}`;
@@ -39,6 +39,7 @@ function checkTrade({ twins }: Inspection, columns: readonly Pair[]): string | u
   return undefined;
 }
 
-function oddsOf(old: FieldView, now: FieldView, twins: readonly Twin[]): number {
+/** By their values alone, since the headers are what is in doubt. */
+function likeness(old: FieldView, now: FieldView, twins: readonly Twin[]): number {
   return old.field.source === now.field.source ? valueOdds(old, now, twins) : Number.NEGATIVE_INFINITY;
 }

@@ -1,5 +1,5 @@
 // A site that renames its classes renames each the same way everywhere, so the records together tell what one cannot.
-import { landmarksOf, type Pattern, parsePath } from "../../dom/marks.ts";
+import { landmarksOf, type Pattern, parsePath, renameMarks } from "../../dom/marks.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import type { Element } from "../../dom/tree.ts";
 import { best, tally } from "../../model/statistics.ts";
@@ -15,7 +15,6 @@ type Renaming = ReadonlyMap<string, string>;
 /** The share of an old mark's elements that its successor must be on. */
 const LEAST_SHARE = 0.5;
 const PAIRED_RECORDS = 200;
-const MARK = /[.#][\w-]+|\[[\w-]+=[\w-]+\]/g;
 
 /** A locator with the class names that the page has now, going by records that were found by their shape. */
 export function renameLocator(locator: MarkupLocator, filler: Filler, spans: Span[], page: ParsedPage): MarkupLocator {
@@ -75,7 +74,7 @@ function pairPath(paths: readonly Pattern[][], parent: Element | null | undefine
 }
 
 function withRenaming(locator: MarkupLocator, renaming: Renaming): MarkupLocator {
-  const renamed = (pattern: string): string => pattern.replace(MARK, (mark) => renaming.get(mark) ?? mark);
+  const renamed = (pattern: string): string => renameMarks(pattern, renaming);
   const renameSlot = (slot: Slot): Slot => ({
     ...slot,
     match: renamed(slot.match),

@@ -1,3 +1,4 @@
+import type { Element } from "../../dom/tree.ts";
 import { type PlacedPair, readPairs } from "../../grid/pairs.ts";
 import type { Reading } from "../types.ts";
 
@@ -30,4 +31,9 @@ export function readAreas({ page, records }: Pick<Reading, "page" | "records">):
   // The pair after the last record holds that record's end tags, which vary with its optional fields.
   const elsewhere = first < 0 ? all : [...all.slice(0, first), ...all.slice(all.findLastIndex(isData) + 2)];
   return { records: byRecord, elsewhere, all, owners };
+}
+
+/** The number of the first record that holds an element or any part of it. Undefined where it is unread. */
+export function ownerOf({ owners }: Areas, { index, end }: Element): number | undefined {
+  return owners.subarray(index, end).find(Boolean);
 }

@@ -19,9 +19,9 @@ export interface Headers {
 
 export function readHeaders({ records }: Reading): Headers {
   const first = records[0]?.elements[0];
-  const table = first?.tag === "tr" ? closest(first, ({ tag }) => tag === "table") : undefined;
+  const rows = rowsBeside(first);
   const columns = new Map<string, number>();
-  if (!first || !table) return { row: [], columns };
+  if (!first || !rows) return { row: [], columns };
   // Below a cell that spans rows, position no longer tells the column, so only rows as wide as the first count.
   const width = cellsByColumn(first).length;
   for (const { elements, cells } of records.slice(0, JUDGED_ROWS)) {
@@ -32,15 +32,15 @@ export function readHeaders({ records }: Reading): Headers {
       if (column >= 0 && !columns.has(id)) columns.set(id, column);
     }
   }
-  const header = headerRow(table, first, width);
+  const header = headerRow(rows, first, width);
   return { row: header ? cellsByColumn(header).map((cell) => textOf(cell).slice(0, HEADER_LENGTH)) : [], columns };
 }
 
 /** How many more cells the widest of the first records has than the widest row above them. */
 export function overhangOf({ records }: Reading): number {
   const first = records[0]?.elements[0];
-  const table = first?.tag === "tr" ? closest(first, ({ tag }) => tag === "table") : undefined;
-  const above = first && table ? rowsAbove(table, first) : [];
+  const rows = rowsBeside(first);
+  const above = first && rows ? rowsAbove(rows, first) : [];
   if (above.length === 0) return 0;
   const widths = records.slice(0, JUDGED_ROWS).map(({ elements: [row] }) => (row ? cellsByColumn(row).length : 0));
   return Math.max(...widths) - Math.max(...above.map((row) => cellsByColumn(row).length));
@@ -62,8 +62,8 @@ export function labelLikeness(a: string | undefined, b: string | undefined): num
   return (0.5 * shared) / Math.min(stemsA.size, stemsB.size) + (0.4 * shared) / Math.max(stemsA.size, stemsB.size);
 }
 
-function headerRow(table: Element, firstRecord: Element, width: number): Element | undefined {
-  const candidates = rowsAbove(table, firstRecord)
+function headerRow(rows: readonly Element[], firstRecord: Element, width: number): Element | undefined {
+  const candidates = rowsAbove(rows, firstRecord)
     .reverse()
     .filter((row) => {
       const titled = childElements(row).filter((cell) => textOf(cell) !== "").length;
@@ -72,17 +72,17 @@ function headerRow(table: Element, firstRecord: Element, width: number): Element
   const isMarked = (row: Element): boolean =>
     row.parent?.tag === "thead" || childElements(row).every(({ tag }) => tag === "th");
   const isWordy = (row: Element): boolean => !/\d{2}/.test(textOf(row));
-  return candidates.find(isMarked) ?? candidates.find((row) => row === rowsOf(table)[0] && isWordy(row));
+  return candidates.find(isMarked) ?? candidates.find((row) => row === rows[0] && isWordy(row));
 }
 
-function rowsOf(table: Element): Element[] {
-  return flatten(childElements(table).map(childElements));
+/** All the rows of a record's table. Undefined where the record is no row. */
+function rowsBeside(record: Element | undefined): Element[] | undefined {
+  const table = record?.tag === "tr" ? closest(record, ({ tag }) => tag === "table") : undefined;
+  return table && flatten(childElements(table).map(childElements));
 }
 
-function rowsAbove(table: Element, record: Element): Element[] {
-  return rowsOf(table)
-    .filter((row) => row.tag === "tr" && row.index < record.index)
-    .slice(-ROWS_ABOVE);
+function rowsAbove(rows: readonly Element[], record: Element): Element[] {
+  return rows.filter((row) => row.tag === "tr" && row.index < record.index).slice(-ROWS_ABOVE);
 }
 
 /** A row's cells, each as often as it spans columns. */

@@ -6,7 +6,7 @@ import type { PlacedPair } from "../../grid/pairs.ts";
 import { collect, flatten, sum } from "../../model/statistics.ts";
 import { itemsOf, spread } from "../../values/cells.ts";
 import type { Reading, RecordReading } from "../types.ts";
-import type { Areas } from "./areas.ts";
+import { type Areas, ownerOf } from "./areas.ts";
 import { isNotice } from "./messages.ts";
 
 const JUDGED_RECORDS = 40;
@@ -85,9 +85,7 @@ export function findStrays({ page, records }: Reading, areas: Areas): Stray[] {
 
   for (const row of rowsUnderSameHeaders(model, elements)) candidates.add(row);
 
-  const unread = [...candidates].filter(
-    ({ index, end }) => areas.owners[index] === 0 && !areas.owners.subarray(index, end).some(Boolean),
-  );
+  const unread = [...candidates].filter((element) => !ownerOf(areas, element));
   const strays = textsByElement(unread, areas.all, elements.length).filter(([element, texts]) => {
     const fits = texts.length * siblingsEach >= 0.6 * usualTexts && texts.length <= 2 * usualTexts;
     const isHeader = childElements(element).length > 0 && childElements(element).every(({ tag }) => tag === "th");
@@ -103,7 +101,7 @@ export function findNeighbours({ page, records }: Reading, areas: Areas): Stray[
   const parents = new Set(collect(records, ({ elements }) => elements[0]?.parent));
   const outer = parents.size > records.length / 2 ? collect(parents, ({ parent }) => parent) : [];
   const unread = flatten([...new Set([...parents, ...outer])].map(childElements)).filter(
-    ({ index, end }) => !areas.owners.subarray(index, end).some(Boolean),
+    (element) => !ownerOf(areas, element),
   );
   return textsByElement(unread, areas.all, page.document.elements.length).map(([element, texts]) => ({
     element,
