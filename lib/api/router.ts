@@ -8,6 +8,7 @@ import type { Operation } from "../service/operations/operation.ts";
 import { GivenSchema } from "../service/operations/schemas/records.ts";
 import type { Services } from "../service/ports.ts";
 import { Problem } from "./problems.ts";
+import { warnOfUnknown } from "./warnings.ts";
 
 interface ApiEnv {
   Variables: { services: Services };
@@ -19,6 +20,7 @@ export type Router = OpenAPIHono<ApiEnv>;
 export type Route = (router: Router) => void;
 
 type Address = `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`;
+type RequestParts = RouteConfig["request"] & { query: z.ZodObject };
 type Shape = Record<string, z.ZodType>;
 
 export interface Translation<Input, Output> {
@@ -60,21 +62,23 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
   const plain: Responses = {
     [status]: status === 204 ? { description: "Done" } : jsonAnswer("The result", operation.output),
   };
+  const request = requestOf(path, operation.input.shape, translation as Translation<Shape, unknown>);
   const config: RouteConfig = {
     method: method.toLowerCase() as RouteConfig["method"],
     path,
     operationId: operation.id,
     summary: operation.summary,
-    request: requestOf(path, operation.input.shape, translation as Translation<Shape, unknown>),
+    request,
     responses: { ...(translation.responses ?? plain), ...PROBLEMS },
   };
+  const parameters = Object.keys(request.query.shape);
   const handle = async (c: ApiContext): Promise<Response> => {
     const valid = (part: string): object | undefined => c.req.valid(part as never);
     const fromBody = typeof body === "string" ? { [body]: valid("json") } : valid("json");
     const input = { ...valid("query"), ...fromBody, ...(await read?.(c)), ...valid("param") };
     const output = await operation.run(c.var.services, input as z.output<Input>);
-    if (answer) return answer(output, c);
-    return status === 204 ? c.body(null, 204) : c.json(output as object, status);
+    const response = answer?.(output, c) ?? (status === 204 ? c.body(null, 204) : c.json(output as object, status));
+    return warnOfUnknown(Object.keys(c.req.query()), parameters, response);
   };
   return (router) => {
     // The body that `read` takes is described, but kept from the validator, which would refuse a page.
@@ -83,7 +87,7 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
   };
 }
 
-function requestOf(path: string, shape: Shape, translation: Translation<Shape, unknown>): RouteConfig["request"] {
+function requestOf(path: string, shape: Shape, translation: Translation<Shape, unknown>): RequestParts {
   const { body, bodyIsOptional, strictQuery, hidden = [] } = translation;
   const fields = Object.entries(shape).filter(([name]) => !hidden.includes(name));
   const inPath = fields.filter(([name]) => path.includes(`{${name}}`));
