@@ -5,7 +5,9 @@ import { headersForBytes } from "./request-bytes.ts";
 import type { Credentials, Signer, UnsignedRequest } from "./sign.ts";
 
 export interface ApiClientOptions {
-  /** By default, every request but those to this computer is signed. */
+  /** A team's server's. By default `TPGRID_TOKEN`, unless the address is API Gateway's or `sign` is set. */
+  token?: string;
+  /** By default, every request is signed but those to this computer and those with a token. */
   sign?: boolean;
   /** By default the one in the API's host name, else `AWS_REGION`. */
   region?: string;
@@ -30,15 +32,17 @@ export class ApiError extends TpgridError {
 }
 
 const RETRY = { times: 5, firstMs: 250 };
+const API_GATEWAY = /\.execute-api\.([\w-]+)\./;
 const TIMEOUT_MS = 60_000;
 const REDIRECT_STATUSES = new Set([302, 303, 307]);
 
-/** Talks to `serve` plainly, and to a deployed stack with the user's AWS signature. */
+/** Talks to `serve` plainly or with its token, and to a deployed stack with the user's AWS signature. */
 export class ApiClient {
   /** Without a closing slash. */
   readonly url: string;
   readonly #options: ApiClientOptions;
   readonly #signs: boolean;
+  readonly #token: string | undefined;
   #signer: Promise<Signer> | undefined;
 
   constructor(url: string, options: ApiClientOptions = {}) {
@@ -49,7 +53,9 @@ export class ApiClient {
     // People paste the address with the start of its routes.
     this.url = origin + pathname.replace(/(?:\/v1)?\/?$/, "");
     this.#options = options;
-    this.#signs = options.sign ?? !isLoopbackName(hostname);
+    const isStack = options.sign === true || API_GATEWAY.test(hostname);
+    this.#token = options.token ?? (isStack ? undefined : process.env.TPGRID_TOKEN?.trim() || undefined);
+    this.#signs = options.sign ?? (!isLoopbackName(hostname) && this.#token === undefined);
   }
 
   /** Resolves to the answer whatever its status. `path` starts with a slash and may have a query. */
@@ -64,7 +70,7 @@ export class ApiClient {
     const signed = this.#signs ? await (await this.#loadSigner(url))(url, { method, headers: sent, body }) : headers;
     const response = await this.#send(url, {
       method,
-      headers: signed,
+      headers: { ...(this.#token && { authorization: `Bearer ${this.#token}` }), ...signed },
       body: body as BodyInit,
       redirect: "manual",
       signal,
@@ -114,9 +120,11 @@ export class ApiClient {
 
   #loadSigner({ hostname }: URL): Promise<Signer> {
     const { AWS_REGION, AWS_DEFAULT_REGION } = process.env;
-    const region =
-      this.#options.region ?? /\.execute-api\.([\w-]+)\./.exec(hostname)?.[1] ?? AWS_REGION ?? AWS_DEFAULT_REGION;
-    if (!region) throw new TpgridError("no-region", `${hostname} does not show its AWS region: set AWS_REGION.`);
+    const region = this.#options.region ?? API_GATEWAY.exec(hostname)?.[1] ?? AWS_REGION ?? AWS_DEFAULT_REGION;
+    if (!region) {
+      const advice = "set AWS_REGION, or TPGRID_TOKEN if it is a team's server";
+      throw new TpgridError("no-region", `${hostname} does not show its AWS region: ${advice}.`);
+    }
     this.#signer ??= import("./sign.ts").then(({ awsSigner }) => awsSigner(region, this.#options.credentials));
     return this.#signer;
   }

@@ -11,12 +11,12 @@ export const DOWNLOAD_PATH = "/local/download";
 export class FolderObjects implements Objects {
   readonly #folder: string;
   readonly #scratch: string;
-  readonly #origin: () => string;
+  readonly #address: (path: string) => string;
 
-  constructor(folder: string, scratch: string, origin: () => string) {
+  constructor(folder: string, scratch: string, address: (path: string) => string) {
     this.#folder = folder;
     this.#scratch = scratch;
-    this.#origin = origin;
+    this.#address = address;
   }
 
   async put(key: string, body: Uint8Array | string): Promise<void> {
@@ -58,7 +58,7 @@ export class FolderObjects implements Objects {
 
   async downloadUrl(key: string, { filename, contentType, contentEncoding }: DownloadOptions): Promise<string> {
     const query = new URLSearchParams({ key, filename, contentType, ...(contentEncoding && { contentEncoding }) });
-    return `${this.#origin()}${DOWNLOAD_PATH}?${query}`;
+    return this.#address(`${DOWNLOAD_PATH}?${query}`);
   }
 
   #path(key: string): string {

@@ -12,6 +12,7 @@ export function environmentSecrets(allowed?: string[]): Secrets {
       const name = /^env:(.+)$/.exec(reference)?.[1];
       if (!name) throw badSecret(`${reference} needs AWS. On this computer, refer to env:NAME.`);
       if (isCloudCredential(reference)) throw badSecret(`${name} may be a cloud credential, which no site is sent.`);
+      if (/^TPGRID_TOKEN$/i.test(name)) throw badSecret("TPGRID_TOKEN is this server's own, and no site is sent it.");
       if (allowed && !allowed.some((pattern) => matches(pattern, name))) {
         throw badSecret(`The environment variable ${name} is not among those that serve's --secret allows.`);
       }

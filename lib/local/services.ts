@@ -25,8 +25,8 @@ export interface LocalOptions {
   log?: Log;
   /** The environment variables that headers may refer to; see `environmentSecrets`. */
   secrets?: string[];
-  /** Where the server listens, once it does. */
-  origin?: () => string;
+  /** The address at which the server takes an upload or gives a download, from its path and query. */
+  address?: (path: string) => string;
 }
 
 /** The ports on one data folder. No queue or schedule runs until it is started. */
@@ -40,7 +40,7 @@ export interface LocalServices {
 }
 
 export async function openLocalServices(path: string, options: LocalOptions = {}): Promise<LocalServices> {
-  const { log = SILENT_LOG, origin = () => "" } = options;
+  const { log = SILENT_LOG, address = (path) => path } = options;
   const folder = await openDataFolder(path);
   const queues = await openQueues(folder, log);
   const sender: Queues = {
@@ -49,13 +49,13 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
     },
   };
   const schedules = new LocalSchedules(folder.schedules, sender, log);
-  const uploads = new StagedUploads(folder, sender, origin);
+  const uploads = new StagedUploads(folder, sender, address);
   const threads = existsSync(THREAD_SCRIPT) ? new EngineThreads(THREAD_SCRIPT) : undefined;
   const services: Services = {
     table: new Table(folder.items),
     engine: threads ?? inlineEngine(),
     openFetcher,
-    objects: new FolderObjects(folder.objects, folder.scratch, origin),
+    objects: new FolderObjects(folder.objects, folder.scratch, address),
     inbox: uploads,
     queues: sender,
     schedules,

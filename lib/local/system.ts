@@ -14,12 +14,17 @@ import { loopbackGuard } from "./guard.ts";
 import { InboxWatcher } from "./inbox-watcher.ts";
 import { type Listening, listen } from "./listen.ts";
 import { type LocalOptions, type LocalServices, openLocalServices } from "./services.ts";
+import { TeamGate } from "./team-gate.ts";
 import { transferRoutes } from "./transfers.ts";
 
 export interface SystemOptions extends Partial<Pick<Config, "allowPrivate" | "proxy">>, Pick<LocalOptions, "secrets"> {
   data: string;
   /** Any free one when absent. */
   port?: number;
+  /** 127.0.0.1 when absent. */
+  host?: string;
+  /** Makes it a team's server, which answers only those who have this. */
+  token?: string;
   log?: Log;
 }
 
@@ -39,6 +44,8 @@ const IDLE_HORIZON_MS = 10_000;
 export async function startSystem({
   data,
   port = 0,
+  host,
+  token,
   log,
   allowPrivate = false,
   proxy,
@@ -46,14 +53,15 @@ export async function startSystem({
 }: SystemOptions): Promise<System> {
   if (proxy) checkProxy(proxy);
   let server: Listening | undefined;
+  const gate = token === undefined ? undefined : new TeamGate(token);
   const local = await openLocalServices(data, {
     log,
     secrets,
     config: { allowPrivate, proxy },
-    origin: () => server?.url ?? "",
+    address: (path) => gate?.presign(path) ?? `${server?.url}${path}`,
   });
   try {
-    server = await listen(createServer(local).fetch, port);
+    server = await listen(createServer(local, gate).fetch, port, host);
     return await run(local, server);
   } catch (error) {
     await server?.close();
@@ -86,14 +94,16 @@ async function run(local: LocalServices, server: Listening): Promise<System> {
   };
 }
 
-function createServer(local: LocalServices): Hono {
-  const api = createApi(local.services);
-  return new Hono()
-    .use(loopbackGuard)
-    .route("/", transferRoutes(local))
-    .use(consoleFiles())
+function createServer(local: LocalServices, gate: TeamGate | undefined): Hono {
+  const { services } = local;
+  const api = createApi(services);
+  const onError = (error: Error): Response => answerError(error, services.log);
+  const routes = transferRoutes(local)
     .all("*", (c) => api.fetch(c.req.raw))
-    .onError((error) => answerError(error, local.services.log));
+    .onError(onError);
+  const server =
+    gate?.guard(routes.fetch, services.table) ?? new Hono().use(loopbackGuard, consoleFiles()).route("/", routes);
+  return server.onError(onError);
 }
 
 function startWorkers({ services, queues, uploads }: LocalServices): void {

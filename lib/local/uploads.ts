@@ -10,12 +10,12 @@ export const UPLOAD_PATH = "/local/upload";
 export class StagedUploads implements Inbox {
   readonly #folder: DataFolder;
   readonly #queues: Queues;
-  readonly #origin: () => string;
+  readonly #address: (path: string) => string;
 
-  constructor(folder: DataFolder, queues: Queues, origin: () => string) {
+  constructor(folder: DataFolder, queues: Queues, address: (path: string) => string) {
     this.#folder = folder;
     this.#queues = queues;
-    this.#origin = origin;
+    this.#address = address;
   }
 
   /** Once this resolves, the upload survives a crash. */
@@ -40,7 +40,7 @@ export class StagedUploads implements Inbox {
   }
 
   async uploadTarget(key: string, metadata: Record<string, string>): Promise<UploadTarget> {
-    return { url: `${this.#origin()}${UPLOAD_PATH}?${new URLSearchParams({ key, ...metadata })}`, headers: {} };
+    return { url: this.#address(`${UPLOAD_PATH}?${new URLSearchParams({ key, ...metadata })}`), headers: {} };
   }
 
   #path({ version }: UploadRef, extension: string): string {

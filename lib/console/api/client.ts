@@ -9,6 +9,13 @@ class ApiProblem extends Error {
   }
 }
 
+let signIn = async (): Promise<boolean> => false;
+
+/** A request that a team's server refuses waits for `ask`, and is sent again if that gives true. */
+export function whenUnauthorized(ask: () => Promise<boolean>): void {
+  signIn = ask;
+}
+
 export const sitePath = (name: string): string => `/v1/sites/${encodeURIComponent(name)}`;
 
 /** Sends a Blob as a page, and anything else as JSON. @throws ApiProblem */
@@ -22,6 +29,7 @@ export async function request(method: string, path: string, body?: Blob | object
     throw new ApiProblem(0, "The server does not answer. Is tpgrid still running?");
   });
   if (response.ok) return response;
+  if (response.status === 401 && (await signIn())) return request(method, path, body);
   const problem: { detail?: string; message?: string } = await response.json().catch(() => ({}));
   throw new ApiProblem(
     response.status,

@@ -38,7 +38,7 @@ interface FieldProps {
   label: string;
   name: string;
   value?: string | number;
-  type?: "text" | "url" | "number" | "date" | "search";
+  type?: "text" | "url" | "number" | "date" | "search" | "password";
   hint?: string;
   placeholder?: string;
   required?: boolean;
