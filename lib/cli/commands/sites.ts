@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { ApiError } from "../../client/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { toJson } from "../../format/jsonl.ts";
@@ -9,6 +9,7 @@ import { UsageError } from "../errors.ts";
 import { replaceFile } from "../files.ts";
 import type { Io } from "../io.ts";
 import { SitesApi } from "../sites/api.ts";
+import { apiAddress, apiOption } from "../sites/api-option.ts";
 import { type ApplyOptions, applySites, sitesFile } from "../sites/apply.ts";
 import { athenaName, athenaTable } from "../sites/athena.ts";
 import { followRun } from "../sites/follow.ts";
@@ -16,7 +17,6 @@ import { type SettingOptions, settingNamed, settingsFrom, withSettingOptions } f
 import { runLine, siteReport, sitesTable } from "../sites/views.ts";
 import { safeLines } from "../views/words.ts";
 
-const LOCAL_API = "http://127.0.0.1:8470";
 const PREVIEW_RECORDS = 10;
 const RECENT_RUNS = 5;
 const BUCKET_PLACEHOLDER = "YOUR-DATA-BUCKET";
@@ -27,8 +27,6 @@ interface Context {
 }
 
 export function register(program: Command, io: Io): void {
-  const apiOption = (): Option =>
-    new Option("--api <url>", `a server's or a stack's address; by default TPGRID_API, else ${LOCAL_API}`);
   const sites = program
     .command("sites")
     .description("Manage the sites of a running server or a deployed stack.")
@@ -38,12 +36,8 @@ export function register(program: Command, io: Io): void {
   /** Commander calls an action with its arguments, then its options, then the command. */
   const action =
     <Args extends unknown[]>(act: (context: Context, ...args: Args) => Promise<void>) =>
-    (...args: unknown[]): Promise<void> => {
-      const { api = process.env.TPGRID_API || LOCAL_API } = (args.at(-1) as Command).optsWithGlobals<{
-        api?: string;
-      }>();
-      return act({ api: new SitesApi(api), io }, ...(args as Args));
-    };
+    (...args: unknown[]): Promise<void> =>
+      act({ api: new SitesApi(apiAddress(args.at(-1) as Command)), io }, ...(args as Args));
 
   withSettingOptions(
     command("add <name> [urls...]", "Add a site, run it once and show its first records.")

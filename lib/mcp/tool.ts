@@ -1,0 +1,36 @@
+import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import type { ApiClient } from "../client/index.ts";
+import type { ParsedPage } from "../engine/dom/index.ts";
+
+/** All that a tool may touch. Files are not among it: a page's text could talk an agent into reading one. */
+export interface Reach {
+  /** A server or a stack, which keeps the sites. */
+  api: ApiClient;
+  fetchPage(url: string, options: { render?: boolean }): Promise<ParsedPage>;
+}
+
+export interface Tool<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  annotations: ToolAnnotations;
+  input: Input;
+  /** One field of the result may be a `Paged`. */
+  run(reach: Reach, input: z.output<Input>, signal: AbortSignal): Promise<object>;
+}
+
+export const READS: ToolAnnotations = { readOnlyHint: true };
+export const ADDS: ToolAnnotations = { readOnlyHint: false, destructiveHint: false };
+export const CHANGES: ToolAnnotations = { readOnlyHint: false, destructiveHint: true };
+
+/** Defines a tool. Its input refuses fields that it does not know. */
+export function tool<Shape extends z.ZodRawShape>(
+  definition: Omit<Tool<z.ZodObject<Shape, z.core.$strict>>, "input"> & { input: Shape },
+): Tool {
+  return { ...definition, input: z.strictObject(definition.input) } as Tool;
+}
+
+export function sitePath(site: string, rest = "", query: Record<string, unknown> = {}): string {
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return `/v1/sites/${encodeURIComponent(site)}${rest}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+}
