@@ -4,7 +4,7 @@ import type { ParsedPage } from "../engine/dom/index.ts";
 import { repair, verify, verifyAndExtract } from "../engine/drift/index.ts";
 import { findNextLink } from "../engine/pagination/index.ts";
 import { editWrapper, extract, learn, type Wrapper, type WrapperEdits } from "../engine/records/index.ts";
-import { inspect, styleSheetLinks } from "./inspect/inspect.ts";
+import { inspect, sourceOf, styleSheetLinks } from "./inspect/inspect.ts";
 import { fits, learnSuccessor, verifyPage } from "./layout/tasks.ts";
 import { gzippedXtm, hasList, saysNotFound } from "./pages/tasks.ts";
 
@@ -24,6 +24,7 @@ export const TASKS = {
   pageLinks,
   repair,
   saysNotFound,
+  sourceOf,
   styleSheetLinks,
   verify,
   verifyAndExtractWithOptions: verifyAndExtract,

@@ -37,7 +37,7 @@ it("answers every operation with exactly what its output schema describes", asyn
   const { wrapper } = await ask("extractRecords", { html: listPage(), typed: true });
   await ask("extractRecords", { html: tablePage(), wrapper });
   await ask("analyzePage", { html: articlePage() });
-  await ask("inspectPage", { html: listPage(), grid: true });
+  await ask("inspectPage", { ...(await ask("getSource", { html: listPage() })).page, grid: true });
 
   const fed = { site: "fed" };
   await ask("createUpload", fed);

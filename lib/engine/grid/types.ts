@@ -36,7 +36,9 @@ export interface Block {
   /** Each record's first and last pair. */
   records: { first: number; last: number }[];
   fields: BlockField[];
-  /** `record` counts from 0. */
+  /** Links and pictures, which are in no pair: for each record the `Element.index` of one, or null for a hole. */
+  addresses: { column: string; elements: (number | null)[] }[];
+  /** Of the text fields. `record` counts from 0. */
   holes: { record: number; column: string }[];
 }
 

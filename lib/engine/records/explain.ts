@@ -49,6 +49,9 @@ function blockOf(collection: Collection, page: ParsedPage, pairs: PlacedPair[], 
       const items = records.map((record) => itemOf(record, id));
       return { column: name, tagSets: [...new Set(items.flatMap((item) => trail[item ?? -1] ?? []))], items };
     });
+  const addresses = wrapper.fields
+    .filter(({ source }) => source !== "text")
+    .map(({ id, name }) => ({ column: name, elements: records.map(({ cells }) => cells[id]?.element?.index ?? null) }));
   const holes = records.flatMap((_, record) =>
     fields.filter(({ items }) => items[record] === null).map(({ column }) => ({ record, column })),
   );
@@ -60,6 +63,7 @@ function blockOf(collection: Collection, page: ParsedPage, pairs: PlacedPair[], 
     signals,
     records: records.flatMap(({ span }) => rangeOf(span) ?? []),
     fields,
+    addresses,
     holes,
   };
 }

@@ -24,5 +24,7 @@ export { readSchema, readWrapper } from "../schema/validate.ts";
 export { explainGrid } from "./explain.ts";
 export { extract, locate } from "./extract.ts";
 export { findCollections, learn, learnAndExtract } from "./learn.ts";
+export { learnListAt } from "./list-at.ts";
 export { editWrapper } from "./rules/edit.ts";
+export { addColumnAt } from "./rules/point.ts";
 export { toSelectors } from "./selectors.ts";

@@ -9,6 +9,9 @@ import {
   serialize,
 } from "../../engine/dom/index.ts";
 
+/** The text of linked style sheets, by the index of their `<link>`. */
+export type StyleSheets = Record<string, string>;
+
 /** Each element of the copy carries its `Element.index` in this attribute. */
 const INDEX_ATTRIBUTE = "data-tpgrid";
 
@@ -28,13 +31,13 @@ const PLACEHOLDER = `data:image/svg+xml,${encodeURIComponent(
 
 /**
  * A page as something only to look at: no script, no request and no link that leads anywhere. Its viewer must still
- * sandbox it. `styles` has the text of any linked style sheets, by the index of their `<link>`.
+ * sandbox it.
  */
-export function inertCopy(document: Document, styles: ReadonlyMap<number, string> = new Map()): string {
+export function inertCopy(document: Document, styles: StyleSheets = {}): string {
   return serialize(document, (node) => {
     if (node.kind === "comment") return null;
     if (node.kind !== "element" || node.index < 0) return node;
-    const sheet = styles.get(node.index);
+    const sheet = styles[node.index];
     if (sheet !== undefined) return styleElement(node, sheet);
     if (node.tag === "style") return styleElement(node, ownText(node));
     if (DROPPED_TAGS.has(node.tag)) return null;

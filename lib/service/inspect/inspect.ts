@@ -3,25 +3,33 @@ import { attribute, type ParsedPage, resolveLink } from "../../engine/dom/index.
 import { NoCollectionError } from "../../engine/errors.ts";
 import type { GridExplanation } from "../../engine/grid/index.ts";
 import {
+  addColumnAt,
   type Collection,
   displayOrder,
   type Extraction,
+  editWrapper,
   explainGrid,
   extract,
   findCollections,
   type LearnOptions,
   learn,
+  learnListAt,
   locate,
   type RecordLocation,
+  type TypedRow,
   type Wrapper,
+  type WrapperEdits,
 } from "../../engine/records/index.ts";
-import { inertCopy } from "./inert-copy.ts";
+import { inertCopy, type StyleSheets } from "./inert-copy.ts";
 
 export interface CollectionSummary
   extends Pick<Collection, "rank" | "confidence" | "confident" | "path" | "count" | "columns"> {
   /** Its records' elements, so that it can be picked by pointing. */
   elements: number[];
 }
+
+/** What a click came to: a column, or another list, which `within` chooses again. */
+type Pointed = { column: string; isNew: boolean } | { within: string };
 
 /** A page, its records, and where on the page each of them is. Elements are given by their index. */
 export interface Inspection extends Extraction {
@@ -31,42 +39,81 @@ export interface Inspection extends Extraction {
   /** The columns as a person is shown them. */
   displayOrder: string[];
   locations: RecordLocation[];
+  typed?: TypedRow[];
+  /** How many records the wrapper's condition leaves out. */
+  leftOut?: number;
   wrapper?: Wrapper;
+  pointed?: Pointed;
   /** The rank of the collection shown. */
   chosen?: number;
   collections: CollectionSummary[];
   /** Why no collection was chosen. */
   notice?: string;
+  needsBrowser?: boolean;
   grid?: GridExplanation;
 }
 
 export interface InspectOptions extends LearnOptions {
   /** Applies this one, in place of learning. */
   wrapper?: Wrapper;
+  /** Made to the wrapper, one after the other. */
+  edits?: WrapperEdits[];
+  /** An element that was clicked, after those edits. */
+  point?: number;
   grid?: boolean;
-  /** The text of linked style sheets, by the index of their `<link>`. */
-  styles?: Map<number, string>;
+  typed?: boolean;
+  /** Leaves out the copy and the collections, for a caller who has them. */
+  brief?: boolean;
+  styles?: StyleSheets;
 }
 
-/** As many as a site's `collection` setting can name, so that any list can be clicked. */
+type Choice = Pick<Inspection, "wrapper" | "pointed" | "notice" | "needsBrowser">;
+
+/** As many as a site's `collection` setting can name. */
 const LISTED_COLLECTIONS = 100;
 const PAIR_TEXT_LENGTH = 80;
 
-export function inspect(page: ParsedPage, { wrapper: given, grid, styles, ...choice }: InspectOptions): Inspection {
-  const { wrapper, notice } = given ? { wrapper: given, notice: undefined } : tryToLearn(page, choice);
-  const collections = given ? [] : findCollections(page, { ...choice, limit: LISTED_COLLECTIONS });
+export function inspect(page: ParsedPage, options: InspectOptions): Inspection {
+  const { wrapper: given, edits = [], point, grid, typed, brief, styles, ...hints } = options;
+  const start = given ? { wrapper: given } : tryToLearn(page, hints);
+  const edited = start.wrapper && edits.reduce((wrapper, edit) => editWrapper(wrapper, edit, page), start.wrapper);
+  const choice = point === undefined ? { ...start, wrapper: edited } : follow(page, point, edited, hints);
+  const { wrapper } = choice;
+  const collections =
+    given || (brief && !hints.schema) ? [] : findCollections(page, { ...hints, limit: LISTED_COLLECTIONS });
   return {
     url: page.url,
-    html: inertCopy(page.document, styles),
-    ...(wrapper ? extract(wrapper, page) : { columns: [], records: [] }),
-    displayOrder: wrapper ? displayOrder(wrapper) : [],
-    locations: wrapper ? locate(wrapper, page) : [],
-    wrapper,
-    chosen: wrapper && !given ? (choice.collection ?? rankOf(wrapper, collections)) : undefined,
-    collections: collections.map((collection) => summarize(collection, page)),
-    notice,
-    grid: grid ? shortened(explainGrid(page, choice)) : undefined,
+    html: brief ? "" : inertCopy(page.document, styles),
+    ...(wrapper ? tableOf(wrapper, page, typed) : { columns: [], records: [], displayOrder: [], locations: [] }),
+    ...choice,
+    chosen: wrapper && !given ? (hints.collection ?? rankOf(wrapper, collections)) : undefined,
+    collections: brief ? [] : collections.map((collection) => summarize(collection, page)),
+    grid: grid ? shortened(explainGrid(page, hints)) : undefined,
   };
+}
+
+/** A click in a record is on a column, and one elsewhere on another list. */
+function follow(page: ParsedPage, element: number, present: Wrapper | undefined, hints: LearnOptions): Choice {
+  const { wrapper, ...pointed } = (present && addColumnAt(present, page, element)) ?? learnListAt(page, element, hints);
+  return { wrapper, pointed };
+}
+
+function tableOf(wrapper: Wrapper, page: ParsedPage, typed = false) {
+  const { where, ...unconditional } = wrapper;
+  const extraction = extract(wrapper, page);
+  const parsed = typed ? extract(wrapper, page, { typed }) : undefined;
+  return {
+    ...extraction,
+    ...(parsed && { typed: parsed.records, warnings: parsed.warnings }),
+    ...(where && { leftOut: extract(unconditional, page).records.length - extraction.records.length }),
+    displayOrder: displayOrder(wrapper),
+    locations: locate(wrapper, page),
+  };
+}
+
+/** The page as text, which gives the same tree as its bytes. */
+export function sourceOf({ source }: ParsedPage): string {
+  return source;
 }
 
 export function styleSheetLinks(page: ParsedPage): { index: number; url: string }[] {
@@ -75,12 +122,12 @@ export function styleSheetLinks(page: ParsedPage): { index: number; url: string 
     .map((link) => ({ index: link.index, url: resolveLink(page, attribute(link, "href") ?? "") }));
 }
 
-function tryToLearn(page: ParsedPage, choice: LearnOptions): { wrapper?: Wrapper; notice?: string } {
+function tryToLearn(page: ParsedPage, hints: LearnOptions): Choice {
   try {
-    return { wrapper: learn(page, choice) };
+    return { wrapper: learn(page, hints) };
   } catch (error) {
-    if (error instanceof NoCollectionError) return { notice: error.message };
-    throw error;
+    if (!(error instanceof NoCollectionError)) throw error;
+    return { notice: error.message, needsBrowser: error.code === "needs-javascript" };
   }
 }
 

@@ -1,15 +1,18 @@
 // A page in, a result out. Nothing is stored.
 import * as z from "zod";
+import type { Wrapper } from "../../engine/records/index.ts";
 import { InvalidFieldError } from "../errors.ts";
-import { fetchStyledPage } from "../inspect/fetch-page.ts";
+import { type FetchOptions, fetchStyledPage, type StyledPage } from "../inspect/fetch-page.ts";
 import { loadSite, loadVersion } from "../layout/versions.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
+import type { Services } from "../ports.ts";
 import { WrapperShape } from "../shapes.ts";
 import { operation } from "./operation.ts";
 import { Analysis, Category } from "./schemas/analysis.ts";
 import { Bytes, HttpUrl, Id, Instant, Ordinal, Texts } from "./schemas/common.ts";
 import { Verdict } from "./schemas/drift.ts";
-import { Inspection } from "./schemas/inspection.ts";
+import { EDITS } from "./schemas/edits.ts";
+import { Inspection, StyleSheets } from "./schemas/inspection.ts";
 import { EXTRACTION_NOTES, GivenSchema, GivenWrapper, TypedRow } from "./schemas/records.ts";
 
 const PAGE = {
@@ -66,31 +69,83 @@ export const analyzePage = operation({
     engine.run("analyze", await engine.open(page), { categoryWords }),
 });
 
+/** A page is given, or kept, or is fetched from its `url`. */
+const ANY_PAGE = {
+  ...PAGE,
+  html: PAGE.html.optional(),
+  snapshot: Id.optional().describe("A kept page, in place of a given one"),
+};
+
+async function openAny(
+  services: Services,
+  { snapshot, html, ...facts }: z.output<z.ZodObject<typeof ANY_PAGE>>,
+  fetching?: FetchOptions,
+): Promise<StyledPage> {
+  if (snapshot) return { page: await openPage(services, await loadSnapshot(services, snapshot)) };
+  if (html === undefined && facts.url) return fetchStyledPage(services, facts.url, fetching);
+  return { page: await services.engine.open({ html: html ?? "", ...facts }) };
+}
+
+export const getSource = operation({
+  id: "getSource",
+  summary: "A page as text, to be inspected again and again. With no page, `url` is fetched. Nothing is stored",
+  input: { ...ANY_PAGE, bare: z.boolean().optional().describe("Fetches no style sheets") },
+  output: z.object({
+    page: z.object({ html: z.string(), url: PAGE.url, fetchedAt: PAGE.fetchedAt, headers: PAGE.headers }),
+    styles: StyleSheets.optional(),
+    warnings: Texts.optional(),
+  }),
+  async run(services, { bare, ...wanted }) {
+    const { page, styles } = await openAny(services, wanted, { bare });
+    const { url, fetchedAt, warnings, opened } = page;
+    const type = opened.headers?.["content-type"];
+    const html = await services.engine.run("sourceOf", page);
+    // The answer must pass as input, and a page may state any address for itself.
+    const facts = {
+      url: PAGE.url.safeParse(url).data,
+      fetchedAt,
+      headers: type ? { "content-type": type } : undefined,
+    };
+    return { page: { html, ...facts }, styles, warnings: warnings && [...warnings] };
+  },
+});
+
 export const inspectPage = operation({
   id: "inspectPage",
   summary: "A page's records and where they are on it. With no page, `url` is fetched. Nothing is stored",
   input: {
-    ...PAGE,
+    ...ANY_PAGE,
     ...HINTS,
-    html: PAGE.html.optional(),
-    snapshot: Id.optional().describe("A kept page, in place of a given one"),
     version: Ordinal.optional().describe("Applies this wrapper version of the snapshot's site"),
+    wrapper: GivenWrapper.optional().describe("Applies this wrapper"),
+    edits: z.array(z.strictObject(EDITS)).max(100).optional().describe("Made to the wrapper, one after the other"),
+    point: z
+      .int()
+      .min(0)
+      .optional()
+      .describe("An element's index. In a record its value becomes a column, and elsewhere its list is taken"),
     grid: z.boolean().optional().describe("Adds the tpGrid, with its trail, block and holes"),
+    typed: z.boolean().optional().describe("Adds the records with their numbers, money and dates parsed"),
+    brief: z.boolean().optional().describe("Leaves `html` and `collections` empty"),
+    styles: StyleSheets.optional(),
   },
   output: Inspection,
-  async run(services, { snapshot: id, version, schema, collection, want, within, grid, html, ...facts }) {
-    const options = { schema, collection, want, within, grid };
-    if (id) {
-      const snapshot = await loadSnapshot(services, id);
-      const stored = version && (await loadVersion(services, await loadSite(services, snapshot.site), version));
-      const page = await openPage(services, snapshot);
-      return services.engine.run("inspect", page, { ...options, wrapper: stored ? stored.wrapper : undefined });
-    }
-    if (version) throw new InvalidFieldError("version", "needs a snapshot");
-    if (html === undefined && facts.url) {
-      const { page, styles } = await fetchStyledPage(services, facts.url);
-      return services.engine.run("inspect", page, { ...options, styles });
-    }
-    return services.engine.run("inspect", await services.engine.open({ html: html ?? "", ...facts }), options);
+  async run(services, { snapshot, version, html, url, fetchedAt, headers, encoding, ...options }) {
+    const wrapper = version ? await wrapperOfPage(services, snapshot, version) : options.wrapper;
+    const { page, styles = options.styles } = await openAny(services, {
+      snapshot,
+      html,
+      url,
+      fetchedAt,
+      headers,
+      encoding,
+    });
+    return services.engine.run("inspect", page, { ...options, wrapper, styles });
   },
 });
+
+async function wrapperOfPage(services: Services, snapshot: string | undefined, version: number): Promise<Wrapper> {
+  if (!snapshot) throw new InvalidFieldError("version", "needs a snapshot");
+  const { site } = await loadSnapshot(services, snapshot);
+  return (await loadVersion(services, await loadSite(services, site), version)).wrapper;
+}

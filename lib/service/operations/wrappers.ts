@@ -6,10 +6,11 @@ import { editColumns as edit } from "../layout/edit.ts";
 import { relearnSite } from "../layout/learn.ts";
 import * as manage from "../layout/manage.ts";
 import { type LoadedVersion, loadSite, loadVersion, openVersion } from "../layout/versions.ts";
-import { ColumnRuleShape, WrapperShape } from "../shapes.ts";
+import { WrapperShape } from "../shapes.ts";
 import { operation } from "./operation.ts";
 import { Cursor, Ordinal, paging, SiteName, Texts } from "./schemas/common.ts";
 import { ManualMappings, RepairReport } from "./schemas/drift.ts";
+import { EDITS } from "./schemas/edits.ts";
 import { GivenWrapper } from "./schemas/records.ts";
 
 const Version = z
@@ -86,19 +87,7 @@ export const replaceWrapper = operation({
 export const editColumns = operation({
   id: "editColumns",
   summary: "Change a site's columns and rules, in one version",
-  input: {
-    site: SiteName,
-    rename: z.record(z.string(), z.string()).optional().describe("From old name to new"),
-    drop: Texts.optional(),
-    order: Texts.optional().describe("These come first; the rest keep their order"),
-    add: z
-      .array(ColumnRuleShape)
-      .optional()
-      .describe("New columns. A rule that has the name of a column changes that column"),
-    split: z.record(z.string(), Texts).optional().describe("From a column to the names of its parts"),
-    key: Texts.optional().describe("The columns that identify a record. An empty list takes the key away"),
-    where: z.string().optional().describe("Keeps the rows that meet this condition. An empty text takes it away"),
-  },
+  input: { site: SiteName, ...EDITS },
   output: NowInUse,
   run: async (services, { site, ...edits }) => nowInUse(await edit(services, site, edits)),
 });

@@ -102,7 +102,7 @@ function textsOf(id: string, records: readonly RecordReading[]): (string | undef
 }
 
 /** By the class that tells it from the rest of its record and that most records have, else by its place. */
-function selectorOf(element: Element, record: RecordReading, { page, records }: Reading): string {
+export function selectorOf(element: Element, record: RecordReading, { page, records }: Reading): string {
   if (element === record.elements[0]) return ":scope";
   const firstWith = (name: string, { elements }: RecordReading): Element | undefined =>
     elementsIn(elements, page).find((other) => classesOf(other).includes(name));
