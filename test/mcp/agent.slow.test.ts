@@ -94,7 +94,7 @@ it("describes its tools, and names what is wrong with a call", async () => {
   await expect(call("extract_records", {})).rejects.toThrow("url: is needed");
   await expect(call("extract_records", { url: "file:///etc/hosts" })).rejects.toThrow("http or https");
   await expect(call("extract_records", { html: listPage(), shema: "job" })).rejects.toThrow("shema");
-  await expect(call("extract_records", { html: listPage(), schema: "boat" })).rejects.toThrow("boat");
+  await expect(call("extract_records", { html: listPage(), schema: "boat" })).rejects.toThrow("one of product, job");
 });
 
 it("keeps to public addresses unless it was started otherwise", async () => {
