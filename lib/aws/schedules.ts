@@ -8,7 +8,7 @@ import {
 } from "@aws-sdk/client-scheduler";
 import type { ScheduledJob } from "../service/messages.ts";
 import type { Schedule, Schedules } from "../service/ports.ts";
-import { nextDue, rateMs } from "../service/sites/schedule-expression.ts";
+import { nextDue, rateMs, schedulerExpression } from "../service/sites/schedule-expression.ts";
 import { stableId } from "../store/keys.ts";
 import { CLIENT_OPTIONS, isAwsError, lazy, unless } from "./clients.ts";
 import { required, VARIABLE } from "./environment.ts";
@@ -69,7 +69,7 @@ function scheduleInput(schedule: Schedule): CreateScheduleCommandInput {
   return {
     Name: scheduleName(site, purpose),
     GroupName: required(VARIABLE.scheduleGroup),
-    ScheduleExpression: expression,
+    ScheduleExpression: schedulerExpression(expression),
     StartDate: startOf(schedule, new Date()),
     ScheduleExpressionTimezone: timeZone ?? "UTC",
     FlexibleTimeWindow: jitterMinutes ? { Mode: "FLEXIBLE", MaximumWindowInMinutes: jitterMinutes } : { Mode: "OFF" },

@@ -20,6 +20,7 @@ import { isLeased, isSilent } from "../jobs/lease.ts";
 import { loadSite } from "../layout/versions.ts";
 import type { ScheduledJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { isSpareFiring } from "../sites/schedule-expression.ts";
 import { startUrls } from "../sites/start-urls.ts";
 import { CrawlFrontier } from "./frontier.ts";
 
@@ -38,6 +39,8 @@ export async function startCrawl(services: Services, name: string, settings: Cra
 export async function startScheduledCrawl(services: Services, { site: name, dueAt }: ScheduledJob): Promise<void> {
   const site = await getSite(services.table, name);
   if (!site || site.removed || site.settings.paused || !startOf(site)) return;
+  const { crawl, timeZone } = site.settings;
+  if (crawl?.schedule && isSpareFiring(crawl.schedule, timeZone, dueAt)) return;
   const [latest] = (await listCrawls(services.table, name, { limit: 1 })).items;
   const id = crawlId(new Date(dueAt), name);
   await wake(services, latest && isOpen(latest) ? latest : await openCrawl(services, site, planCrawl(site, {}), id));

@@ -4,6 +4,7 @@ import { drive } from "../jobs/drive.ts";
 import type { Delivery, RunJob, ScheduledJob, Worker } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { purgeSite } from "../purge.ts";
+import { isSpareFiring } from "../sites/schedule-expression.ts";
 import { type RunQueue, runJob } from "./job.ts";
 import { releaseHeld } from "./line.ts";
 import { changeRunOf, joinLine, wake } from "./start.ts";
@@ -20,10 +21,11 @@ export const extractWorker: Worker<"extract"> = (services, job, delivery) =>
   job.kind === "purge" ? purgeSite(services, job, delivery) : advance(services, job, "extract", delivery);
 
 async function startScheduled(services: Services, job: ScheduledJob, delivery: Delivery): Promise<void> {
-  const { schedule, paused } = (await getSite(services.table, job.site))?.settings ?? {};
+  const { schedule, timeZone, paused } = (await getSite(services.table, job.site))?.settings ?? {};
   // The message may have been on its way when the schedule was taken away.
   if (!schedule || paused) return services.log.info("Skipped a run that is no longer scheduled", { site: job.site });
   const dueAt = new Date(Date.parse(job.dueAt) || services.now()).toISOString();
+  if (isSpareFiring(schedule, timeZone, dueAt)) return;
   const { site } = await joinLine(services, job.site, { trigger: "schedule", dueAt });
   const [turn] = site?.runs.line ?? [];
   return turn?.dueAt === dueAt

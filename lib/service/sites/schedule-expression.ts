@@ -1,34 +1,15 @@
 import { Cron } from "croner";
-import { TpgridError } from "../../engine/errors.ts";
+import { BadScheduleError, DAY, HOUR, MINUTE, MONTH, numberOf, valuesOf, WEEKDAY, YEAR } from "./cron-fields.ts";
+import { inSchedulerDialect } from "./schedule-dialects.ts";
 
 /** When a schedule falls due. */
 export interface Timing {
   expression: string;
-  /** For `cron(...)`; UTC when absent. */
+  /** For cron; UTC when absent. */
   timeZone?: string;
-  /** For `rate(...)`, which first falls due one interval after this time. */
+  /** For a rate, which first falls due one interval after this time. */
   since: string;
 }
-
-interface Field {
-  name: string;
-  min: number;
-  max: number;
-  /** The names of the values from `min` on. */
-  names?: string[];
-}
-
-const MINUTE: Field = { name: "minute", min: 0, max: 59 };
-const HOUR: Field = { name: "hour", min: 0, max: 23 };
-const DAY: Field = { name: "day of the month", min: 1, max: 31 };
-const MONTH: Field = {
-  name: "month",
-  min: 1,
-  max: 12,
-  names: "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" "),
-};
-const WEEKDAY: Field = { name: "day of the week", min: 1, max: 7, names: "SUN MON TUE WED THU FRI SAT".split(" ") };
-const YEAR: Field = { name: "year", min: 1970, max: 2199 };
 
 const UNIT_MS = { minute: 60_000, hour: 3_600_000, day: 86_400_000 };
 const MAX_RATE_MS = 3660 * UNIT_MS.day;
@@ -37,18 +18,13 @@ const MAX_RATE_MS = 3660 * UNIT_MS.day;
 const parsed = new Map<string, Cron>();
 const MAX_PARSED = 500;
 
-/** The message reads on from the field's name. */
-class BadScheduleError extends TpgridError {
-  constructor(message: string) {
-    super("bad-schedule", message);
-    this.name = "BadScheduleError";
-  }
-}
-
 /** The first due time later than `after`; undefined for a schedule that has ended. */
 export function nextDue({ expression, timeZone = "UTC", since }: Timing, after: Date): Date | undefined {
   const interval = rateMs(expression);
-  if (interval === undefined) return firstRunAfter(cronOf(expression, timeZone), after);
+  if (interval === undefined) {
+    const times = inSchedulerDialect(expression).flatMap((each) => firstRunAfter(cronOf(each, timeZone), after) ?? []);
+    return times.sort((a, b) => a.getTime() - b.getTime())[0];
+  }
   const start = Date.parse(since);
   // A start that lies far ahead was noted by a wrong clock, so the rate counts back from it too.
   const isAhead = start - after.getTime() > UNIT_MS.minute;
@@ -56,7 +32,23 @@ export function nextDue({ expression, timeZone = "UTC", since }: Timing, after: 
   return new Date(start + (elapsed + 1) * interval);
 }
 
-/** Why EventBridge Scheduler would refuse an expression, or never act on it, if so. */
+/**
+ * What EventBridge Scheduler is given. It cannot say "on the 1st and on Mondays", so such a schedule fires every day,
+ * and `isSpareFiring` tells the days to let pass.
+ */
+export function schedulerExpression(expression: string): string {
+  const [first, second] = inSchedulerDialect(expression);
+  return second ? first.split(" ").with(2, "*").join(" ") : first;
+}
+
+export function isSpareFiring(expression: string, timeZone: string | undefined, dueAt: string): boolean {
+  if (inSchedulerDialect(expression).length === 1) return false;
+  const time = Date.parse(dueAt);
+  const due = nextDue({ expression, timeZone, since: dueAt }, new Date(time - UNIT_MS.minute));
+  return !due || due.getTime() > time;
+}
+
+/** Why an expression is no schedule, or one that never falls due, if so. */
 export function scheduleProblem(expression: string): string | undefined {
   try {
     const epoch = new Date(-1000);
@@ -77,8 +69,9 @@ export function isTimeZone(name: string): boolean {
   }
 }
 
-/** The interval of a `rate(...)`; undefined for any other expression. */
-export function rateMs(expression: string): number | undefined {
+/** The interval of a rate; undefined for cron. */
+export function rateMs(given: string): number | undefined {
+  const [expression] = inSchedulerDialect(given);
   if (!expression.startsWith("rate(")) return undefined;
   const [, count, unit] = /^rate\(([1-9]\d{0,6}) (minute|hour|day)s?\)$/.exec(expression) ?? [];
   const interval = Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
@@ -108,10 +101,10 @@ function firstRunAfter(cron: Cron, after: Date): Date | undefined {
 /** Checks Scheduler's dialect, and spells it out in lists so that nothing depends on how croner reads ranges. */
 function cronerPattern(expression: string): string {
   const fields = /^cron\((.*)\)$/.exec(expression)?.[1]?.toUpperCase().split(" ");
-  if (!fields)
-    throw new BadScheduleError("must be rate(...) or cron(...), as in rate(6 hours) or cron(0 8 ? * MON-FRI *)");
-  if (fields.length !== 6) {
-    throw new BadScheduleError("must have six fields: minute hour day month weekday year, as in cron(0 8 * * ? *)");
+  if (fields?.length !== 6) {
+    throw new BadScheduleError(
+      "must have six fields in cron(...), as in cron(0 8 * * ? *). Five fields stand alone, as in 0 8 * * *",
+    );
   }
   const [minute = "", hour = "", day = "", month = "", weekday = "", year = ""] = fields;
   if ((day === "?") === (weekday === "?")) {
@@ -137,29 +130,4 @@ function weekdayPattern(text: string): string {
   return valuesOf(text === "L" ? "SAT" : text, WEEKDAY)
     .map((value) => value - 1)
     .join();
-}
-
-/** A range may wrap around, as FRI-MON does. */
-function valuesOf(text: string, field: Field): number[] {
-  const size = field.max - field.min + 1;
-  const values = text.split(",").flatMap((part) => {
-    const [, first, last, step] = /^(?:\*|(\w+)(?:-(\w+))?)(?:\/(\d+))?$/.exec(part) ?? refuse(part, field);
-    const from = first ? numberOf(first, field) : field.min;
-    const to = last ? numberOf(last, field) : first && !step ? from : field.max;
-    const stride = Number(step ?? 1);
-    if (stride < 1 || stride > field.max || (field === YEAR && to < from)) refuse(part, field);
-    const length = Math.floor(((to - from + size) % size) / stride) + 1;
-    return Array.from({ length }, (_, index) => field.min + ((from - field.min + index * stride) % size));
-  });
-  return [...new Set(values)];
-}
-
-function numberOf(text: string, field: Field): number {
-  const value = /^\d+$/.test(text) ? Number(text) : field.min + (field.names?.indexOf(text) ?? -1);
-  return value >= field.min && value <= field.max ? value : refuse(text, field);
-}
-
-function refuse(text: string, { name, min, max, names }: Field): never {
-  const named = names ? ` or ${names[0]} to ${names.at(-1)}` : "";
-  throw new BadScheduleError(`has "${text}" for the ${name}, which takes ${min} to ${max}${named}`);
 }

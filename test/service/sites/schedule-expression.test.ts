@@ -1,6 +1,13 @@
+import { Cron } from "croner";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { isTimeZone, nextDue, scheduleProblem } from "../../../lib/service/sites/schedule-expression.ts";
+import {
+  isSpareFiring,
+  isTimeZone,
+  nextDue,
+  scheduleProblem,
+  schedulerExpression,
+} from "../../../lib/service/sites/schedule-expression.ts";
 
 /** A Wednesday. */
 const NOW = "2026-03-04T10:07:30.000Z";
@@ -46,10 +53,56 @@ describe("the next due time", () => {
   });
 });
 
+describe("the other dialects", () => {
+  it.each([
+    ["every 6 hours", "rate(6 hours)", "2026-03-04T16:07"],
+    ["Every  hour", "rate(1 hour)", "2026-03-04T11:07"],
+    ["every 15min", "rate(15 minutes)", "2026-03-04T10:22"],
+    ["every 2 weeks", "rate(14 days)", "2026-03-18T10:07"],
+    ["0 8 * * *", "cron(0 8 * * ? *)", "2026-03-05T08:00"],
+    ["*/20\t9-17 * * 1-5", "cron(0,20,40 9-17 ? * 2-6 *)", "2026-03-04T10:20"],
+    ["0 8 * * 1", "cron(0 8 ? * 2 *)", "2026-03-09T08:00"],
+    ["0 8 * * 0", "cron(0 8 ? * 1 *)", "2026-03-08T08:00"],
+    ["0 8 * * 6-7", "cron(0 8 ? * 1,7 *)", "2026-03-07T08:00"],
+    ["0 8 * jun sat-sun", "cron(0 8 ? 6 1,7 *)", "2026-06-06T08:00"],
+    ["0 8 5 * 1", "cron(0 8 * * ? *)", "2026-03-05T08:00"],
+    ["0 8 20 * 1", "cron(0 8 * * ? *)", "2026-03-09T08:00"],
+    ["@monthly", "cron(0 0 1 * ? *)", "2026-04-01T00:00"],
+  ])("give Scheduler %s as %s", (expression, translated, due) => {
+    expect([schedulerExpression(expression), next(expression)]).toEqual([translated, due]);
+  });
+
+  it("let pass the days that neither day field names, by the site's own clock", () => {
+    const days = Array.from({ length: 14 }, (_, n) => n + 1);
+    const firing = (day: number) => new Date(Date.UTC(2026, 2, day, 2 - 9)).toISOString();
+    expect(days.filter((day) => !isSpareFiring("0 2 5 * 1", "Asia/Tokyo", firing(day)))).toEqual([2, 5, 9]);
+  });
+
+  it("agree with croner's own reading of five fields", () => {
+    const field = (min: number, max: number) => {
+      const value = fc.integer({ min, max });
+      const range = fc.tuple(value, value).map((ends) => ends.sort((a, b) => a - b).join("-"));
+      return fc.oneof(fc.constant("*"), value, range, fc.array(value, { minLength: 2, maxLength: 4 }));
+    };
+    const check = (fields: unknown[]): void => {
+      const expected = new Cron(fields.join(" "), { utcOffset: 0 }).nextRun(new Date(NOW));
+      expect(next(fields.join(" "))).toBe(expected.toISOString().slice(0, 16));
+    };
+    const fields = fc.tuple(field(0, 59), field(0, 23), field(1, 28), field(1, 12), field(0, 6));
+    fc.assert(fc.property(fields, check), { seed: 6, numRuns: 150 });
+  });
+});
+
 describe("a faulty expression", () => {
   it.each([
     ["daily", "rate(...) or cron(...)"],
-    ["0 8 * * *", "rate(...) or cron(...)"],
+    ["0 0 8 * * *", "five cron fields"],
+    ["0 8 * * 8", '"8" for the day of the week, which takes 0 to 7'],
+    ["0 8 30 2 *", "never comes"],
+    ["0 8 */2 * 1", "in different ways"],
+    ["every 30 seconds", "minutes, hours, days or weeks"],
+    ["every 0 hours", "whole number"],
+    ["every 1.5 hours", "minutes, hours, days or weeks"],
     ["rate(0 minutes)", "whole number"],
     ["rate(30 seconds)", "whole number"],
     ["cron(0 8 * * *)", "six fields"],
