@@ -7,3 +7,4 @@ exports.loadUrlEncoder = () => require("@exodus/bytes/whatwg.js");
 exports.loadMathml = () => require("mathml-to-latex");
 exports.loadRe2 = () => require("re2js");
 exports.loadTldts = () => require("tldts");
+exports.loadSaxes = () => require("saxes");

@@ -5,3 +5,4 @@ export function loadAcorn(): typeof import("acorn");
 export function loadMathml(): typeof import("mathml-to-latex");
 export function loadRe2(): typeof import("re2js");
 export function loadTldts(): typeof import("tldts");
+export function loadSaxes(): typeof import("saxes");

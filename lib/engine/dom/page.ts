@@ -1,4 +1,6 @@
 import { absoluteUrl, statedAddresses } from "./address.ts";
+import { inContext } from "./data/markup.ts";
+import { type PageData, readData } from "./data/read.ts";
 import { parseHtml } from "./parse.ts";
 import { VOID_TAGS } from "./query.ts";
 import { reveal } from "./reveal.ts";
@@ -6,10 +8,10 @@ import type { Document } from "./tree.ts";
 import { readSource } from "./unwrap.ts";
 
 export interface Page {
-  /** Bytes are decoded as a browser would, and may be gzip or MHTML. */
+  /** HTML, JSON, RSS or Atom. Bytes are decoded as a browser would, and may be gzip or MHTML. */
   html: string | Uint8Array;
   url?: string;
-  /** `content-type` and `last-modified` count, in any letter case. */
+  /** `content-type`, `last-modified` and `link` count, in any letter case. */
   headers?: Record<string, string>;
   /** ISO time; anchors "yesterday". */
   fetchedAt?: string;
@@ -21,7 +23,9 @@ export interface Page {
 export interface ParsedPage {
   /** @internal The tree is shared and may change shape in any release. */
   readonly document: Document;
-  /** The decoded markup. */
+  /** @internal Set where it is JSON or a feed. The tree then has only the HTML that the JSON carries. */
+  readonly data?: PageData;
+  /** The decoded text. */
   readonly source: string;
   readonly encoding: string;
   /** As given, else as the page itself states it. */
@@ -54,8 +58,9 @@ export function parsePage(page: PageInput): ParsedPage {
   }
   const headers = Object.fromEntries(Object.entries(page.headers ?? {}).map(([name, v]) => [name.toLowerCase(), v]));
   const { source, encoding, warnings, ...saved } = readSource(page.html, headers, page.encoding);
-  const document = treeOf(source, headers);
-  if (reveal(document)) revealed.add(document);
+  const { data, html = inContext(source) } = readData(source) ?? {};
+  const document = treeOf(html, headers);
+  if (reveal(document) || html !== source) revealed.add(document);
   const stated = statedAddresses(document);
   const url = page.url ?? saved.url ?? stated.url;
   const base = stated.base === undefined ? undefined : absoluteUrl(stated.base, url);
@@ -63,7 +68,7 @@ export function parsePage(page: PageInput): ParsedPage {
   const baseUrl = base === undefined || /^(?:data|javascript):/.test(base) ? url : base;
   const fetchedAt = page.fetchedAt ?? saved.fetchedAt;
   const { savedByBrowser } = stated;
-  return { document, source, encoding, url, baseUrl, savedByBrowser, headers, fetchedAt, warnings };
+  return { document, data, source, encoding, url, baseUrl, savedByBrowser, headers, fetchedAt, warnings };
 }
 
 /** The page with the very tree that its markup gives, for whatever must write that markup again. */

@@ -1,7 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import { BadPageError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import { webUrl } from "./address.ts";
+import { startsLikeJson } from "./data/json.ts";
 import { charsetOf, decode, encodingNamed, encodingOf } from "./encoding.ts";
 import { isMhtml, readMhtml } from "./mhtml.ts";
 import { refuseBinary, refuseEmpty, refuseOtherFormats, tooLarge } from "./refuse.ts";
@@ -36,7 +38,9 @@ export function unwrapPage(
   const bytes = saved?.bytes ?? plain;
   refuseOtherFormats(startOf(bytes));
   const contentType = Object.entries(headers).find(([name]) => name.toLowerCase() === "content-type")?.[1];
-  const encoding = encodingOf(bytes, override ?? (saved ? saved.charset : charsetOf(contentType)));
+  // JSON is UTF-8, whatever charset a server adds to every answer.
+  const isJson = startsLikeJson(startOf(bytes)) && isUtf8(bytes);
+  const encoding = encodingOf(bytes, override ?? (isJson ? "UTF-8" : saved ? saved.charset : charsetOf(contentType)));
   const start = decode(bytes.subarray(0, START_LENGTH), encoding).text;
   refuseBinary(start);
   if (start.trim() === "") refuseEmpty(decode(bytes, encoding).text);

@@ -2,6 +2,7 @@ import type { ParsedPage } from "../dom/page.ts";
 import { attribute, closest, contains, textOf } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import type { PlacedPair } from "../grid/pairs.ts";
+import { isAnswerLocator } from "../records/answers.ts";
 import { cutOffReason } from "../schema/baseline/ending.ts";
 import { hashText, survivingShare } from "../schema/baseline/grid.ts";
 import {
@@ -14,6 +15,7 @@ import {
 import { findPending } from "../schema/baseline/unread.ts";
 import { type Fingerprint, pathOf } from "../schema/baseline.ts";
 import { isEmptyList } from "../sources/embedded/index.ts";
+import { findAnswerAbsence } from "./answers.ts";
 import { fillOf, isSteady } from "./fields.ts";
 import type { Inspection } from "./inspection.ts";
 import { GOOD_FIT, type Successor } from "./successors.ts";
@@ -42,8 +44,11 @@ const BARE_TEXT = 1500;
 export function findPlainAbsence(inspection: Inspection): Absence | undefined {
   const { wrapper, fingerprint, reading } = inspection;
   const { page } = reading;
-  const isData = wrapper.records.kind === "embedded";
-  if (!page.source.includes("<") && reading.records.length === 0 && !(isData && page.source.trim().startsWith("[")))
+  if (page.data) {
+    const absence = findAnswerAbsence(inspection, page.data);
+    if (absence || isAnswerLocator(wrapper.records) || !showsMarkup(page)) return absence;
+  }
+  if (!page.source.includes("<") && reading.records.length === 0)
     return { status: "blocked", reason: `The page is not HTML: it says ${quote(page.source.trim())}.` };
   const cutOff = page.source.includes("<") && cutOffReason(page, fingerprint.ending);
   if (cutOff) return { status: "blocked", reason: `The download was cut off: ${cutOff}.` };
@@ -61,6 +66,12 @@ export function explainAbsence(
   if (!(isAmiss || isMessage(inspection)) || isStillThere(inspection)) return undefined;
   const { fingerprint, reading, areas, frame } = inspection;
   const { page } = reading;
+  const wasData = isAnswerLocator(inspection.wrapper.records);
+  if (page.data && (wasData || !showsMarkup(page))) return undefined;
+  if (wasData && !successors()[0]?.collection.confident) {
+    const reason = "The page is HTML with no list, where the site sent data.";
+    return headlinedObstacle(areas.all) ?? mentionedObstacle(page, areas.all) ?? { status: "blocked", reason };
+  }
   const inFrame = survivingShare(fingerprint.elsewhere, frame) >= SAME_FRAME;
   const body = areas.all.filter(({ element }) => element.index >= page.document.body.index);
   const headlined = headlinedObstacle(areas.all);
@@ -144,6 +155,10 @@ function isMessage({ reading, known, shown, areas }: Inspection): boolean {
   const full = shown.filter((_, n) => known[n] && fillOf(known[n].print) === 1);
   if (full.length > 0 && full.filter(({ print }) => print.filled === 0).length >= full.length / 2) return true;
   return areas.records.some((pairs) => pairs.length === 1 && isNotice("empty", pairs[0]?.text ?? ""));
+}
+
+function showsMarkup({ document }: ParsedPage): boolean {
+  return document.body.children.length > 0;
 }
 
 function startOf({ records }: Inspection["reading"]): number {

@@ -2,11 +2,13 @@
 import { labelKey, readHeaders } from "../schema/baseline/headers.ts";
 import { findUnreadFields } from "../schema/baseline/unread.ts";
 import { furnitureOf } from "../schema/baseline.ts";
+import { findNewKeys } from "./answers.ts";
 import type { Inspection } from "./inspection.ts";
 import { quote } from "./wording.ts";
 
 /** New, reworded and moved headers, and new fields: what a person may want to hear of. */
-export function findNovelties({ fingerprint, reading, leftovers }: Inspection): string[] {
+export function findNovelties(inspection: Inspection): string[] {
+  const { fingerprint, reading, leftovers } = inspection;
   const [before, now] = [fingerprint.headers, readHeaders(reading).row];
   const [oldKeys, keys] = [before.map(labelKey), now.map(labelKey)];
   const isHeaded = before.length > 0 && now.length > 0;
@@ -23,7 +25,7 @@ export function findNovelties({ fingerprint, reading, leftovers }: Inspection): 
   const unread = findUnreadFields(leftovers);
   return unread.length > fingerprint.unreadFields
     ? [`The records hold a value that no column takes, such as ${quote(unread.at(-1))}.`]
-    : [];
+    : findNewKeys(inspection);
 }
 
 export function findCosmetics({ fingerprint, areas, frame, moved, lostClasses }: Inspection): string[] {

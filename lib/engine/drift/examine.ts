@@ -6,6 +6,7 @@ import type { Column, Reading, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { profileValues } from "../values/profile.ts";
 import { explainAbsence, findPlainAbsence } from "./absence.ts";
+import { checkKeys } from "./answers.ts";
 import { findCosmetics, findNovelties } from "./changes.ts";
 import { findMisread, judgeColumns, judgeFields } from "./health.ts";
 import { type Importance, importanceOf, weighColumns } from "./importance.ts";
@@ -78,6 +79,7 @@ function judge(
         strays && `The wrapper ${strays}.`,
         checkPlace(inspection, successor),
         shift,
+        checkKeys(inspection),
         ...reasonsOf(health, "broken"),
       ].flatMap((finding) => finding ?? []);
   const absence = explainAbsence(inspection, findings.length > 0, successors);

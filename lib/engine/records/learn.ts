@@ -18,6 +18,8 @@ import {
   type Wrapper,
 } from "../schema/types.ts";
 import { readSchema } from "../schema/validate.ts";
+import { writePath } from "../sources/answer/index.ts";
+import { isAnswerLocator, underOwnNames } from "./answers.ts";
 import { CONFIDENT, type Discovery, discover } from "./detect/discover.ts";
 import { tabulate } from "./extract.ts";
 import { readRecords, toReading } from "./read.ts";
@@ -145,6 +147,7 @@ export function readCollections(
 }
 
 function describePlace({ records }: Wrapper): string {
+  if (isAnswerLocator(records)) return writePath(records.locator.path);
   if (records.kind === "embedded") return `embedded data (${records.locator.source})`;
   const around = records.parents[0]?.split(" > ").slice(-2).join(" > ") || "body";
   return records.breaks ? `lines of ${around}` : `${around} > ${records.template[0]?.match}`;
@@ -163,7 +166,8 @@ function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[], sc
   const more = others
     .map((other) => readRecords({ fields, records }, other))
     .filter((other) => other.records.length > 0);
-  const named = nameColumns(more.length > 0 ? merged([reading, ...more]) : reading);
+  const guessed = nameColumns(more.length > 0 ? merged([reading, ...more]) : reading);
+  const named = isAnswerLocator(records) ? underOwnNames(reading, guessed) : guessed;
   const readings = [reading, ...more].map((one) => ({ ...one, fields: named.fields })) as Readings;
   if (schema) return { records, ...fitSchema(schema, readings) };
   return { records, rules: completeLearned(named, readings), readings, found: new Map() };

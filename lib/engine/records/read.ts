@@ -1,6 +1,7 @@
 import type { ParsedPage } from "../dom/page.ts";
 import type { DataLocator, Field, Reading, RecordReading, Wrapper } from "../schema/types.ts";
 import { readEmbedded } from "../sources/embedded/index.ts";
+import { isAnswerLocator, readAnswer } from "./answers.ts";
 import { type FoundRecord, RecordFinder } from "./apply/records.ts";
 import { elementsOf } from "./apply/spans.ts";
 import { isPicked, readSelected, withPicked } from "./rules/picked.ts";
@@ -8,6 +9,7 @@ import { isPicked, readSelected, withPicked } from "./rules/picked.ts";
 /** A page's records by field. Every use of a wrapper starts here. */
 export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {
   const learned = fields.filter((field) => !isPicked(field));
+  if (isAnswerLocator(records)) return { page, fields, records: readAnswer(records, learned, page) };
   if (records.kind === "embedded") return { page, fields, records: readData(records, learned, page) };
   if (records.css !== undefined) return readSelected(records.css, fields, page);
   return withPicked(toReading(new RecordFinder(records, learned, page).find(), learned, page), fields);

@@ -6,6 +6,7 @@ import { type EmbeddedCollection, findEmbeddedCollections } from "../../sources/
 import { claimName, toName } from "../../text/to-name.ts";
 import { inferType, valueContext } from "../../values/index.ts";
 import { type Settled, settle } from "../induce/settle.ts";
+import { discoverInAnswer } from "./answers.ts";
 import type { RecordBlock } from "./blocks.ts";
 import { pageFeatures } from "./page-features.ts";
 import { pointedBlocks } from "./pointing.ts";
@@ -27,8 +28,14 @@ const MOST_COLLECTIONS = 12;
 /** Embedded data stands in for the visible page only if it is plainly a list. */
 const CONFIDENT_DATA = 0.6;
 
-/** A page's collections, best first. Embedded data comes first only where the markup shows nothing confident. */
-export function* discover(page: ParsedPage, options: LearnOptions): Generator<Discovery> {
+/** A page's collections, best first. */
+export function discover(page: ParsedPage, options: LearnOptions): Generator<Discovery> {
+  if (!page.data) return discoverInMarkup(page, options);
+  return discoverInAnswer(page, page.data, options, (pointed) => discoverInMarkup(page, pointed));
+}
+
+/** Embedded data comes first only where the markup shows nothing confident. */
+function* discoverInMarkup(page: ParsedPage, options: LearnOptions): Generator<Discovery> {
   const survey = new Survey(page);
   const claims = pageFeatures(survey);
   const isPointed = options.within !== undefined || options.want !== undefined;

@@ -13,6 +13,7 @@ import {
 } from "../../schema/rules.ts";
 import type { Column, ColumnRule, Reading, TableRules, TableSchema } from "../../schema/types.ts";
 import { inferType, isAddress, valueContext } from "../../values/index.ts";
+import { fieldNamed } from "../answers.ts";
 import { findExample } from "./example.ts";
 import { isPicked, withPicked } from "./picked.ts";
 import { Table } from "./table.ts";
@@ -56,7 +57,9 @@ export function placeRules(
   taken: readonly string[] = [],
 ): { rules: DraftColumn[]; probabilities: Map<string, number> } {
   const open = rules.filter((rule) => needsField(rule) && !rule.fields?.length);
-  const places = new Map(open.map((rule) => [rule, placeOfExample(rule, readings, TELLING_EXAMPLE)]));
+  const places = new Map(
+    open.map((rule) => [rule, placeOfExample(rule, readings, TELLING_EXAMPLE) ?? placeOfKey(rule, readings)]),
+  );
   const whole = [...places.values()].flatMap((place) => (place?.part ? [] : (place?.fields ?? [])));
   const fields = readings[0].fields.filter((field) => ![...taken, ...whole].includes(field.id) && !isPicked(field));
   const asked = open.filter((rule) => !places.get(rule));
@@ -83,6 +86,11 @@ export function placeOfExample(
     if (place) return markPart(place);
   }
   return undefined;
+}
+
+function placeOfKey(rule: ColumnRule, [reading]: Readings): Partial<DraftColumn> | undefined {
+  const field = fieldNamed(rule, reading);
+  return field && { fields: [field.id] };
 }
 
 function markPart<T extends Partial<DraftColumn>>(place: T): T {

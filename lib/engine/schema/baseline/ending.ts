@@ -15,7 +15,9 @@ const OPTIONAL_END_TAGS: ReadonlySet<string> = new Set(
   "html head body p li dt dd option optgroup thead tbody tfoot tr td th colgroup caption rt rp".split(" "),
 );
 
-export function endingOf({ source, document }: ParsedPage): Ending {
+export function endingOf({ source, document, data }: ParsedPage): Ending {
+  // Data that is cut off does not parse.
+  if (data) return { closed: true, open: 0 };
   const tail = source.slice(-TAIL_LENGTH).toLowerCase();
   const last = document.elements.at(-1) ?? document.root;
   const endTags: string[] =

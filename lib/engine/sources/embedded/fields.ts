@@ -75,7 +75,7 @@ function isBookkeeping(key: string): boolean {
   return key.startsWith("__") || (key.startsWith("@") && key !== "@id" && key !== "@value");
 }
 
-function plainText(text: string): string {
+export function plainText(text: string): string {
   const stripped =
     text.includes("</") || text.includes("<br") ? text.replace(/<\/?([a-z]\w{0,9})[^<>]*>/gi, gapFor) : text;
   return collapseSpace(stripped.includes("&") ? decodeHTMLStrict(stripped) : stripped);
@@ -98,7 +98,7 @@ function nameOf(key: string): string {
   return [...new Set(words ?? ["value"])].join("_");
 }
 
-function sourceOf(key: string, values: readonly string[]): ValueSource {
+export function sourceOf(key: string, values: readonly string[]): ValueSource {
   const most = (pattern: RegExp): boolean => values.filter((value) => pattern.test(value)).length > 0.8 * values.length;
   if (!most(/^(?:https?:\/)?\/\S*$/)) return "text";
   const pictured = /image|thumb|photo|picture|logo|avatar/i.test(key) || most(/\.(?:jpe?g|png|gif|webp|avif|svg)\b/i);

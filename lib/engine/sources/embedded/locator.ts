@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from "./types.ts";
 
 /** Where a page's embedded data holds the records. */
 export interface EmbeddedLocator {
-  /** "json-ld", "#id" for a JSON script, "$name" for a variable, or "@name" for an attribute. */
+  /** "json-ld", "#id" for a JSON script, "$name" for a variable, or "@name" for an attribute. "json" and "feed" are the whole page. */
   source: string;
   /** Keys down to the records. Arrays on the way are passed through, and "*" stands for every key. */
   path: string[];
@@ -16,7 +16,7 @@ export interface Group {
   objects: JsonObject[];
 }
 
-const ANY_KEY = "*";
+export const ANY_KEY = "*";
 const MAX_DEPTH = 16;
 
 export function isEmbeddedLocator(value: unknown): value is EmbeddedLocator {
@@ -55,7 +55,7 @@ export function member(object: JsonObject, key: string): Json {
 }
 
 /** Whether a key is data, as in `{"Product:17": …}` or `{"search({page: 2})": …}`, and so differs between pages. */
-function isId(key: string): boolean {
+export function isId(key: string): boolean {
   return /^\d+$|\d{3}|\d[a-f]+\d|\w:\w*\d|[(/]/.test(key);
 }
 

@@ -1,8 +1,7 @@
 import type { ValueSource } from "../../values/types.ts";
 import type { EmbeddedLocator } from "./locator.ts";
 
-export type Json = string | number | boolean | null | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
+export { isJsonObject as isObject, type Json, type JsonObject } from "../../json.ts";
 
 /** By `EmbeddedField.key`. */
 export type EmbeddedRecord = Record<string, string | string[] | null>;
@@ -21,8 +20,4 @@ export interface EmbeddedCollection {
   records: EmbeddedRecord[];
   /** From 0 to 1: menus and settings stay under 0.5. */
   confidence: number;
-}
-
-export function isObject(value: Json | undefined): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,0 +1,53 @@
+import { isJsonObject, type Json, type JsonObject } from "../../json.ts";
+import { plainText } from "../embedded/fields.ts";
+
+/** What a record holds under one key. Several values come from arrays on the way. */
+export interface Leaf {
+  texts: string[];
+  /** JSON wrote it as a number, so its point is a decimal mark. */
+  isNumber: boolean;
+}
+
+const MAX_NESTING = 8;
+const HIDDEN_MARKUP = /<(script|style)\b.*?(?:<\/\1>|$)|<!--.*?(?:-->|$)/gis;
+const UNCLOSED_TAG = /<(?:p|img|hr|li)\b[^<>]*>/i;
+const DECIMAL = new Intl.NumberFormat("en", { useGrouping: false, maximumSignificantDigits: 17 });
+
+/** A record's values by their paths, such as `offers.price`. A key with a null or an empty list has a leaf with no texts. */
+export function leavesOf(record: JsonObject): Map<string, Leaf> {
+  const leaves = new Map<string, Leaf>();
+  const visit = (value: Json, key: string, depth: number): void => {
+    if (depth > MAX_NESTING) return;
+    if (isJsonObject(value)) {
+      for (const [name, inner] of Object.entries(value)) {
+        if (!isBookkeeping(name, value)) visit(inner, key ? `${key}.${name}` : name, depth + 1);
+      }
+    } else if (Array.isArray(value) && value.length > 0) for (const item of value) visit(item, key, depth + 1);
+    else {
+      const leaf = leaves.get(key) ?? { texts: [], isNumber: false };
+      const text = typeof value === "object" ? "" : textOf(value);
+      if (text) leaf.texts.push(text);
+      leaf.isNumber ||= typeof value === "number";
+      leaves.set(key, leaf);
+    }
+  };
+  visit(record, "", 0);
+  return leaves;
+}
+
+/** An edge's cursor and a hit's score belong to the query, and would look like changes of the record. */
+function isBookkeeping(key: string, holder: JsonObject): boolean {
+  if (key === "cursor") return "node" in holder;
+  return (
+    /^(?:__typename|@context|_highlightResult)$/.test(key) ||
+    (/^(?:_score|_index|sort)$/.test(key) && "_source" in holder)
+  );
+}
+
+function textOf(value: string | number | boolean): string {
+  const text = String(value);
+  if (typeof value === "number") return text.includes("e") ? DECIMAL.format(value) : text;
+  if (!text.includes("<")) return plainText(text);
+  // An end tag is what tells `plainText` that this is HTML.
+  return plainText(text.replace(HIDDEN_MARKUP, " ") + (UNCLOSED_TAG.test(text) ? "</p>" : ""));
+}
