@@ -1,3 +1,4 @@
+import type { ColumnTypes } from "../format/column-types.ts";
 import { sitePartition, sortable, stableId } from "./keys.ts";
 import type { Snapshot } from "./snapshots.ts";
 import type { Entry, Key, Table } from "./table.ts";
@@ -7,6 +8,8 @@ export interface RecordPart {
   key: string;
   snapshot: string;
   columns: string[];
+  /** Absent where its records have no parsed values, as in the first release. */
+  types?: ColumnTypes;
   records: number;
   bytes: number;
   /** Changes whenever the file does. */

@@ -18,6 +18,11 @@ export interface SiteSettings {
   paused?: boolean;
   key?: string | string[];
   ignore?: string[];
+  appendOnly?: boolean;
+  dataset?: string;
+  locale?: string;
+  currency?: string;
+  dateOrder?: "day-first" | "month-first";
   secretFeed?: boolean;
   headers?: Record<string, string>;
   delayMs?: number;

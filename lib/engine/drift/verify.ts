@@ -5,6 +5,7 @@ import { diffArea } from "../schema/baseline/grid.ts";
 import { mergeFingerprints, takeFingerprint } from "../schema/baseline.ts";
 import { columnsOf } from "../schema/rules.ts";
 import type { Column, Extraction, ExtractOptions, Reading, Row, TypedRow, Wrapper } from "../schema/types.ts";
+import type { Locale } from "../values/index.ts";
 import { type Examination, examine } from "./examine.ts";
 import { withFields } from "./inspection.ts";
 import type { Verdict } from "./types.ts";
@@ -15,14 +16,20 @@ export interface VerifiedExtraction<R = Row> {
   extraction: Extraction<R>;
 }
 
-/** `verifyAndExtract` and `growBaseline` from one reading of the page. */
-export function verifyAndGrow(
+/** The verdict, the texts, the typed values and, if it `grows`, the wrapper's next baseline, from one reading of the page. */
+export function verifyAndRead(
   wrapper: Wrapper,
   page: PageInput,
-): VerifiedExtraction & { baseline: Wrapper["fingerprint"] } {
+  { grows, ...locale }: Locale & { grows: boolean },
+): VerifiedExtraction & { typed: Extraction<TypedRow>; baseline: Wrapper["fingerprint"] } {
   const examination = examine(wrapper, page);
-  const extraction = tabulate(examination.inspection.wrapper, trustedReading(examination));
-  return { verdict: verdictOf(examination), extraction, baseline: grow(wrapper, examination).fingerprint };
+  const [rules, reading] = [examination.inspection.wrapper, trustedReading(examination)];
+  return {
+    verdict: verdictOf(examination),
+    extraction: tabulate(rules, reading, locale),
+    typed: tabulate(rules, reading, { ...locale, typed: true }),
+    baseline: grows ? grow(wrapper, examination).fingerprint : undefined,
+  };
 }
 
 /** Tells whether a wrapper still fits a page. */

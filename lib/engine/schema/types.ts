@@ -1,7 +1,7 @@
 import type { ParsedPage } from "../dom/page.ts";
 import type { Element, Node } from "../dom/tree.ts";
 import type { EmbeddedLocator } from "../sources/embedded/index.ts";
-import type { ColumnType, Notation, TypedValue } from "../values/index.ts";
+import type { ColumnType, Locale, Notation, TypedValue } from "../values/index.ts";
 import type { Fingerprint } from "./baseline.ts";
 
 export const WRAPPER_FORMAT = "tpgrid-wrapper";
@@ -187,8 +187,8 @@ export interface Extraction<R = Row> {
   warnings?: string[];
 }
 
-/** Its notation settles the typed values that their own columns leave open. */
-export interface ExtractOptions extends Notation {
+/** Its locale settles the typed values that their own columns leave open. */
+export interface ExtractOptions extends Locale {
   /** Gives numbers, money and dates parsed. */
   typed?: boolean;
   /** Nests records under their headings, in a `records` column. */

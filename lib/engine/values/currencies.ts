@@ -18,8 +18,13 @@ const INFORMAL: Readonly<Record<string, string>> = {
   usd: "USD", руб: "RUB", рублей: "RUB", рубля: "RUB", грн: "UAH", тг: "KZT", дин: "RSD", zł: "PLN", zl: "PLN",
   Ft: "HUF", lei: "RON", TL: "TRY", Rp: "IDR", RM: "MYR", SFr: "CHF", đ: "VND", vnđ: "VND", บาท: "THB", 円: "JPY", 원: "KRW",
 };
-/** Signs of several currencies, that are hardly ever anything else. */
-const SHARED = ["kr", "Fr", "Rs", "元", "р", "dollars", "pesos", "تومان", "ریال", "ريال"];
+/** Signs of several currencies, that are hardly ever anything else, with those whose unit they name. A toman is ten rials. */
+// biome-ignore format: a table
+const SHARED = new Map<string, RegExp | undefined>([
+  ["kr", /DKK|ISK|NOK|SEK/], ["Fr", /CHF|XAF|XOF|XPF/], ["Rs", /INR|LKR|MUR|NPR|PKR/], ["元", /CNY|HKD|TWD/], ["р", /BYN|RUB/],
+  ["dollars", /AUD|CAD|HKD|NZD|SGD|USD/], ["pesos", /ARS|CLP|COP|DOP|MXN|PHP|UYU/],
+  ["تومان", undefined], ["ریال", /IRR/], ["ريال", /IRR|OMR|QAR|SAR|YER/],
+]);
 /** Codes that are also words, brands or units. */
 const HOMOGRAPH = /^(?:ALL|AMD|BAM|BOB|BSD|CUP|CVE|GEL|KGS|MAD|MOP|PEN|PHP|SDG|SOS|TOP)$/;
 const LONGEST_SIGN = 7;
@@ -35,12 +40,12 @@ function lookUp(sign: string): Currency[] | undefined {
 }
 
 function buildSigns(): Map<string, Currency[]> {
-  const built = new Map<string, Currency[]>(SHARED.map((sign) => [sign, []]));
+  const built = new Map<string, Currency[]>([...SHARED.keys()].map((sign) => [sign, []]));
   for (const [code, line] of Object.entries(CURRENCIES)) {
     const [decimals, mark, own = "", locales = ""] = line.split("|");
     const currency = { code, decimals: Number(decimals), mark: mark as DecimalMark, locales: locales.split(" ") };
     for (const sign of [code, ...own.split(" ")])
-      if (sign && !SHARED.includes(sign)) built.set(sign, [...(built.get(sign) ?? []), currency]);
+      if (sign && !SHARED.has(sign)) built.set(sign, [...(built.get(sign) ?? []), currency]);
   }
   for (const [sign, code] of Object.entries(INFORMAL)) built.set(sign, built.get(code) ?? []);
   return built;
@@ -50,6 +55,21 @@ function buildSigns(): Map<string, Currency[]> {
 export function currencyOf(sign: string | undefined): Currency | undefined {
   const [currency, rival] = (sign && lookUp(sign)) || [];
   return rival ? undefined : currency;
+}
+
+export function isCurrencyCode(code: string): boolean {
+  return Object.hasOwn(CURRENCIES, code);
+}
+
+/** Whether a currency is written so: "$" or "dollars" for CAD, but not "US$", and "£" for EGP, whose sign is "E£". */
+export function isSignOf(code: string, sign: string): boolean {
+  const bare = sign.replace(/\.$/, "");
+  const own = (CURRENCIES as Record<string, string>)[code]?.split("|")[2]?.split(" ") ?? [];
+  const isShared = SHARED.get(bare) ?? SHARED.get(bare.toLowerCase());
+  return (
+    Boolean(isShared?.test(code)) ||
+    own.some((full) => full === bare || (/^\p{Sc}$/u.test(bare) && full.endsWith(bare)))
+  );
 }
 
 /** Takes the currency's sign out of the texts before and after a number. Of "$5 USD", the sign that says more counts. */
@@ -91,7 +111,7 @@ function longestSign(text: string, side: "start" | "end", counts: (sign: string)
 function isSure(sign: string, language: string): boolean {
   const bare = sign.replace(/\.$/, "");
   if (/\p{Sc}/u.test(bare) || [bare, bare.toLowerCase()].some((form) => Object.hasOwn(INFORMAL, form))) return true;
-  if (SHARED.includes(bare)) return sign !== bare || !/^(?:р|Fr)$/.test(bare);
+  if (SHARED.has(bare)) return sign !== bare || !/^(?:р|Fr)$/.test(bare);
   if (/^[A-Z]{3}$/.test(bare) ? !HOMOGRAPH.test(bare) : bare.length > 1 && /[^a-z]/i.test(bare)) return true;
   const isHome = (locale: string): boolean =>
     locale === language || (!/^(?:en|es|fr|pt|ar)?$/.test(language) && locale.startsWith(`${language}-`));

@@ -11,11 +11,14 @@ export function provenOrder(dates: readonly DateValue[]): DateOrder | undefined 
 }
 
 export function chooseDateOrder(dates: readonly DateValue[], context: ValueContext): DateOrder | undefined {
-  const { dateOrder, nearby, language = "en" } = context;
+  const { dateOrder, nearby, language } = context;
   const isDotted = dates.every(({ readings, raw }) => !readings || /\d ?\. ?\d\d? ?\. ?\d/.test(raw));
-  // English is written in both orders.
-  const byLanguage = /^(?:en)?$/i.test(language) ? undefined : languageOrder(language);
-  return provenOrder(dates) ?? dateOrder ?? (isDotted ? "day-first" : (nearby?.dateOrder ?? byLanguage));
+  return provenOrder(dates) ?? dateOrder ?? (isDotted ? "day-first" : (nearby?.dateOrder ?? orderOfLanguage(language)));
+}
+
+/** English is written in both orders. */
+export function orderOfLanguage(language = "en"): DateOrder | undefined {
+  return /^(?:en)?$/i.test(language) ? undefined : languageOrder(language);
 }
 
 /** The decimal mark that a column's own numbers prove, as "9,99" does, and among prices "31.500". */
@@ -71,7 +74,7 @@ function majority<T>(votes: readonly (T | undefined)[]): T | undefined {
   return 2 * rivals.length < cast.length ? cast[0] : rivals[0];
 }
 
-const markOfLanguage = remembering((language): DecimalMark | null => {
+export const markOfLanguage = remembering((language): DecimalMark | null => {
   try {
     if (!language || Intl.NumberFormat.supportedLocalesOf(language).length === 0) return null;
     return new Intl.NumberFormat(language).format(0.5).includes(",") ? "," : ".";

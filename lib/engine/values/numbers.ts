@@ -1,5 +1,5 @@
 import { withPlainDigits } from "../dates/index.ts";
-import { findCurrency } from "./currencies.ts";
+import { findCurrency, isSignOf } from "./currencies.ts";
 import { findMagnitude } from "./magnitudes.ts";
 import type { DecimalMark, Money } from "./types.ts";
 
@@ -114,7 +114,11 @@ export function toNumber({ digits, factor }: Quantity, columnMark: DecimalMark |
   return Number((Number(plain) * factor).toPrecision(EXACT_DIGITS));
 }
 
-export function toMoney(quantity: Quantity, columnMark: DecimalMark | undefined): Money | undefined {
+/** @param stated The site's currency, which never overrules another that the text names. */
+export function toMoney(quantity: Quantity, columnMark: DecimalMark | undefined, stated?: string): Money | undefined {
   const amount = toNumber(quantity, columnMark);
-  return amount === undefined ? undefined : { amount, currency: quantity.code ?? quantity.currency ?? null };
+  if (amount === undefined) return undefined;
+  const { code, currency: sign } = quantity;
+  const isStated = stated !== undefined && (sign === undefined || isSignOf(stated, sign));
+  return { amount, currency: isStated ? stated : (code ?? sign ?? null) };
 }

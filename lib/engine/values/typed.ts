@@ -82,7 +82,7 @@ function quantityReader(type: ColumnType, texts: ReadonlySet<string>, context: V
   return (text) => {
     const quantity = quantities.get(text);
     if (!quantity || (isMoney && !isAmount(quantity))) return undefined;
-    return (isMoney ? toMoney(quantity, mark) : toNumber(quantity, mark)) ?? OPEN_MARK;
+    return (isMoney ? toMoney(quantity, mark, context.currency) : toNumber(quantity, mark)) ?? OPEN_MARK;
   };
 }
 

@@ -20,6 +20,14 @@ export interface Notation {
   decimalMark?: DecimalMark;
 }
 
+/** What a user states of how a site writes its values. */
+export interface Locale extends Notation {
+  /** A language tag such as "de-DE", in place of the page's own. It gives the decimal mark and the date order. */
+  locale?: string;
+  /** An ISO 4217 code, for amounts with no sign, or with one that this currency shares with others, such as "$". */
+  currency?: string;
+}
+
 export type DecimalMark = "." | ",";
 
 export interface TypedColumn {
@@ -36,6 +44,8 @@ export interface ValueContext extends Notation {
   meaning?: string | undefined;
   /** The page's language tag, which settles what the column itself leaves open. */
   language?: string | undefined;
+  /** See `Locale.currency`. */
+  currency?: string | undefined;
   /** ISO time; anchors "yesterday". */
   fetchedAt?: string | undefined;
 }

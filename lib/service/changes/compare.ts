@@ -2,6 +2,7 @@ import { baselineKey, type ChangeCounts, changesKey } from "../../store/changes.
 import { translation } from "../../store/columns.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
+import { localeOf } from "../typed/tables.ts";
 import { type Change, diffRecords, type Listing } from "./diff.ts";
 import { knownRecords } from "./known.ts";
 import { writeLines } from "./lines.ts";
@@ -26,7 +27,8 @@ export async function compareRun(
   const known = await knownRecords(services, site);
   const wanted = settings.key === undefined ? layout.key : presentNames(site, [settings.key].flat());
   const ignore = presentNames(site, settings.ignore ?? []);
-  const { changes, baseline } = diffRecords(known, listing, { complete, key: wanted, ignore });
+  const options = { complete: complete && !settings.appendOnly, key: wanted, ignore, locale: localeOf(settings) };
+  const { changes, baseline } = diffRecords(known, listing, options);
   const { records, ...header } = baseline;
   await writeLines(objects, baselineKey({ site: name, run }), [{ ...header, revision: layout.revision }, ...records]);
   if (changes.length > 0) await writeLines(objects, changesKey({ site: name, run }), changes);

@@ -1,6 +1,11 @@
 import type { Row } from "../../engine/schema/index.ts";
+import type { Locale } from "../../engine/values/index.ts";
+import type { ColumnTypes } from "../../format/column-types.ts";
+import { asText, renameColumns } from "../typed/annex.ts";
+import { parseRecords } from "../typed/tables.ts";
 import { cellOf, cellSignature, countShared, pick, signatureOf, signaturesOf } from "./cells.ts";
 import { findKey, positionColumns } from "./key.ts";
+import { type Movement, movements } from "./movement.ts";
 
 export const CHANGE_TYPES = ["added", "changed", "removed"] as const;
 
@@ -12,11 +17,14 @@ export interface Change {
   record: Row;
   /** For a changed record, the former values of the columns that changed. */
   before?: Row;
+  /** Of those, the numbers and amounts. */
+  moved?: Record<string, Movement>;
 }
 
 export interface Listing {
   columns: string[];
   records: Row[];
+  types?: ColumnTypes;
   /** Columns that a verdict emptied on some page: what they hold on the site is not known. */
   emptied?: string[];
   /** The version of the site's wrapper. */
@@ -27,6 +35,8 @@ export interface Listing {
 export interface KnownRecords extends Listing {
   key: string[];
   positions: string[];
+  /** What its values were parsed by. */
+  locale?: Locale;
 }
 
 export interface DiffOptions {
@@ -34,6 +44,7 @@ export interface DiffOptions {
   complete: boolean;
   key?: string[];
   ignore?: string[];
+  locale?: Locale;
 }
 
 /** A list that is never read to its end would otherwise remember for ever. */
@@ -45,7 +56,8 @@ export function diffRecords(
   listing: Listing,
   options: DiffOptions,
 ): { changes: Change[]; baseline: KnownRecords } {
-  const before = known && followRenames(known, listing);
+  const { locale } = options;
+  const before = known && parsedAlike(followRenames(known, listing), listing, locale);
   const positions = positionColumns(listing.columns, listing.records);
   const compared = comparableColumns(before, listing).filter((column) => {
     const numbersBoth = positions.includes(column) && (before?.positions ?? positions).includes(column);
@@ -58,14 +70,20 @@ export function diffRecords(
   )
     ? options.key
     : findKey({ columns: compared, before: before?.records ?? [], after: listing.records, previous: before?.key });
-  if (!before) return { changes: [], baseline: { ...listing, key, positions } };
+  if (!before) return { changes: [], baseline: { ...listing, key, positions, locale } };
 
   const { changes, unseen } = match(before.records, listing.records, key, compared);
   const removed = options.complete
     ? unseen.map((record): Change => ({ type: "removed", key: pick(record, key), record }))
     : [];
   const records = options.complete ? listing.records : listing.records.concat(unseen.slice(0, MAX_UNSEEN_RECORDS));
-  return { changes: changes.concat(removed), baseline: { ...listing, records, key, positions } };
+  return { changes: changes.concat(removed), baseline: { ...listing, records, key, positions, locale } };
+}
+
+/** Values that were read under another locale, or by a release that parsed none, are parsed again before they are compared. */
+function parsedAlike(known: KnownRecords, { types = {} }: Listing, locale: Locale = {}): KnownRecords {
+  const isAlike = JSON.stringify(known.locale ?? {}) === JSON.stringify(locale);
+  return { ...known, records: parseRecords(isAlike ? known.records : known.records.map(asText), types, locale) };
 }
 
 /** A column that a new wrapper gained or lost, or that a verdict emptied, says nothing about the site. */
@@ -104,9 +122,7 @@ export function renamed(before: KnownRecords, names: Map<string, string>): Known
     emptied: before.emptied?.map(rename),
     key: before.key.map(rename),
     positions: before.positions.map(rename),
-    records: before.records.map((record) =>
-      Object.fromEntries(Object.entries(record).map(([name, cell]) => [rename(name), cell])),
-    ),
+    records: before.records.map((record) => renameColumns(record, rename)),
   };
 }
 
@@ -131,10 +147,15 @@ function match(before: Row[], after: Row[], key: string[], compared: string[]): 
     if (partner) unseen.delete(partner);
     const differing = partner && compared.filter((column) => differs(partner, record, column));
     if (!differing) changes.push({ type: "added", key: pick(record, key), record });
-    else if (differing.length > 0)
-      changes.push({ type: "changed", key: pick(record, key), record, before: pick(partner, differing) });
+    else if (differing.length > 0) changes.push(changed(partner, record, key, differing));
   }
   return { changes, unseen: [...unseen] };
+}
+
+function changed(former: Row, record: Row, key: string[], columns: string[]): Change {
+  const before = renameColumns(former, (column) => (columns.includes(column) ? column : undefined));
+  const moved = movements(former, record, columns);
+  return { type: "changed", key: pick(record, key), record, before, ...(moved && { moved }) };
 }
 
 /** A record last seen before a column existed has not changed in it. */

@@ -5,9 +5,11 @@ import { stableId } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
 import { startUrls } from "../sites/start-urls.ts";
+import { asText } from "../typed/annex.ts";
 import { cellOf } from "./cells.ts";
 import { describeCounts, totalOf } from "./compare.ts";
 import type { Change } from "./diff.ts";
+import { describeMovement } from "./movement.ts";
 import { firstChanges } from "./read.ts";
 
 const FEED_LIMITS = { entries: 20, changesAnEntry: 50, cellsAChange: 8, cellLength: 200 } as const;
@@ -54,14 +56,16 @@ function entry(site: Site, set: ChangeSet, changes: Change[]): string {
 }
 
 /** The record's first cells, then what changed in it. */
-function describe({ record, before = {} }: Change, columns: string[]): string {
-  const changed = Object.keys(before).slice(0, FEED_LIMITS.cellsAChange);
+function describe({ record, before = {}, moved = {} }: Change, columns: string[]): string {
+  const changed = Object.keys(asText(before)).slice(0, FEED_LIMITS.cellsAChange);
   const steady = columns.filter((column) => !changed.includes(column) && cellOf(record, column));
   return [
     ...steady.slice(0, FEED_LIMITS.cellsAChange).map((column) => cellHtml(record, column)),
-    ...changed.map(
-      (column) => `${escaped(column)}: <del>${cellHtml(before, column)}</del> → ${cellHtml(record, column)}`,
-    ),
+    ...changed.map((column) => {
+      const movement = Object.hasOwn(moved, column) && moved[column];
+      const by = movement ? `, ${describeMovement(movement)}` : "";
+      return `${escaped(column)}: <del>${cellHtml(before, column)}</del> → ${cellHtml(record, column)}${by}`;
+    }),
   ].join(" · ");
 }
 

@@ -7,6 +7,7 @@ import { renewServedRun } from "../ingest/republish.ts";
 import { loadVersion } from "../layout/versions.ts";
 import type { Objects, Services } from "../ports.ts";
 import { allRecords } from "../records/read.ts";
+import { withoutProvenance } from "../typed/annex.ts";
 import { type KnownRecords, renamed } from "./diff.ts";
 import { readLines } from "./lines.ts";
 
@@ -28,7 +29,7 @@ export async function knownRecords(services: Services, site: Site): Promise<Know
   if (standIn && !standIn.run) return undefined;
   const served: Row[] = [];
   for await (const record of allRecords(services, { ...site, standIn })) {
-    served.push(Object.fromEntries(Object.entries(record).filter(([field]) => !field.startsWith("_"))) as Row);
+    served.push(withoutProvenance(record));
   }
   const then = stored.wrapper === 0 ? layout : await loadVersion(services, site, stored.wrapper);
   const unseen = isRejected(layout, stored.wrapper) ? [] : stored.records.slice(published.records);

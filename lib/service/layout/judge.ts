@@ -1,12 +1,13 @@
 import type { Repair, Status, Verdict } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import type { Extraction, Row, Wrapper } from "../../engine/records/index.ts";
+import type { Row, Wrapper } from "../../engine/records/index.ts";
 import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Outcome, Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";
 import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
+import { localeOf, type ParsedExtraction } from "../typed/tables.ts";
 import { keepBaseline, wrappersInUse, wrappersOf } from "./in-use.ts";
 import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, learnWrapper, relearnSite } from "./learn.ts";
 import type { VerifiedPage } from "./tasks.ts";
@@ -18,7 +19,7 @@ export interface Judgement extends Omit<Outcome, "records"> {
   /** After a repair in passing, that of the wrapper which did not fit. */
   verdict?: Verdict;
   /** Present when the state is `extracted` or `empty`. */
-  extraction?: Extraction;
+  extraction?: ParsedExtraction;
   /** Where a condition picks the records, all of them: these tell a page from a repeat of another. */
   unfiltered?: Row[];
   /** From the wrapper that read the page: what a person should hear of, and the columns that it emptied. */
@@ -72,7 +73,7 @@ export async function tryWrappers(
 ): Promise<Judgement | undefined> {
   const judgements: Judgement[] = [];
   for (const used of await wrappersInUse(services, site)) {
-    const verified = await services.engine.run("verifyPage", used.wrapper, page, grows);
+    const verified = await services.engine.run("verifyPage", used.wrapper, page, grows, localeOf(site.settings));
     await keepBaseline(services, site, used, verified.baseline);
     const judgement = judgementOf(verified, used.wrapper, used.version);
     if (judgement.state === "extracted") return judgement;
@@ -81,8 +82,10 @@ export async function tryWrappers(
   return judgements.toSorted((a, b) => PREFERENCE.indexOf(a.state) - PREFERENCE.indexOf(b.state))[0];
 }
 
-async function judge({ engine }: Services, wrapper: Wrapper, version: number, page: OpenPage): Promise<Judgement> {
-  return judgementOf(await engine.run("verifyPage", wrapper, page, false), wrapper, version);
+/** With a wrapper that would be the site's next version. */
+async function judge({ engine }: Services, site: Site, wrapper: Wrapper, page: OpenPage): Promise<Judgement> {
+  const verified = await engine.run("verifyPage", wrapper, page, false, localeOf(site.settings));
+  return judgementOf(verified, wrapper, site.layout.latest + 1);
 }
 
 function judgementOf(
@@ -121,7 +124,7 @@ async function createFirstWrapper(
     if (!(error instanceof TpgridError)) throw error;
     return { state: "failed", code: error.code, reasons: [error.message] };
   }
-  const judgement = await judge(services, wrapper, site.layout.latest + 1, page);
+  const judgement = await judge(services, site, wrapper, page);
   // A download that was cut off can still show a list.
   if (judgement.state === "blocked") return { ...judgement, wrapper: undefined };
   if (judgement.state !== "extracted") return { state: "failed", code: "no-collection", reasons: judgement.reasons };
@@ -146,7 +149,7 @@ async function repairWrapper(
   const isRefused = await fitsRejectedRepair(services, site, page);
   const attempt = await services.engine.run("repair", current.wrapper, page);
   if (attempt.wrapper && !isTooWide(attempt.wrapper)) {
-    const repaired = await judge(services, attempt.wrapper, site.layout.latest + 1, page);
+    const repaired = await judge(services, site, attempt.wrapper, page);
     const unattended = site.settings.repair !== "review" && !isRefused;
     const proposed = !(unattended && attempt.confident && repaired.state === "extracted");
     if (!proposed || (await needsProposal(services, site, attempt))) {

@@ -1,25 +1,24 @@
 // The engine's work for a site's wrappers; see ../tasks.ts.
 import type { ParsedPage } from "../../engine/dom/index.ts";
-import {
-  carryRules,
-  type VerifiedExtraction,
-  verify,
-  verifyAndExtract,
-  verifyAndGrow,
-} from "../../engine/drift/index.ts";
+import { carryRules, type VerifiedExtraction, verify, verifyAndRead } from "../../engine/drift/index.ts";
 import { extract, type LearnOptions, learn, type Row, type Wrapper } from "../../engine/records/index.ts";
+import type { Locale } from "../../engine/values/index.ts";
+import { type ParsedExtraction, withParsed } from "../typed/tables.ts";
 
 export interface VerifiedPage extends VerifiedExtraction {
+  extraction: ParsedExtraction;
   /** Where the wrapper has a condition, the page's records without it. */
   unfiltered?: Row[];
   /** If asked for, the wrapper's baseline with this page in it. */
   baseline?: Wrapper["fingerprint"];
 }
 
-export function verifyPage(wrapper: Wrapper, page: ParsedPage, grows: boolean): VerifiedPage {
+export function verifyPage(wrapper: Wrapper, page: ParsedPage, grows: boolean, locale: Locale = {}): VerifiedPage {
   const { where, ...unconditional } = wrapper;
+  const { extraction, typed, ...verified } = verifyAndRead(wrapper, page, { ...locale, grows });
   return {
-    ...(grows ? verifyAndGrow(wrapper, page) : verifyAndExtract(wrapper, page)),
+    ...verified,
+    extraction: withParsed(wrapper, extraction, typed),
     unfiltered: where ? extract(unconditional, page).records : undefined,
   };
 }

@@ -3,12 +3,23 @@ import { getSite } from "../../store/sites.ts";
 import { CHANGE_TYPES } from "../changes/diff.ts";
 import { atomFeed } from "../changes/feed.ts";
 import { readChanges } from "../changes/read.ts";
+import { showChange } from "../changes/show.ts";
 import { NotFoundError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
 import { isFeedToken } from "../sites/feed-token.ts";
 import { operation } from "./operation.ts";
 import { Cursor, paging, RunId, SiteName } from "./schemas/common.ts";
-import { Row } from "./schemas/records.ts";
+import { Row, TypedRow } from "./schemas/records.ts";
+
+const Movement = z
+  .object({
+    from: z.number(),
+    to: z.number(),
+    by: z.number(),
+    percent: z.number().nullable().describe("Null where it was 0"),
+    currency: z.string().nullable().optional().describe("For an amount"),
+  })
+  .meta({ id: "Movement" });
 
 const Change = z
   .object({
@@ -16,8 +27,9 @@ const Change = z
     at: z.string(),
     type: z.enum(CHANGE_TYPES),
     key: Row.describe("The key columns' values"),
-    record: Row.describe("As it is now, or, if removed, as it last was"),
-    before: Row.optional().describe("For a changed record, the former values of the columns that changed"),
+    record: TypedRow.describe("As it is now, or, if removed, as it last was"),
+    before: TypedRow.optional().describe("For a changed record, the former values of the columns that changed"),
+    moved: z.record(z.string(), Movement).optional().describe("Of those, the numbers and amounts"),
   })
   .meta({ id: "Change" });
 
@@ -32,12 +44,13 @@ export const listChanges = operation({
     run: RunId.optional().describe("Only this run's"),
     after: RunId.optional().describe("Only those of runs later than this one"),
     type: z.enum(CHANGE_TYPES).optional(),
+    typed: z.boolean().optional().describe("Gives numbers, amounts and dates parsed"),
   },
   output: z.object({ changes: z.array(Change), cursor: Cursor }),
-  async run(services, { site, ...query }) {
+  async run(services, { site, typed, ...query }) {
     await loadSite(services, site);
     const { items, cursor } = await readChanges(services, site, query);
-    return { changes: items, cursor };
+    return { changes: items.map((change) => showChange(change, typed)), cursor };
   },
 });
 

@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Row } from "../../engine/records/index.ts";
-import { toJsonLines } from "../../format/jsonl.ts";
+import type { ColumnTypes } from "../../format/column-types.ts";
 import { recordsKey } from "../../store/keys.ts";
 import { placePart, vacatePart } from "../../store/record-parts.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { batches } from "../../store/table.ts";
 import { recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
+import { storedLine } from "../typed/annex.ts";
 import { renewRecordCount } from "./count.ts";
 
 const RECORD_FORMAT = 1;
@@ -31,13 +32,14 @@ export type StoredRecord = Record<string, Row[string] | number> & Provenance;
 export interface PageRecords {
   columns: string[];
   records: Row[];
+  types?: ColumnTypes;
   wrapper?: number;
   reasons?: string[];
 }
 
 /** Writes a page's records, puts them in the set that its site serves, and then records that outcome. */
 export async function publishRecords(services: Services, snapshot: Snapshot, table: PageRecords): Promise<void> {
-  const { columns, records, wrapper, reasons = [] } = table;
+  const { columns, records, types, wrapper, reasons = [] } = table;
   const { origin } = snapshot;
   const { body, digest } = await recordsFile(records, provenance(snapshot, wrapper));
   const key = recordsKey(snapshot);
@@ -47,6 +49,7 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
     key,
     snapshot: snapshot.id,
     columns,
+    types,
     records: records.length,
     bytes: body.length,
     digest,
@@ -92,7 +95,9 @@ async function recordsFile(records: Row[], source: Provenance): Promise<{ body: 
   const hash = createHash("sha256");
   let position = 0;
   for (const batch of batches(records, RECORDS_AT_ONCE)) {
-    const slice = Buffer.from(toJsonLines(batch.map((record) => ({ ...record, ...source, _position: ++position }))));
+    const slice = Buffer.from(
+      batch.map((record) => storedLine({ ...record, ...source, _position: ++position })).join(""),
+    );
     slices.push(slice);
     hash.update(slice);
     await letOthersRun();

@@ -4,6 +4,7 @@ import { type PlacedPart, partsOf, type RecordSet } from "../../store/record-par
 import { type Site, standInOf } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import type { Services } from "../ports.ts";
+import { asText } from "../typed/annex.ts";
 import type { StoredRecord } from "./publish.ts";
 import { type ViewedPart, viewParts, viewRecord } from "./view.ts";
 
@@ -78,7 +79,7 @@ export async function readRecords(
 
 /** Pages extracted by different wrapper versions may lack each other's columns. */
 export function withColumns(columns: string[], record: StoredRecord): StoredRecord {
-  return { ...Object.fromEntries(columns.map((column) => [column, null])), ...record };
+  return { ...Object.fromEntries(columns.map((column) => [column, null])), ...asText(record) };
 }
 
 function parseLine(line: Buffer, isAtCursor: boolean): StoredRecord {

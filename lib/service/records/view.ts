@@ -3,6 +3,7 @@ import type { PlacedPart } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Table } from "../../store/table.ts";
 import { getWrapper } from "../../store/wrappers.ts";
+import { renameColumns } from "../typed/annex.ts";
 import type { StoredRecord } from "./publish.ts";
 
 /** A part with its columns as the site calls them now. Its file has them as they were when the page was read. */
@@ -34,10 +35,5 @@ export async function* viewParts(
 }
 
 export function viewRecord({ names }: ViewedPart, record: StoredRecord): StoredRecord {
-  if (!names) return record;
-  const entries = Object.entries(record).flatMap(([column, value]) => {
-    const name = column.startsWith("_") ? column : names.get(column);
-    return name === undefined ? [] : [[name, value]];
-  });
-  return Object.fromEntries(entries);
+  return names ? renameColumns(record, (column) => names.get(column)) : record;
 }

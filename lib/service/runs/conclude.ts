@@ -1,5 +1,6 @@
 import type { TpgridError } from "../../engine/errors.ts";
 import { FetchError } from "../../fetch/index.ts";
+import { mergeTypes } from "../../format/column-types.ts";
 import { type Run, type RunResult, refOf } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import { compareRun } from "../changes/compare.ts";
@@ -121,6 +122,7 @@ async function gather({ objects }: Services, run: Run, pages: ReadPage[]): Promi
   return {
     columns: [...new Set(tables.flatMap(({ columns }) => columns))],
     records: tables.flatMap(({ records }) => records),
+    types: mergeTypes(tables.map(({ types }) => types)),
     emptied: [...new Set(pages.flatMap(({ reading }) => reading.emptied ?? []))],
     wrapper: pages.at(-1)?.reading.wrapper ?? 0,
   };

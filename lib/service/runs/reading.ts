@@ -6,6 +6,7 @@ import type { Site } from "../../store/sites.ts";
 import { type Judgement, judgePage, tryWrappers } from "../layout/judge.ts";
 import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
+import { asText } from "../typed/annex.ts";
 import { judgeGuessedPage, judgeUnlinkedPage } from "./past-the-end.ts";
 import { putWorkFile } from "./work-files.ts";
 
@@ -37,8 +38,8 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
   const { site, run, page, kept } = subject;
   const judgement = await judge(services, subject);
   const { state, code, reasons, wrapper, verdict, extraction, unfiltered, notices, emptied } = judgement;
-  const { columns = [], records = [] } = extraction ?? {};
-  const json = JSON.stringify({ columns, records });
+  const { columns = [], records = [], types } = extraction ?? {};
+  const json = JSON.stringify({ columns, records, types });
   if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
   const next = extraction ? extraction.next : kept.page && (await services.engine.run("findNextLink", kept.page));
@@ -55,7 +56,7 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
     next: next && followable(next),
     records: records.length,
     digest: (extraction
-      ? sha256(unfiltered ? JSON.stringify(unfiltered) : json)
+      ? sha256(JSON.stringify(unfiltered ?? { columns, records: records.map(asText) }))
       : (kept.snapshot.original?.sha256 ?? "")
     ).slice(0, 24),
     bytes: Buffer.byteLength(json),

@@ -1,5 +1,6 @@
 // What a run carries from one invocation to the next, and deletes when it ends.
 import type { Row } from "../../engine/schema/index.ts";
+import type { ColumnTypes } from "../../format/column-types.ts";
 import { sitePrefix } from "../../store/keys.ts";
 import type { RunRef } from "../../store/runs.ts";
 import type { Objects } from "../ports.ts";
@@ -7,6 +8,7 @@ import type { Objects } from "../ports.ts";
 export interface PageTable {
   columns: string[];
   records: Row[];
+  types?: ColumnTypes;
 }
 
 type WorkFile = "cookies" | `page-${number}`;

@@ -5,7 +5,8 @@ import { encodingNamed } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { isObject } from "../../engine/json.ts";
 import { readSchema, readWrapper } from "../../engine/records/index.ts";
-import type { SiteSettings } from "../../store/sites.ts";
+import { currencyProblem, localeProblem } from "../../engine/values/index.ts";
+import { type SiteSettings, siteNameProblem } from "../../store/sites.ts";
 import { SchemaShape, WrapperShape } from "../shapes.ts";
 import { headerProblem } from "./headers.ts";
 import { isTimeZone, scheduleProblem } from "./schedule-expression.ts";
@@ -96,6 +97,13 @@ export const SettingFields = z
       .union([Column, z.array(Column).min(1).max(10)], { error: "must be a column's name or a list of them" })
       .describe("The column or columns that identify a record; found automatically by default"),
     ignore: z.array(Column).max(100).describe("Columns whose changes do not count"),
+    appendOnly: z.boolean().describe("Records that leave the list are kept, and not called removed"),
+    dataset: checkedText(200, siteNameProblem).normalize("NFC").describe("The name of a table that several sites fill"),
+    locale: checkedText(40, localeProblem).describe(
+      "How it writes numbers and dates, such as de-DE, whatever its pages declare",
+    ),
+    currency: checkedText(40, currencyProblem).describe("Of amounts with no sign, or with a shared one such as $"),
+    dateOrder: z.enum(["day-first", "month-first"]).describe("How it means 03/04/2026"),
     secretFeed: z.boolean().describe("Also serves the Atom feed at a secret address that needs no signature"),
     headers: Headers.describe("Sent to the start URLs' origins only. Secrets are references, as in Bearer {ssm:NAME}"),
     delayMs: z.int().min(0).max(600_000).describe("Between two requests to the host; 1000 by default"),

@@ -11,8 +11,10 @@ import type { Column, Reading, TableRules, TypedRow } from "../../schema/types.t
 import {
   isAddress,
   itemsOf,
+  type Locale,
   type Notation,
   provenNotation,
+  statedContext,
   type TypedColumn,
   typeColumn,
   type ValueContext,
@@ -26,14 +28,14 @@ type Text = string | string[] | null;
 export class Table {
   readonly #rules: TableRules;
   readonly #reading: Reading;
-  readonly #given: Notation;
+  readonly #given: Locale;
   readonly #columns: Map<string, Column>;
   readonly #texts = new Map<Column, Text[]>();
   readonly #typed = new Map<Column, TypedColumn>();
   #context: ValueContext | undefined;
 
-  /** `given` is the notation that the user states for all columns. */
-  constructor(rules: TableRules, reading: Reading, given: Notation = {}) {
+  /** `given` is what the user states for all columns. */
+  constructor(rules: TableRules, reading: Reading, given: Locale = {}) {
     this.#given = given;
     this.#rules = rules;
     this.#reading = reading;
@@ -122,11 +124,11 @@ export class Table {
     const known = this.#typed.get(column);
     if (known) return known;
     const { name, meaning = name, type, fields, pattern } = column;
-    const { dateOrder = column.dateOrder, decimalMark = column.decimalMark } = this.#given;
+    const stated = statedContext(this.#given, column);
     this.#context ??= { ...valueContext(this.#reading.page), nearby: this.#sharedNotation() };
     const isWhole = type === "date" && pattern === undefined;
     const stamps = isWhole ? this.#reading.records.map(({ cells }) => datetimeOf(cells[fields[0] ?? ""]?.element)) : [];
-    const typed = typeColumn(type, this.texts(column), { ...this.#context, meaning, dateOrder, decimalMark }, stamps);
+    const typed = typeColumn(type, this.texts(column), { ...this.#context, ...stated, meaning }, stamps);
     this.#typed.set(column, typed);
     return typed;
   }
