@@ -42,8 +42,12 @@ export class TeamGate {
         const { pathname, search, origin } = new URL(c.req.url);
         const [, pass, path = ""] = PASSED.exec(pathname) ?? [];
         const scope = (await archiveScope(table, path)) ?? path + search;
-        if (this.#passes.opens(pass, scope)) return answer(new Request(origin + path + search, c.req.raw));
-        return refusal("This address has expired. Ask for it again.");
+        if (!this.#passes.opens(pass, scope)) return refusal("This address has expired. Ask for it again.");
+        const response = await answer(new Request(origin + path + search, c.req.raw));
+        if (!RESTORED.test(path)) return response;
+        // A replayed page's links are relative and keep the pass by themselves, but a restored one's are not.
+        const crawl = `/v1/replay/${scope}/`;
+        return new Response((await response.text()).replaceAll(crawl, `/pass/${pass}${crawl}`), response);
       })
       .get("/feeds/*", async (c) => {
         const feed = await answer(c.req.raw);

@@ -60,8 +60,7 @@ export async function restoredPage(services: Services, snapshot: Snapshot): Prom
   const map = xtmText(await readXtm(services, xtm));
   if (origin.kind !== "crawl") return fromXtmChunks(map, disconnect);
   const html = fromXtmChunks(map);
-  // Relative, since a team's server puts a pass before the path.
-  const locate = (link: string): string => `../../..${replayPath({ site, id: origin.crawl }, addressKey(link))}`;
+  const locate = (link: string): string => replayPath({ site, id: origin.crawl }, addressKey(link));
   return rewritePage({ html, url }, locate, await encodingOf(services, snapshot)).replace(BYTE_ORDER_MARK, "");
 }
 
