@@ -12,13 +12,15 @@ const env = {
 };
 
 const project = (name: string, include: string[], exclude: string[], timeout: number) => ({
-  test: { name, include, exclude, env, testTimeout: timeout, hookTimeout: timeout },
+  // Unit tests share their worker's modules, as loading them for each file would take a third of the time.
+  test: { name, include, exclude, env, testTimeout: timeout, hookTimeout: timeout, isolate: name !== "unit" },
 });
 
 export default defineConfig({
   test: {
     // By default one core is left idle, which is half of a small machine.
     maxWorkers: "100%",
+    globalSetup: "test/support/scratch.ts",
     projects: [
       project("unit", ["test/**/*.test.ts"], ["test/{aws,browser,package,stress}/**", "**/*.slow.test.ts"], 120_000),
       project("slow", ["test/**/*.slow.test.ts"], [], 600_000),

@@ -1,13 +1,13 @@
 import type { Context, SQSRecord } from "aws-lambda";
-import { afterEach, describe, expect, it, vi } from "vitest";
+import { afterAll, afterEach, describe, expect, it, vi } from "vitest";
 import { queueHandler } from "../../lib/aws/queue-handler.ts";
 import type { AwsServices } from "../../lib/aws/services.ts";
+import * as telemetry from "../../lib/aws/telemetry.ts";
 import type { IngestJob, Worker } from "../../lib/service/messages.ts";
 
-const { logged } = vi.hoisted(() => ({ logged: [] as object[] }));
-vi.mock("../../lib/aws/telemetry.ts", () => ({
-  logWith: (bound: object) => ({ error: () => logged.push(bound) }),
-}));
+const logged: object[] = [];
+const logWith = vi.spyOn(telemetry, "logWith").mockImplementation((bound) => ({ error: () => logged.push(bound) }));
+afterAll(() => logWith.mockRestore());
 afterEach(() => vi.useRealTimers());
 
 const job = (site: string): IngestJob => ({ kind: "release-held", site });

@@ -1,15 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App } from "aws-cdk-lib";
 import { Template } from "aws-cdk-lib/assertions";
-import { afterAll } from "vitest";
 import { addStack } from "../../lib/infra/app.ts";
 import { FUNCTION_NAMES } from "../../lib/infra/function-specs.ts";
 import { BUNDLES_CONTEXT } from "../../lib/infra/functions.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "tpgrid-infra-"));
-afterAll(() => rmSync(folder, { recursive: true }));
 
 // These tests read the template only. The real bundles run in test/aws.
 for (const name of FUNCTION_NAMES) {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { spawnServe } from "../support/serve.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "tpgrid-install-"));
@@ -56,6 +56,59 @@ describe.each([
       expect(await serve.stop()).toBe(0);
     }
   });
+
+  it.runIf(source === "the tarball")(
+    "describes its API so that a generated client compiles and reads records",
+    async () => {
+      // The generator needs TypeScript 5, so it has a project of its own.
+      const client = join(scratch, "client");
+      mkdirSync(client);
+      writeFileSync(join(client, "package.json"), '{ "type": "module", "private": true }');
+      run(
+        client,
+        "npm",
+        "install",
+        "--no-audit",
+        "--no-fund",
+        "openapi-typescript@7",
+        "openapi-fetch@0.17",
+        "typescript@5",
+      );
+      const serve = await spawnServe(join(client, "data"), { cli: join(project, "node_modules/tpgrid/dist/cli.cjs") });
+      onTestFinished(() => serve.stop());
+      const { url } = await serve.call("POST", "/v1/sites/books/uploads", {});
+      await fetch(url, { method: "PUT", body: readFileSync(join(project, example)) });
+      await expect
+        .poll(async () => (await serve.call("GET", "/v1/sites/books")).status.records, { timeout: 30_000 })
+        .toBeGreaterThan(0);
+
+      const description = await serve.call("GET", "/openapi.json");
+      const ids = Object.values(description.paths).flatMap((path) =>
+        Object.values(path).map(({ operationId }) => operationId),
+      );
+      expect(new Set(ids.filter(Boolean)).size).toBe(ids.length);
+      writeFileSync(join(client, "openapi.json"), JSON.stringify(description));
+      run(client, "npx", "--no", "openapi-typescript", "openapi.json", "-o", "api.ts");
+      expect(readFileSync(join(client, "api.ts"), "utf8")).not.toMatch(/: Record<string, never>/);
+      writeFileSync(
+        join(client, "main.ts"),
+        `import createClient from "openapi-fetch";
+       import type { paths } from "./api.js";
+       const api = createClient<paths>({ baseUrl: "${serve.url}" });
+       const params = { path: { site: "books" }, query: { limit: 1 } };
+       const { data } = await api.GET("/v1/sites/{site}/records", { params });
+       if (!data || !("records" in data)) throw new Error("No records");
+       const [record] = data.records;
+       const position: number = record._position;
+       // @ts-expect-error an address is no number
+       const wrong: number = record._url;
+       if (typeof record.title === "string") console.log(position, record.title.toUpperCase());`,
+      );
+      run(client, "npx", "--no", "--", "tsc", "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");
+      const [{ title }] = (await serve.call("GET", "/v1/sites/books/records")).records;
+      expect(run(client, process.execPath, "main.js")).toBe(`1 ${title.toUpperCase()}\n`);
+    },
+  );
 
   it("gives a typed library, and a construct that synthesizes", () => {
     install(
