@@ -30,7 +30,7 @@ export type {
   Readings,
 } from "./engine/dates/index.ts";
 export { majorityOrders, reviseDate, tallyVotes } from "./engine/dates/index.ts";
-export { type Page, type PageInput, type ParsedPage, parsePage } from "./engine/dom/index.ts";
+export { type Page, type PageInput, type PageRequest, type ParsedPage, parsePage } from "./engine/dom/index.ts";
 export type {
   AreaDiff,
   ColumnHealth,
@@ -65,6 +65,7 @@ export {
   type TagSet,
 } from "./engine/grid/index.ts";
 export { LIMITS } from "./engine/limits.ts";
+export type { Further, Trail } from "./engine/pagination/index.ts";
 export {
   type Collection,
   type Column,
@@ -78,6 +79,7 @@ export {
   extract,
   type Field,
   findCollections,
+  findFurther,
   type LearnedWrapper,
   type LearnOptions,
   learn,

@@ -37,7 +37,7 @@ const LONG_LIST = 10;
 
 type Signal = keyof typeof WEIGHTS;
 
-const NEXT_NAME = /(?<![a-z])next(?![a-z])|[a-z]Next|next_?(?:page|link|btn|button)|(?:page|pn|pager|btn)next/;
+export const NEXT_NAME = /(?<![a-z])next(?![a-z])|[a-z]Next|next_?(?:page|link|btn|button)|(?:page|pn|pager|btn)next/;
 export const PAGER_NAME = /pagina|pager|paging|page-?(?:nav|numbers|links|list)|nav-links/i;
 export const OTHER_WIDGET = /carousel|slider|slick|swiper|lightbox|datepicker/i;
 
@@ -83,7 +83,7 @@ function closesMainList({ document: { body } }: ParsedPage, link: Element): bool
 }
 
 /** Words outrank an arrow wherever they stand: `<a title="Last page">»</a>` leads elsewhere. */
-function directionOfLink(page: ParsedPage, link: Element, text: string): Direction | undefined {
+export function directionOfLink(page: ParsedPage, link: Element, text: string): Direction | undefined {
   const image = link.end > link.index + 1 ? page.document.elements[link.index + 1] : undefined;
   const shown = text ? directionOf(text) : undefined;
   if (shown ? !shown.endsWith("arrow") : text.length > 2) return shown;
@@ -132,12 +132,12 @@ function targetOf(page: ParsedPage, link: Element): string | undefined {
   return leadsBack(target, page.url) ? undefined : target;
 }
 
-function isFetchable(href: string): boolean {
+export function isFetchable(href: string): boolean {
   return href !== "" && !href.startsWith("#") && !/^(?!https?:)[a-z][a-z\d+.-]*:/i.test(href.replace(/\s/g, ""));
 }
 
 /** The names of a link and of its nearest ancestors. */
-function surroundings(link: Element): [string, ...string[]] {
+export function surroundings(link: Element): [string, ...string[]] {
   const names: [string, ...string[]] = [namesOf(link)];
   for (let element = link.parent; element && element.depth > 1 && names.length < 5; element = element.parent) {
     names.push(`${namesOf(element)} ${attribute(element, "aria-label") ?? ""}`);
@@ -146,7 +146,7 @@ function surroundings(link: Element): [string, ...string[]] {
 }
 
 /** Classes and ids, without utility classes for a state that the element is not in, such as `disabled:opacity-50`. */
-function namesOf(element: Element): string {
+export function namesOf(element: Element): string {
   const classes = attribute(element, "class") ?? "";
   const plain = classes.includes(":") ? classes.split(" ").filter((name) => !name.includes(":")) : [classes];
   return `${plain.join(" ")} ${attribute(element, "id") ?? ""} ${attribute(element, "data-testid") ?? ""}`;

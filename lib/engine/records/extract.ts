@@ -1,5 +1,4 @@
 import { type PageInput, parsePage } from "../dom/page.ts";
-import { findNextLink } from "../pagination/index.ts";
 import type {
   Extraction,
   ExtractOptions,
@@ -11,6 +10,7 @@ import type {
 } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { claimName } from "../text/to-name.ts";
+import { furtherAfter, toNextAndMore } from "./further.ts";
 import { readRecords } from "./read.ts";
 import { Table } from "./rules/table.ts";
 
@@ -32,10 +32,10 @@ export function tabulate(wrapper: TableRules, reading: Reading, options?: Extrac
 export function tabulate(wrapper: TableRules, reading: Reading, options: ExtractOptions = {}): Extraction<TypedRow> {
   const table = new Table(wrapper, reading, options);
   const flat = { columns: wrapper.columns.map(({ name }) => name), records: table.rows(options.typed) };
-  const [next, missing, warnings] = [findNextLink(reading.page), table.missing(), table.warnings()];
+  const [missing, warnings] = [table.missing(), table.warnings()];
   return {
     ...(options.tree ? nest(flat, headingColumns(wrapper)) : flat),
-    ...(next !== undefined && { next }),
+    ...toNextAndMore(furtherAfter(reading)),
     ...(missing.length > 0 && { missing }),
     ...(warnings.length > 0 && { warnings }),
   };

@@ -23,6 +23,7 @@ export type {
 export { readSchema, readWrapper } from "../schema/validate.ts";
 export { explainGrid } from "./explain.ts";
 export { extract, locate } from "./extract.ts";
+export { findFurther } from "./further.ts";
 export { findCollections, learn, learnAndExtract } from "./learn.ts";
 export { learnListAt } from "./list-at.ts";
 export { editWrapper } from "./rules/edit.ts";

@@ -9,7 +9,8 @@ import { isPicked, readSelected, withPicked } from "./rules/picked.ts";
 /** A page's records by field. Every use of a wrapper starts here. */
 export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {
   const learned = fields.filter((field) => !isPicked(field));
-  if (isAnswerLocator(records)) return { page, fields, records: readAnswer(records, learned, page) };
+  if (isAnswerLocator(records))
+    return { page, fields, records: readAnswer(records, learned, page), path: records.locator.path };
   if (records.kind === "embedded") return { page, fields, records: readData(records, learned, page) };
   if (records.css !== undefined) return readSelected(records.css, fields, page);
   return withPicked(toReading(new RecordFinder(records, learned, page).find(), learned, page), fields);

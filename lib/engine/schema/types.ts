@@ -108,7 +108,7 @@ export interface Field {
   fill: number;
 }
 
-/** Finds records in a page's JSON-LD or embedded state. */
+/** Finds records in a JSON answer, a feed, or a page's JSON-LD or embedded state. */
 export interface DataLocator {
   kind: "embedded";
   locator: EmbeddedLocator;
@@ -180,7 +180,10 @@ export type TypedRow = { [column: string]: TypedValue | TypedValue[] | TypedRow[
 export interface Extraction<R = Row> {
   columns: string[];
   records: R[];
+  /** The address of the list's next page, where a GET fetches that. */
   next?: string;
+  /** Set where the list goes on though no link leads there: what shows it. `findFurther` gives the request, if any. */
+  more?: string;
   /** The columns that were asked for and not found. They are null. */
   missing?: string[];
   /** What the reader should be told, such as that some values are ambiguous and were left as text. */
@@ -202,7 +205,7 @@ export interface LearnOptions {
   collection?: number;
   /** Text that one of its records shows. */
   want?: string;
-  /** A CSS selector for its records or an element around them. */
+  /** A CSS selector for its records or an element around them. In JSON, their path, such as `data.items`. */
   within?: string;
 }
 
@@ -273,6 +276,8 @@ export interface Cell {
   more?: Element[];
   /** For loose text, its nodes within `element`. */
   nodes?: Node[];
+  /** JSON wrote it as a number, so its point is a decimal mark. */
+  isNumber?: boolean;
 }
 
 export interface RecordReading {
@@ -287,4 +292,6 @@ export interface Reading {
   page: ParsedPage;
   fields: Field[];
   records: RecordReading[];
+  /** In a JSON answer or a feed, the keys down to the records. */
+  path?: string[];
 }

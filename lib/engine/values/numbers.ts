@@ -90,7 +90,8 @@ function withCents(text: string): string {
 }
 
 function isWellFormed(digits: string): boolean {
-  if (/^0\d/.test(digits) || digits.replace(/\D/g, "").length > EXACT_DIGITS) return false;
+  // Programs print fractions to 17 digits, whose last are noise.
+  if (/^0\d/.test(digits) || digits.replace(/\.\d{7,}$|\D/g, "").length > EXACT_DIGITS) return false;
   const whole = digits.replace(/[.,]\d+$/, "");
   if (!/[.,]/.test(whole)) return true;
   const lastMark = digits.charAt(whole.length);

@@ -58,6 +58,11 @@ describe("a JSON answer", () => {
     ]);
   });
 
+  it("reads the point of a number as its decimal mark", () => {
+    const weights = [14.232, 623, 33.989999999999995].map((weight) => ({ name: "Sack", weight }));
+    expect(read(weights, {}, true).map(({ weight }) => weight)).toEqual([14.232, 623, 33.99]);
+  });
+
   it("is UTF-8 or UTF-16 whatever it is served as", () => {
     const text = '[{"name":"Bänk €"},{"name":"Stühle"}]';
     const headers = { "content-type": "text/html; charset=iso-8859-1" };

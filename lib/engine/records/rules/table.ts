@@ -84,6 +84,9 @@ export class Table {
 
   /** What this page's values prove of how a column is written. */
   notation(column: Column): Notation {
+    const [id = ""] = column.fields;
+    if (this.#reading.path && this.#reading.records.some(({ cells }) => cells[id]?.isNumber))
+      return { decimalMark: "." };
     return provenNotation(column.type, this.texts(column));
   }
 

@@ -41,7 +41,10 @@ const MAX_LISTS = 5;
 /** Best first. A list's confidence is its share of the values in all the lists, weighed by what each is called. */
 export function findLists({ format, value }: PageData): AnswerList[] {
   if (format === "feed") return recordsAt(value, [FEED_ENTRIES])[0] ? [{ path: [FEED_ENTRIES], confidence: 1 }] : [];
-  const lists = listsIn([value], []).filter(({ size }) => size > 0);
+  // An answer may be a pair of a header and a list.
+  const isTuple = Array.isArray(value) && value.some(isJsonObject) && value.some(Array.isArray);
+  const tops = isTuple ? value.slice(0, MAX_LISTS).map((part, n) => listsIn([part], [`${n}`])) : [listsIn([value], [])];
+  const lists = tops.flat().filter(({ size }) => size > 0);
   const weights = lists.map(weightOf);
   const top = Math.max(...weights);
   // Beside an empty list of results, whatever else is listed is not the records.

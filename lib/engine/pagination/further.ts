@@ -1,0 +1,55 @@
+import type { ParsedPage } from "../dom/page.ts";
+import { attribute } from "../dom/query.ts";
+import { select } from "../dom/select.ts";
+import { requestOf, requestTo } from "./actions.ts";
+import { END, linked, pagingAt, pagingOf } from "./answer.ts";
+import { findControl } from "./controls.ts";
+import { nextInLinkHeader } from "./link-header.ts";
+import { findNextLink, isFetchable } from "./next-link.ts";
+import { advanced } from "./parameters.ts";
+import type { Further, ListPlace, Trail } from "./types.ts";
+
+const DOCUMENT_TAG = /<(?:!doctype|html|head|body|title)[\s>]/i;
+
+/** Whether a page is only an answer to a script: data, or HTML with no document around it. */
+export function isPartial({ data, source }: ParsedPage): boolean {
+  return data !== undefined || !DOCUMENT_TAG.test(source);
+}
+
+/** How a list goes on after a page. Undefined at its end. */
+export function furtherOf(page: ParsedPage, list: ListPlace, trail: Trail): Further | undefined {
+  const pointed = trail.next === undefined ? undefined : pointedAt(trail.next, page, trail);
+  // What the user said of a site's pages may not hold for the answers to their "Load more".
+  if (pointed || (trail.next !== undefined && (!isPartial(page) || (page.data && !list.ends)))) return pointed;
+  const header = nextInLinkHeader(page.headers.link);
+  if (page.data && header) return linked(page, header, trail);
+  const stated = page.data && pagingOf(page, page.data, list, trail);
+  if (stated === END) return undefined;
+  if (stated?.kind === "linked") return stated;
+  const url = findNextLink(page);
+  if (url !== undefined) return { kind: "linked", request: { url } };
+  if (header) return linked(page, header, trail);
+  const control = list.ends && findControl(page, list.ends, list.count, trail);
+  if (control?.kind === "inferred") return control;
+  return stated ?? probe(page, list, trail, control !== undefined) ?? control;
+}
+
+/** Answers that have named their successors so far end by naming none. Others never do, and end by being empty. */
+function probe(page: ParsedPage, { count }: ListPlace, trail: Trail, showsMore: boolean): Further | undefined {
+  const isSilent =
+    isPartial(page) && (trail.page <= 2 || trail.probed) && !/\brel="?(?:prev|first)/.test(page.headers.link ?? "");
+  const request = count > 0 && (isSilent || showsMore) ? advanced(trail, count) : undefined;
+  if (!request) return undefined;
+  return showsMore ? { kind: "inferred", request, sign: "a way to more" } : { kind: "probed", request };
+}
+
+function pointedAt(pointer: string, page: ParsedPage, trail: Trail): Further | undefined {
+  if (page.data) return pagingAt(pointer, page, page.data, trail);
+  const [control] = select(page.document, pointer);
+  const sign = `the control at ${JSON.stringify(pointer)}`;
+  if (!control || attribute(control, "disabled") !== undefined) return undefined;
+  const href = attribute(control, "href")?.trim() ?? "";
+  if (isFetchable(href)) return { kind: "linked", request: requestTo(page, href) };
+  const request = requestOf(page, control, trail);
+  return request ? { kind: "inferred", request, sign } : { kind: "unreachable", sign };
+}
