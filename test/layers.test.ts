@@ -11,7 +11,7 @@ const LAYERS = [
   ["format", "fetch", "crawl", "archive", "store"],
   ["service"],
   ["api", "client"],
-  ["aws", "local", "console", "mcp"],
+  ["aws", "local", "console", "mcp", "example"],
   ["infra", "cli"],
 ];
 

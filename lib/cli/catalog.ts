@@ -29,6 +29,7 @@ export const CATALOG: Record<string, CatalogEntry> = {
   archive: { summary: "crawl a site into topic maps and WARC", load: () => import("./commands/archive.ts") },
   restore: { summary: "rebuild a page from its topic map", load: () => import("./commands/restore.ts") },
   console: { summary: "open the console of a deployed stack", load: () => import("./commands/console.ts") },
+  example: { summary: "serve the tutorial's example shop", load: () => import("./commands/example.ts") },
   mcp: { summary: "serve an agent by the Model Context Protocol", load: () => import("./commands/mcp.ts") },
   sites: { summary: "manage the scheduled sites of a server or a stack", load: () => import("./commands/sites.ts") },
 };
