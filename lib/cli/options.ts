@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { LearnOptions } from "../engine/records/index.ts";
 import { absoluteUrl, encodingLabel, isoTime, positiveInteger } from "./arguments.ts";
+import { withAccessOptions } from "./pages/fetching.ts";
 import { loadSchema } from "./schemas.ts";
 
 export const PAGE_HELP = "a file, a URL, or - for standard input";
@@ -8,14 +9,15 @@ export const PAGES_HELP = "files, folders, URLs, or - for standard input";
 
 /** Adds the options of `InputOptions` that every command with a page takes. */
 export function withInputOptions(command: Command): Command {
-  return command
+  command
     .optionsGroup("Input:")
     .option("--url <url>", "the address of pages read from files or standard input", absoluteUrl)
     .option("--encoding <name>", "what pages are written in, whatever they declare", encodingLabel)
     .option("--fetched-at <time>", 'when those pages were fetched, so that "yesterday" is a date', isoTime)
     .option("--allow-private", "let URLs lead to loopback and private addresses")
-    .option("--proxy <url>", "fetch through this HTTP proxy", absoluteUrl)
-    .optionsGroup("Options:");
+    .option("--proxy <url>", "fetch through this HTTP proxy")
+    .hook("preAction", () => void command.setOptionValue("given", command.args));
+  return withAccessOptions(command).optionsGroup("Options:");
 }
 
 /** Adds the options of `LearnOptions`. */

@@ -17,7 +17,11 @@ export type FetchErrorCode =
   | "robots-unreachable"
   | "too-many-redirects"
   | "redirect-vetoed"
-  | "host-busy";
+  | "host-busy"
+  | "login-failed"
+  | "login-wall"
+  | "no-browser"
+  | "render-failed";
 
 interface FetchErrorDetails extends ErrorOptions {
   passing?: boolean;

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { CookieJar } from "tough-cookie";
 import manifest from "../../package.json" with { type: "json" };
 import { LIMITS } from "../engine/limits.ts";
 import { isLoopbackName } from "./address.ts";
 import { ACCEPT_ENCODING } from "./body.ts";
+import { Cookies } from "./cookies.ts";
 import { FetchError, isPassingStatus, statusError } from "./errors.ts";
 import type { Fetcher, FetcherOptions } from "./port.ts";
 import { PRODUCT_TOKEN, type Robots, readRobots, robotsText } from "./robots.ts";
 import { type Hop, isRedirect, Transport } from "./transport.ts";
 import { bookTurn, type HostTurns, holdHost, memoryTurns, retryAfterMs } from "./turns.ts";
-import type { Exchange, Fetched, FetchOptions, HttpRequest, Redirect } from "./types.ts";
+import { type Exchange, type Fetched, type FetchOptions, type HttpRequest, type Redirect, requestOf } from "./types.ts";
 import { fetchableUrl, redirectTarget } from "./urls.ts";
 import { conditions } from "./validators.ts";
 
@@ -36,18 +36,18 @@ export class HttpFetcher implements Fetcher {
   readonly #options: FetcherOptions;
   readonly #transport: Transport;
   readonly #turns: HostTurns;
-  readonly #jar: CookieJar;
+  readonly #cookies: Cookies;
   readonly #robots = new Map<string, Promise<Robots>>();
 
-  constructor(options: FetcherOptions = {}) {
+  constructor(options: FetcherOptions = {}, cookies = new Cookies(options.cookies)) {
     this.#options = options;
     this.#transport = new Transport(options);
     this.#turns = options.turns ?? memoryTurns();
-    this.#jar = options.cookies ? CookieJar.fromJSON(options.cookies) : new CookieJar(null, { looseMode: true });
+    this.#cookies = cookies;
   }
 
   fetch(request: HttpRequest | string, options: FetchOptions = {}): Promise<Fetched> {
-    return this.#follow(typeof request === "string" ? { url: request } : request, options, async (hop) => {
+    return this.#follow(requestOf(request), options, async (hop) => {
       const robots = await this.robots(hop.href);
       if (!robots.allows(hop.href)) {
         throw new FetchError("robots-disallowed", `The site's robots.txt does not allow fetching ${hop.href}.`);
@@ -67,7 +67,7 @@ export class HttpFetcher implements Fetcher {
   }
 
   cookies(): string {
-    return JSON.stringify(this.#jar);
+    return this.#cookies.save();
   }
 
   close(): Promise<void> {
@@ -84,7 +84,7 @@ export class HttpFetcher implements Fetcher {
         const gapMs = await admit(url);
         const busy = await this.#awaitTurn(url, gapMs);
         // A fetch that was put off starts again at its first hop, so it would never get past this one.
-        const hadTurn = redirects.some((hop) => new URL(hop.url).host === url.host);
+        const hadTurn = options.followsOn || redirects.some((hop) => new URL(hop.url).host === url.host);
         if (busy && !hadTurn) throw busy;
         const exchange = await this.#tryUntilAnswered({ url, method, body }, options, gapMs);
         if (!isRedirect(exchange)) return { ...exchange, redirects };
@@ -146,11 +146,13 @@ export class HttpFetcher implements Fetcher {
       accept: options.accept ?? ACCEPT,
       "accept-encoding": ACCEPT_ENCODING,
       ...(body ? { "content-type": body.type } : conditions(url, options.validators)),
+      ...(body && options.referrer && { referer: options.referrer, origin: new URL(options.referrer).origin }),
     };
     const sent = { ...requestHeaders, ...this.#privateHeaders(url) };
     const answer = await this.#transport.send(hop, sent, options.maxBytes ?? LIMITS.pageBytes);
+    const jar = this.#cookies.jarFor(url);
     for (const [name, value] of answer.rawHeaders) {
-      if (name.toLowerCase() === "set-cookie") this.#jar.setCookieSync(value, url.href, { ignoreError: true });
+      if (name.toLowerCase() === "set-cookie") jar.setCookieSync(value, url.href, { ignoreError: true });
     }
     const now = this.#now();
     const exchange = { ...answer, url: url.href, requestHeaders, fetchedAt: now.toISOString() };
@@ -165,7 +167,7 @@ export class HttpFetcher implements Fetcher {
     const { headers } = this.#options;
     const own = headers?.origins.includes(url.origin) ? Object.entries(headers.values) : [];
     const values = Object.fromEntries(own.map(([name, value]) => [name.toLowerCase(), value]));
-    const cookie = [values.cookie, this.#jar.getCookieStringSync(url.href)].filter(Boolean).join("; ");
+    const cookie = [values.cookie, this.#cookies.jarFor(url).getCookieStringSync(url.href)].filter(Boolean).join("; ");
     return cookie ? { ...values, cookie } : values;
   }
 

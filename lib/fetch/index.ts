@@ -2,6 +2,19 @@ export { expectOk, FetchError, type FetchErrorCode } from "./errors.ts";
 export { type Fetcher, type FetcherOptions, type OpenFetcher, openFetcher } from "./port.ts";
 export type { RobotsCache } from "./robots.ts";
 export { CLOCK_SKEW_MS, type HostTurn, type HostTurns } from "./turns.ts";
-export type { Exchange, Fetched, HttpRequest, Redirect, Validators } from "./types.ts";
+export type {
+  Exchange,
+  Fetched,
+  FetchOptions,
+  HttpRequest,
+  LoginSettings,
+  Redirect,
+  Rendering,
+  RenderSettings,
+  Session,
+  SessionStore,
+  SourceOffer,
+  Validators,
+} from "./types.ts";
 export { fetchableUrl } from "./urls.ts";
 export { validatorsOf } from "./validators.ts";

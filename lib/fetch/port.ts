@@ -2,7 +2,7 @@ import type { FetchError } from "./errors.ts";
 import type { Robots, RobotsCache } from "./robots.ts";
 import type { TransportOptions } from "./transport.ts";
 import type { HostTurns } from "./turns.ts";
-import type { Fetched, FetchOptions, HttpRequest } from "./types.ts";
+import type { Fetched, FetchOptions, HttpRequest, LoginSettings, SessionStore } from "./types.ts";
 
 /** A polite client for one run, crawl or command. It keeps that job's cookies, and must be closed. */
 export interface Fetcher {
@@ -29,6 +29,7 @@ export interface FetcherOptions extends TransportOptions {
   headers?: { origins: string[]; values: Record<string, string> };
   /** What `cookies()` gave, to go on with an earlier fetcher's session. */
   cookies?: string;
+  login?: LoginOptions;
   turns?: HostTurns;
   robotsCache?: RobotsCache;
   now?(): Date;
@@ -36,7 +37,14 @@ export interface FetcherOptions extends TransportOptions {
   onRetry?(error: FetchError, waitMs: number): void;
 }
 
+export interface LoginOptions extends LoginSettings {
+  /** The pages that the login is meant to open. */
+  starts: string[];
+  /** Keeps the session for later fetchers, in place of `cookies`. */
+  store?: SessionStore;
+}
+
 export type OpenFetcher = (options: FetcherOptions) => Promise<Fetcher>;
 
 /** The HTTP client is loaded on first use, as that takes longer than extracting a small page. */
-export const openFetcher: OpenFetcher = async (options) => new (await import("./http-fetcher.ts")).HttpFetcher(options);
+export const openFetcher: OpenFetcher = async (options) => (await import("./open.ts")).assembleFetcher(options);

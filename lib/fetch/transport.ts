@@ -1,6 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { isIP } from "node:net";
+import { isIP, type LookupFunction } from "node:net";
 import { Agent, buildConnector, type Dispatcher, ProxyAgent } from "undici";
 import { TpgridError } from "../engine/errors.ts";
 import { bareHostname, isPublicAddress } from "./address.ts";
@@ -14,6 +14,8 @@ export interface TransportOptions {
   allowPrivate?: boolean;
   /** An http or https proxy's URL. */
   proxy?: string;
+  /** The proxy was chosen by a site, so its address must be as public as the site's. */
+  guardsProxy?: boolean;
   /** For one request, from connecting to the body's last byte. */
   timeoutMs?: number;
   resolve?: Resolver;
@@ -49,7 +51,7 @@ export class Transport {
   constructor(options: TransportOptions) {
     this.#options = options;
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-    this.#dispatcher = options.proxy ? proxyAgent(options.proxy) : this.#guardedAgent();
+    this.#dispatcher = options.proxy ? this.#proxyAgent(options.proxy) : this.#guardedAgent();
   }
 
   async send(hop: Hop, headers: Record<string, string>, maxBytes: number): Promise<Answer> {
@@ -73,8 +75,7 @@ export class Transport {
 
   async #request(hop: Hop, headers: Record<string, string>, maxBytes: number, signal: AbortSignal): Promise<Answer> {
     const { url, method = "GET", body } = hop;
-    // A proxy makes the connection itself, so all that can be checked is what the name means here.
-    if (this.#options.proxy && !this.#options.allowPrivate) await this.#permittedAddresses(url.hostname);
+    await this.#checkProxied(url);
     const response = await this.#dispatcher.request({
       method,
       body: body?.text,
@@ -85,6 +86,30 @@ export class Transport {
       signal,
     });
     return readAnswer(response, url, maxBytes);
+  }
+
+  /** A proxy makes the connection itself, so all that can be checked is what the name means here. */
+  async #checkProxied({ hostname }: URL): Promise<void> {
+    const { proxy, allowPrivate, guardsProxy } = this.#options;
+    if (!proxy || allowPrivate) return;
+    await this.#permittedAddresses(hostname);
+    if (guardsProxy) await this.#permittedAddresses(new URL(proxy).hostname);
+  }
+
+  #proxyAgent(uri: string): ProxyAgent {
+    checkProxy(uri);
+    const lookup: LookupFunction = (hostname, _options, done) => {
+      this.#permittedAddresses(hostname).then(
+        (addresses) =>
+          done(
+            null,
+            addresses.map((address) => ({ address, family: isIP(address) })),
+          ),
+        (error) => done(error, []),
+      );
+    };
+    const proxyTls = this.#options.guardsProxy ? { lookup, autoSelectFamily: true } : undefined;
+    return new ProxyAgent({ uri, proxyTls, proxyTunnel: false, maxHeaderSize: MAX_HEADER_BYTES });
   }
 
   /** The socket gets the very addresses that were checked, so a name cannot change its meaning in between. */
@@ -120,11 +145,6 @@ export function checkProxy(proxy: string): void {
   if (!URL.canParse(proxy) || !/^https?:$/.test(new URL(proxy).protocol)) {
     throw new TpgridError("bad-proxy", "The proxy must be an http or https URL.");
   }
-}
-
-function proxyAgent(proxy: string): ProxyAgent {
-  checkProxy(proxy);
-  return new ProxyAgent({ uri: proxy, proxyTunnel: false, maxHeaderSize: MAX_HEADER_BYTES });
 }
 
 async function readAnswer(response: Dispatcher.ResponseData, url: URL, maxBytes: number): Promise<Answer> {

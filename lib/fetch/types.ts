@@ -7,6 +7,11 @@ export interface HttpRequest {
   body?: { type: string; text: string };
 }
 
+/** An address alone stands for a GET. */
+export function requestOf(request: HttpRequest | string): HttpRequest {
+  return typeof request === "string" ? { url: request } : request;
+}
+
 /** One request and its answer. */
 export interface Exchange {
   url: string;
@@ -31,6 +36,8 @@ export interface Redirect extends Exchange {
 /** The last answer of a fetch, and the redirects that led to it. */
 export interface Fetched extends Exchange {
   redirects: Redirect[];
+  /** Present where the body is what a browser made of the answer. */
+  rendering?: Rendering;
 }
 
 /** What an earlier answer said about its version. */
@@ -49,7 +56,62 @@ export interface FetchOptions {
   accept?: string;
   /** After decompression. */
   maxBytes?: number;
+  /** For a browser: a list (the default) is waited for and scrolled, a page only loaded, and a file left alone. */
+  expects?: "list" | "page" | "file";
+  /** It continues a fetch that had its turn, as a redirect does, so a busy host does not put it off. */
+  followsOn?: boolean;
+  /** The page whose form is being sent. */
+  referrer?: string;
 }
 
 /** Gives the IP addresses of a host name. */
 export type Resolver = (hostname: string) => Promise<string[]>;
+
+export interface LoginSettings {
+  /** The page with the form. */
+  url: string;
+  /** What a person would type, by the fields' names. */
+  form: Record<string, string>;
+  /** Origins that share the session, besides the form's and the start URLs'. */
+  origins?: string[];
+}
+
+/** What is remembered of a login. */
+export interface Session {
+  /** Present while signed in. */
+  cookies?: string;
+  /** The site links to its login page even for those who are signed in. */
+  alwaysInvites?: boolean;
+  /** `credentials` is a digest of those that the site did not take. */
+  refused?: { credentials: string; reason: string };
+}
+
+export interface SessionStore {
+  get(): Promise<Session | undefined>;
+  put(session: Session): Promise<void>;
+}
+
+export interface RenderSettings {
+  /** A CSS selector. */
+  waitFor?: string;
+  /** True when absent. A number is the most times that more records are loaded. */
+  scroll?: boolean | number;
+  /** A CSS selector, or true for a button that offers more. */
+  click?: string | boolean;
+}
+
+/** A request that gives a page's records with no browser, as a site's settings would state it. */
+export interface SourceOffer {
+  url: string;
+  request?: { method: "POST"; form?: Record<string, string>; json?: unknown };
+}
+
+/** What a browser noticed on a page. */
+export interface Rendering {
+  /** Why the page may have more records than it shows. */
+  cut?: string;
+  notices: string[];
+  source?: SourceOffer;
+  /** The page's own origin answered one of its scripts with HTTP 401. */
+  unauthorized?: boolean;
+}

@@ -16,15 +16,13 @@ import {
 import { type CrawlOptions, crawlJob } from "../service/archive/job.ts";
 import { addMetadata } from "../service/archive/metadata.ts";
 import { driveAlone } from "../service/jobs/drive.ts";
-import type { Config } from "../service/ports.ts";
 import { allCrawls, type Crawl, changeCrawl } from "../store/archive-crawls.ts";
 import { allSites, changeSite, ensureSite } from "../store/sites.ts";
 import { readManifest, STORE } from "./archive-check.ts";
 import { ArchiveWriter, assertRoomForArchive, warcPath } from "./archive-folder.ts";
 import { type LocalServices, openLocalServices } from "./services.ts";
 
-export interface RunOptions extends Pick<CrawlOptions, "onStep"> {
-  delayMs?: number;
+export interface RunOptions extends Partial<CrawlOptions> {
   /** It stays in force for later crawls. */
   encoding?: string;
 }
@@ -43,14 +41,14 @@ export class LocalArchive {
     this.#local = local;
   }
 
-  static async create(path: string, config: Partial<Config>): Promise<LocalArchive> {
+  static async create(path: string): Promise<LocalArchive> {
     assertRoomForArchive(path);
-    return new LocalArchive(path, await openLocalServices(join(path, STORE), { config }));
+    return new LocalArchive(path, await openLocalServices(join(path, STORE)));
   }
 
   static async open(path: string): Promise<LocalArchive> {
     if (!existsSync(join(path, STORE, "format"))) throw new TpgridError("bad-folder", `${path} holds no archive.`);
-    return LocalArchive.create(path, {});
+    return LocalArchive.create(path);
   }
 
   close(): Promise<void> {
@@ -79,12 +77,12 @@ export class LocalArchive {
   }
 
   /** Runs a crawl to its end. */
-  async run(start: Crawl, { delayMs, encoding, onStep }: RunOptions = {}): Promise<Crawl> {
+  async run(start: Crawl, { fetching: own, encoding, onStep }: RunOptions = {}): Promise<Crawl> {
     const { services } = this.#local;
     if (encoding)
       await changeSite(services.table, start.site, (site) => ({ ...site, settings: { ...site.settings, encoding } }));
     // Nobody shares its turns, and it has no queue to wait in.
-    const fetching = { delayMs, turns: undefined, maxWaitMs: undefined };
+    const fetching = { ...own, turns: undefined, maxWaitMs: undefined };
     await driveAlone(services, crawlJob(services, start, { fetching, onStep }));
     return loadCrawl(services, start);
   }

@@ -1,6 +1,6 @@
 import { TpgridError } from "../engine/errors.ts";
 import type { Secrets } from "../service/ports.ts";
-import { isCloudCredential } from "../service/sites/headers.ts";
+import { isCloudCredential } from "../service/sites/references.ts";
 
 /**
  * Secrets from this process's environment. Whoever reaches the server can have them sent anywhere.
@@ -17,7 +17,7 @@ export function environmentSecrets(allowed?: string[]): Secrets {
         throw badSecret(`The environment variable ${name} is not among those that serve's --secret allows.`);
       }
       const value = Object.hasOwn(process.env, name) ? process.env[name] : undefined;
-      if (value === undefined) throw badSecret(`The environment variable ${name} is not set where serve runs.`);
+      if (value === undefined) throw badSecret(`The environment variable ${name} is not set where tpgrid runs.`);
       return value;
     },
   };

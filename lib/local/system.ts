@@ -6,6 +6,7 @@ import { crawlWorker } from "../service/archive/worker.ts";
 import { ingestWorker } from "../service/ingest/worker.ts";
 import type { Config, Log, Services } from "../service/ports.ts";
 import { extractWorker, verifyWorker } from "../service/runs/workers.ts";
+import { revealProxy } from "../service/sites/proxy.ts";
 import { checkHealth } from "../service/upkeep.ts";
 import { EXPORT_DAYS, PREFIX } from "../store/keys.ts";
 import { consoleFiles } from "./console-files.ts";
@@ -13,6 +14,7 @@ import { removeOlderThan } from "./files.ts";
 import { loopbackGuard } from "./guard.ts";
 import { InboxWatcher } from "./inbox-watcher.ts";
 import { type Listening, listen } from "./listen.ts";
+import { environmentSecrets } from "./secrets.ts";
 import { type LocalOptions, type LocalServices, openLocalServices } from "./services.ts";
 import { TeamGate } from "./team-gate.ts";
 import { transferRoutes } from "./transfers.ts";
@@ -51,7 +53,7 @@ export async function startSystem({
   proxy,
   secrets,
 }: SystemOptions): Promise<System> {
-  if (proxy) checkProxy(proxy);
+  if (proxy) checkProxy(await revealProxy(environmentSecrets(secrets), proxy));
   let server: Listening | undefined;
   const gate = token === undefined ? undefined : new TeamGate(token);
   const local = await openLocalServices(data, {

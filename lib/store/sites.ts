@@ -1,6 +1,7 @@
 import type { CrawlSettings } from "../crawl/settings.ts";
 import type { CategoryLabel } from "../engine/category/index.ts";
 import type { Schema, Wrapper } from "../engine/records/index.ts";
+import type { LoginSettings, RenderSettings } from "../fetch/index.ts";
 import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import { type Drift, NO_WRAPPERS, type WrapperState } from "./layout.ts";
@@ -25,6 +26,9 @@ export interface SiteSettings {
   dateOrder?: "day-first" | "month-first";
   secretFeed?: boolean;
   headers?: Record<string, string>;
+  login?: LoginSettings;
+  render?: boolean | RenderSettings;
+  proxy?: string;
   delayMs?: number;
   encoding?: string;
   /** "auto" when absent. */

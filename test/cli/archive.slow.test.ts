@@ -182,7 +182,7 @@ describe("archive", () => {
   });
 
   it("closes a crawl that was interrupted before its first page", async () => {
-    const archive = await LocalArchive.create(folder, {});
+    const archive = await LocalArchive.create(folder);
     const abandoned = await archive.begin({ url: "http://127.0.0.1/" });
     await archive.begin({ url: "http://127.0.0.1/" });
     await archive.close();

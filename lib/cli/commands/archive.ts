@@ -11,20 +11,19 @@ import { MAP_FOLDER, PACKAGE, SITE_FOLDER, SKIPPED, warcPath } from "../../local
 import { SITE_MAP } from "../../service/archive/contents.ts";
 import type { Step } from "../../service/archive/crawler.ts";
 import type { Crawl } from "../../store/archive-crawls.ts";
-import { absoluteUrl, encodingLabel, positiveInteger, repeated } from "../arguments.ts";
+import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import { EXIT, type Io } from "../io.ts";
+import { type FetchingOptions, fetcherOptions, withAccessOptions } from "../pages/fetching.ts";
 import { counted } from "../views/words.ts";
 
-interface Options extends Omit<CrawlSettings, "url"> {
+interface Options extends Omit<CrawlSettings, "url">, FetchingOptions {
   output?: string;
   check?: string;
   export?: string;
   crawl?: string;
   meta?: DublinCore;
   delay?: number;
-  allowPrivate?: boolean;
-  proxy?: string;
   encoding?: string;
   retry?: boolean;
   quiet?: boolean;
@@ -35,7 +34,7 @@ const BYTE_UNITS = ["", "k", "m", "g", "t"];
 
 export function register(program: Command, io: Io): void {
   const { maxDepth, maxPages, maxBytes, maxSeconds } = CRAWL_DEFAULTS;
-  program
+  const command = program
     .command("archive")
     .description(
       "Crawl a site into topic maps, WARC and a folder to browse. Run it again to resume, or to add a crawl.",
@@ -59,7 +58,8 @@ export function register(program: Command, io: Io): void {
     .option("--encoding <name>", "what the pages are written in, whatever they declare", encodingLabel)
     .option("--retry", "add no crawl, but try again what the last one skipped for a passing reason")
     .option("--allow-private", "let URLs lead to loopback and private addresses")
-    .option("--proxy <url>", "fetch through this HTTP proxy", absoluteUrl)
+    .option("--proxy <url>", "fetch through this HTTP proxy");
+  withAccessOptions(command)
     .optionsGroup("Options:")
     .option("--meta <element=value>", "describe the crawl in Dublin Core; repeatable", statement)
     .option("-q, --quiet", "print no line for each address")
@@ -77,10 +77,8 @@ export function register(program: Command, io: Io): void {
 
 async function archive(url: string, folder: string, options: Options, io: Io): Promise<void> {
   const settings = settingsOf(url, options);
-  const archive = await LocalArchive.create(folder, {
-    allowPrivate: options.allowPrivate ?? false,
-    proxy: options.proxy,
-  });
+  const access = await fetcherOptions(options, [settings.url]);
+  const archive = await LocalArchive.create(folder);
   // Every step is on disk before it counts, so there is nothing to save.
   const interrupt = (): void => {
     io.note("Interrupted. The same command resumes the crawl.");
@@ -93,7 +91,7 @@ async function archive(url: string, folder: string, options: Options, io: Io): P
       io.note(`Resuming the crawl ${start.id} after ${counted(start.progress.pages, "page")}.`);
     if (options.meta) await archive.describe(start, options.meta);
     const crawl = await archive.run(start, {
-      delayMs: options.delay,
+      fetching: { ...access, delayMs: options.delay },
       encoding: options.encoding,
       onStep: (step, latest) => progress(step, latest, options, io),
     });

@@ -2,17 +2,18 @@ import { createReadStream, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import type { Fetcher } from "../../fetch/index.ts";
+import { expectOk, type Fetcher, openFetcher } from "../../fetch/index.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
+import { type FetchingOptions, fetcherOptions } from "./fetching.ts";
 import { describeFailure, openSource, readStream, type Source } from "./source.ts";
 
-export interface InputOptions {
+export interface InputOptions extends FetchingOptions {
+  /** The command's arguments. */
+  given?: string[];
   url?: string;
   fetchedAt?: string;
   encoding?: string;
-  allowPrivate?: boolean;
-  proxy?: string;
 }
 
 export function isWebAddress(argument: string): boolean {
@@ -23,7 +24,7 @@ export function isWebAddress(argument: string): boolean {
 export class Inputs {
   private readonly options: InputOptions;
   private readonly io: Io;
-  private fetcher: Fetcher | undefined;
+  private fetcher: Promise<Fetcher> | undefined;
   private stdinTaken = false;
 
   constructor(options: InputOptions, io: Io) {
@@ -37,7 +38,7 @@ export class Inputs {
     try {
       return await work(inputs);
     } finally {
-      await inputs.fetcher?.close();
+      await inputs.fetcher?.then((fetcher) => fetcher.close());
     }
   }
 
@@ -61,15 +62,9 @@ export class Inputs {
   }
 
   async fetch(url: string): Promise<Source> {
-    // The HTTP client takes longer to load than a small page takes to extract.
-    const { openFetcher, expectOk } = await import("../../fetch/index.ts");
-    this.fetcher ??= await openFetcher({
-      allowPrivate: this.options.allowPrivate,
-      proxy: this.options.proxy,
-      onRetry: (error, waitMs) => this.io.note(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
-    });
+    const fetcher = await this.open();
     try {
-      const { url: finalUrl, body, headers, fetchedAt } = expectOk(await this.fetcher.fetch(url));
+      const { url: finalUrl, body, headers, fetchedAt } = expectOk(await fetcher.fetch(url));
       return {
         name: url,
         content: { bytes: body },
@@ -81,6 +76,19 @@ export class Inputs {
     } catch (error) {
       return { name: url, content: { failure: describeFailure(url, error) } };
     }
+  }
+
+  /** The command's one fetcher, with its headers, login and proxy. */
+  open(): Promise<Fetcher> {
+    const { given = [], url = "" } = this.options;
+    const starts = [...given, url].filter(isWebAddress).flatMap((address) => URL.parse(address)?.href ?? []);
+    this.fetcher ??= fetcherOptions(this.options, starts).then((options) =>
+      openFetcher({
+        ...options,
+        onRetry: (error, waitMs) => this.io.note(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
+      }),
+    );
+    return this.fetcher;
   }
 
   private async expandPath(path: string): Promise<Source[]> {

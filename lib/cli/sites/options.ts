@@ -1,18 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SiteSettings } from "../../store/sites.ts";
 import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
-import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { withLearnOptions } from "../options.ts";
+import { type AccessOptions, accessSettings, withAccessOptions } from "../pages/fetching.ts";
 import { loadSchema, schemaOption } from "../schemas.ts";
 import { loadWrapper } from "../wrappers.ts";
 
 export interface SettingOptions
-  extends Omit<SiteSettings, "url" | "schema" | "wrapper" | "headers" | "jitterMinutes" | "delayMs"> {
+  extends AccessOptions,
+    Omit<SiteSettings, "login" | "url" | "schema" | "wrapper" | "headers" | "jitterMinutes" | "delayMs"> {
   url?: string[];
   schema?: string;
   wrapper?: string;
-  header?: string[];
   jitter?: number;
   delay?: number;
 }
@@ -24,8 +24,7 @@ function wholeNumber(text: string): number {
 
 export function withSettingOptions(command: Command): Command {
   return withLearnOptions(
-    command
-      .optionsGroup("Settings:")
+    withAccessOptions(command.optionsGroup("Settings:"), "{env:NAME} or {ssm:NAME}")
       .option("--url <url>", "a start URL, in which {page} stands for the page number; may be repeated", repeated)
       .option("--first-page <n>", "the first number for {page}", wholeNumber)
       .option("--max-pages <n>", "the most pages that a run reads from each start URL", positiveInteger)
@@ -36,11 +35,7 @@ export function withSettingOptions(command: Command): Command {
       .option("-w, --wrapper <file>", "start from this reviewed wrapper, in place of learning one")
       .option("--key <column>", "the column that identifies a record; may be repeated", repeated)
       .option("--ignore <column>", "a column whose changes do not count; may be repeated", repeated)
-      .option(
-        "--header <header>",
-        '"Name: value", with any secret as {env:NAME} or {ssm:NAME}; may be repeated',
-        repeated,
-      )
+      .option("--proxy <url>", "this site's HTTP proxy, with its password as a reference")
       .option("--delay <ms>", "between two requests to the host", wholeNumber)
       .option("--encoding <name>", "what the pages are written in, whatever they declare", encodingLabel)
       .option("--secret-feed", "serve the Atom feed at a secret address too")
@@ -64,7 +59,8 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
     jitterMinutes: options.jitter,
     delayMs: options.delay,
     encoding: options.encoding,
-    headers: options.header && Object.fromEntries(options.header.map(readHeader)),
+    proxy: options.proxy,
+    ...accessSettings(options),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
@@ -78,10 +74,4 @@ const SETTING_OF_OPTION = new Map([
 /** A setting's name, from that or from its option's. */
 export function settingNamed(name: string): string {
   return SETTING_OF_OPTION.get(name) ?? name.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
-}
-
-function readHeader(header: string): [string, string] {
-  const colon = header.indexOf(":");
-  if (colon < 1) throw new UsageError('--header takes "Name: value".');
-  return [header.slice(0, colon).trim(), header.slice(colon + 1).trim()];
 }

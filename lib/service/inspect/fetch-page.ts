@@ -3,6 +3,7 @@ import { decodeCss } from "../../crawl/css.ts";
 import { expectOk, type Fetcher } from "../../fetch/index.ts";
 import type { Engine, OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
+import { proxyFor } from "../sites/proxy.ts";
 import type { StyleSheets } from "./inert-copy.ts";
 
 /** Someone is waiting, and an HTTP API gives up after 30 seconds. */
@@ -21,14 +22,14 @@ export interface StyledPage {
 
 /** Fetches a page to look at, with what it takes to look like itself. */
 export async function fetchStyledPage(
-  { config, engine, openFetcher }: Services,
+  services: Services,
   address: string,
   { bare }: FetchOptions = {},
 ): Promise<StyledPage> {
-  const { allowPrivate, proxy } = config;
+  const { config, engine, openFetcher } = services;
   const fetcher = await openFetcher({
-    allowPrivate,
-    proxy,
+    allowPrivate: config.allowPrivate,
+    ...(await proxyFor(services)),
     delayMs: BUDGET.delayMs,
     timeoutMs: BUDGET.pageMs,
     retries: 0,

@@ -1,9 +1,12 @@
 import type { Fetcher, FetcherOptions } from "../../fetch/index.ts";
 import { tableRobots, tableTurns } from "../../store/hosts.ts";
+import { tableSession } from "../../store/sessions.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Delivery } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { revealHeaders } from "../sites/headers.ts";
+import { proxyFor } from "../sites/proxy.ts";
+import { revealForm } from "../sites/references.ts";
 import { startUrls } from "../sites/start-urls.ts";
 
 /** A longer wait for a host is spent in the queue, where it costs nothing. */
@@ -12,7 +15,7 @@ const WAIT_IN_PLACE_MS = 10_000;
 export interface JobFetching extends FetcherOptions, Pick<Delivery, "idle"> {}
 
 /**
- * A fetcher with the site's headers and delay, which takes its turns at a host with every other worker, and holds no
+ * A fetcher with the site's headers, proxy, login and delay, which takes its turns at a host with every other worker, and holds no
  * worker's slot while it waits.
  * @param job The id of the run or crawl: its fetchers share each robots.txt.
  */
@@ -24,13 +27,21 @@ export async function jobFetcher(
 ): Promise<Fetcher> {
   const { table, config, secrets } = services;
   const now = (): Date => services.now();
+  const starts = startUrls(settings);
+  const { login } = settings;
   const fetcher = await services.openFetcher({
     allowPrivate: config.allowPrivate,
-    proxy: config.proxy,
+    ...(await proxyFor(services, settings)),
     delayMs: settings.delayMs,
     headers: {
-      origins: startUrls(settings).map((url) => new URL(url).origin),
+      origins: starts.map((url) => new URL(url).origin),
       values: await revealHeaders(secrets, settings.headers ?? {}),
+    },
+    login: login && {
+      ...login,
+      form: await revealForm(secrets, login.form),
+      starts,
+      store: tableSession(table, name, login),
     },
     turns: tableTurns(table, now),
     robotsCache: tableRobots(table, now, name, job),

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parsePage, select } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { readSchema } from "../../engine/records/index.ts";
+import { forgetSession } from "../../store/sessions.ts";
 import { changeSite, getSite, newSite, type Site, type SiteSettings, siteKey } from "../../store/sites.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";
 import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, relearnSite } from "../layout/learn.ts";
@@ -79,6 +80,7 @@ export async function saveSite(
   await checkSchedules(services, withSettings(stored), stored?.settings);
   const site = await services.table.change<Site>(siteKey(name), withSettings);
   if (!site) throw noSuchSite(name);
+  if (stored?.settings.login && !site.settings.login) await forgetSession(services.table, name);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
   // The stack's deployment does not wait for learning: the next page does it.
   return { site: declared ? site : await relearnIfAsked(services, site), created };
@@ -103,6 +105,7 @@ export async function removeSite(
   });
   if (!site) throw noSuchSite(name);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
+  await forgetSession(services.table, name);
   if (site.removed?.purging) await services.queues.send("extract", [{ kind: "purge", site: name }]);
   if (!options.purge && site.removed?.at !== now.toISOString()) throw noSuchSite(name);
 }

@@ -9,6 +9,9 @@ import { currencyProblem, localeProblem } from "../../engine/values/index.ts";
 import { type SiteSettings, siteNameProblem } from "../../store/sites.ts";
 import { SchemaShape, WrapperShape } from "../shapes.ts";
 import { headerProblem } from "./headers.ts";
+import { LoginSchema } from "./login.ts";
+import { siteProxyProblem } from "./proxy.ts";
+import { RenderSchema } from "./render.ts";
 import { isTimeZone, scheduleProblem } from "./schedule-expression.ts";
 import { PAGE_PLACEHOLDER } from "./start-urls.ts";
 
@@ -106,6 +109,9 @@ export const SettingFields = z
     dateOrder: z.enum(["day-first", "month-first"]).describe("How it means 03/04/2026"),
     secretFeed: z.boolean().describe("Also serves the Atom feed at a secret address that needs no signature"),
     headers: Headers.describe("Sent to the start URLs' origins only. Secrets are references, as in Bearer {ssm:NAME}"),
+    login: LoginSchema.describe("A form to sign in with. The session is kept between runs"),
+    render: RenderSchema.describe("Reads the pages with a browser, which runs their scripts"),
+    proxy: checkedText(2048, siteProxyProblem).describe("An HTTP proxy's URL. Its password is a reference"),
     delayMs: z.int().min(0).max(600_000).describe("Between two requests to the host; 1000 by default"),
     encoding: z
       .string()
