@@ -1,3 +1,4 @@
+import { holdsBareRecords } from "../dom/fragments.ts";
 import { classesOf } from "../dom/query.ts";
 import { type Areas, readAreas } from "../schema/baseline/areas.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
@@ -57,6 +58,7 @@ export function inspect(wrapper: LearnedWrapper, reading: Reading): Inspection {
   const shown = readAgain(wrapper, known, reading);
   const surveyed = survey(reading);
   const lostClasses = findLostClasses(fingerprint, reading);
+  const parent = reading.records[0]?.elements[0]?.parent;
   return {
     ...surveyed,
     wrapper,
@@ -66,7 +68,7 @@ export function inspect(wrapper: LearnedWrapper, reading: Reading): Inspection {
     twins: recogniseRecords(known, shown),
     standing: 1 - lostClasses.length / (fingerprint.classes.length || 1),
     frame: diffArea(fingerprint.elsewhere, surveyed.areas.elsewhere),
-    moved: pathOf(reading.records[0]?.elements[0]?.parent) !== fingerprint.container,
+    moved: pathOf(parent) !== fingerprint.container && !holdsBareRecords(reading.page, parent),
     lostClasses,
   };
 }

@@ -1,3 +1,4 @@
+import { isPartial } from "../dom/fragments.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import { attribute } from "../dom/query.ts";
 import { select } from "../dom/select.ts";
@@ -8,13 +9,6 @@ import { nextInLinkHeader } from "./link-header.ts";
 import { findNextLink, isFetchable } from "./next-link.ts";
 import { advanced } from "./parameters.ts";
 import type { Further, ListPlace, Trail } from "./types.ts";
-
-const DOCUMENT_TAG = /<(?:!doctype|html|head|body|title)[\s>]/i;
-
-/** Whether a page is only an answer to a script: data, or HTML with no document around it. */
-export function isPartial({ data, source }: ParsedPage): boolean {
-  return data !== undefined || !DOCUMENT_TAG.test(source);
-}
 
 /** How a list goes on after a page. Undefined at its end. */
 export function furtherOf(page: ParsedPage, list: ListPlace, trail: Trail): Further | undefined {

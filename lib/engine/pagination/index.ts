@@ -1,4 +1,4 @@
-export { furtherOf, isPartial } from "./further.ts";
+export { furtherOf } from "./further.ts";
 export { nextInLinkHeader } from "./link-header.ts";
 export { findNextLink } from "./next-link.ts";
 export type { Further, Trail } from "./types.ts";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { extract, findCollections, learn, repair, verify } from "../../../lib/index.ts";
+import { adaptToAnswer } from "../../../lib/engine/drift/index.ts";
+import { extract, findCollections, learn, parsePage, repair, verify, verifyAndExtract } from "../../../lib/index.ts";
 import { cards, framed, goods, rows, rss } from "../../support/answers.ts";
 
 const url = "https://shed.example/api/goods";
@@ -234,5 +235,47 @@ describe("drift in an answer", () => {
     const repaired = repair(wrapper, after);
     expect(repaired.confident).toBe(true);
     expect(extract(repaired.wrapper, after)).toEqual(extract(wrapper, page({ items: goods(12, 5) })));
+  });
+});
+
+describe("the answer to a page's Load more", () => {
+  const shop = learn(page(framed(`<div class="main"><ul class="goods">${cards(goods(12))}</ul></div>`)));
+  const table = learn(page(framed(`<table id="t"><tr><th>Name<th>Price<th>Stock</tr>${rows(goods(12))}</table>`)));
+
+  it.each([12, 1])("is read by that page's wrapper, with %i records and nothing around them", (count) => {
+    for (const [wrapper, html] of [
+      [shop, cards(goods(count, 12))],
+      [table, rows(goods(count, 12))],
+    ] as const) {
+      const stream = `<turbo-stream action="append"><template>${html}</template></turbo-stream>`;
+      for (const answer of [html, stream, { html, more: true }]) {
+        const { verdict, extraction } = verifyAndExtract(wrapper, page(answer));
+        expect([verdict.status, extraction.records.length]).toEqual(["cosmetic", count]);
+      }
+    }
+    expect(verify(shop, page({ html: "", more: false })).status).toBe("empty");
+  });
+
+  it("gives the page's columns from records in JSON, without amounts in cents", () => {
+    const answer = parsePage(page(goods(9, 12).map((good) => ({ ...good, price: good.price * 100 }))));
+    const { wrapper, lost } = adaptToAnswer(shop, answer);
+    expect(lost).toEqual(["image", "price"]);
+    expect(extract(wrapper, answer).records[0]).toEqual({
+      image: null,
+      title: "Oak Clock",
+      url: "https://shed.example/goods/512",
+      price: null,
+    });
+    expect(
+      adaptToAnswer(
+        shop,
+        parsePage(
+          page([
+            { n: 1, on: true },
+            { n: 2, on: false },
+          ]),
+        ),
+      ),
+    ).toBeUndefined();
   });
 });

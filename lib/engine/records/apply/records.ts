@@ -1,4 +1,5 @@
 import { findIn, HEADING_TAG, SILENT_TAGS } from "../../dom/content.ts";
+import { holdsBareRecords } from "../../dom/fragments.ts";
 import { landmarksOf, marksOf, type Pattern, parsePath, sharedMarks } from "../../dom/marks.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { placeWeight } from "../../dom/place.ts";
@@ -98,10 +99,19 @@ export class RecordFinder {
   #findEverywhere(): FoundRecord[] {
     const candidates = this.#candidateParents();
     const found = this.#locator.parents.map((path) => this.#findAt(this.#surviving(parsePath(path)), candidates));
+    if (found.every(({ length }) => length === 0)) return this.#findBare(candidates);
     if (found.length === 1) return found[0] ?? [];
     const byStart = new Map(flatten(found).map((record) => [record.span[0], record]));
     const position = ({ span }: FoundRecord): number => elementsOf(span)[0]?.index ?? span[0]?.parent?.index ?? 0;
     return [...byStart.values()].sort((a, b) => position(a) - position(b));
+  }
+
+  /** The answer to a "Load more" has the records and nothing of the path to them. */
+  #findBare(candidates: Element[]): FoundRecord[] {
+    return candidates
+      .filter((parent) => holdsBareRecords(this.#page, parent))
+      .map((parent) => this.#recordsIn(parent))
+      .flatMap((records) => (mean(records, ({ fit }) => fit) >= FIT_ELSEWHERE ? records : []));
   }
 
   /** On a page whose classes were renamed, a path is judged by those that are left. */

@@ -24,7 +24,8 @@ export function endingOf({ source, document, data }: ParsedPage): Ending {
     tail.slice(Math.max(0, tail.lastIndexOf(`<${last.tag.toLowerCase()}`))).match(/(?<=<\/)[\w-]+/g) ?? [];
   let open = 0;
   for (let element: Element | null = last; element; element = element.parent) {
-    if (!needsEndTag(element)) continue;
+    // Bare rows are given a table to be parsed in.
+    if (!needsEndTag(element) || (element.tag === "table" && !/<table/i.test(source))) continue;
     const position = endTags.indexOf(element.tag);
     if (position < 0) open++;
     else endTags.splice(position, 1);
