@@ -11,13 +11,15 @@ const ONLY_IN_JSON = ["html", "headers", "wrapper", "categoryWords", "edits", "s
 
 /**
  * For an operation on a page: the body is the page itself, or JSON with the page in `html` and any other fields.
- * @param lenient Lets the body be absent, and passes over JSON fields that are not known.
+ * @param lenient Lets the body or its page be absent, and passes over JSON fields that are not known.
  */
 export function pageRequest<Input extends z.ZodObject>(
   { input }: Operation<Input>,
   { lenient = false } = {},
 ): Translation<z.output<Input>, unknown> {
-  const json = (lenient ? z.object : z.strictObject)({ ...input.shape, html: z.string() });
+  const json = lenient
+    ? z.object({ ...input.shape, html: z.string().optional() })
+    : z.strictObject({ ...input.shape, html: z.string() });
   const page = { schema: { type: "string", format: "binary" } } as const;
   return {
     hidden: ONLY_IN_JSON,

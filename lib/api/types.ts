@@ -16,6 +16,7 @@ export type RepairPreview = Answer<"previewRepair">;
 export type Repair = RepairPreview["repair"];
 export type GridDiff = RepairPreview["verdict"]["diff"];
 
+export type Extraction = Answer<"extractRecords">;
 export type PageSource = Answer<"getSource">;
 export type Edits = NonNullable<z.output<typeof ops.inspectPage.input>["edits"]>[number];
 export type Inspection = Answer<"inspectPage">;

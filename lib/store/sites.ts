@@ -55,6 +55,8 @@ export interface Site {
   recordCount?: RecordCount;
   /** Too many to count their records at each one. */
   hasManyUploads?: boolean;
+  /** The last day on which an upload failed, or was blocked or held. */
+  uploadFailedOn?: string;
   runs: SiteRuns;
   /** Present once the site has had a schedule. */
   schedules?: ScheduleState;

@@ -1,64 +1,23 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { ApiClient } from "../../lib/client/index.ts";
 import { consoleProxy } from "../../lib/local/console-proxy.ts";
 import { listen } from "../../lib/local/listen.ts";
-import { launchChromium } from "../support/chromium.ts";
+import {
+  button,
+  cell,
+  choose,
+  downloaded,
+  headers,
+  origin,
+  page,
+  poll,
+  records,
+  serve,
+  shown,
+  upload,
+} from "../support/console.ts";
 import { startOrigin } from "../support/origin.ts";
-import { spawnServe } from "../support/serve.ts";
 import { articlePage, books, listPage, tablePage } from "../support/shop.ts";
-
-const data = mkdtempSync(join(tmpdir(), "tpgrid-console-"));
-let serve: Awaited<ReturnType<typeof spawnServe>>;
-let browser: Browser;
-let page: Page;
-let crashes: string[];
-
-beforeAll(async () => {
-  [serve, browser] = await Promise.all([spawnServe(data, { flags: ["--allow-private"] }), launchChromium()]);
-});
-afterAll(async () => {
-  await Promise.all([browser.close(), serve.stop()]);
-  rmSync(data, { recursive: true });
-});
-beforeEach(async () => {
-  page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
-  page.setDefaultTimeout(60_000);
-  crashes = [];
-  page.on("pageerror", ({ message }) => crashes.push(message));
-});
-afterEach(async () => {
-  await page.close();
-  expect(crashes).toEqual([]);
-});
-
-const poll = (read) => expect.poll(read, { timeout: 60_000 });
-const button = (name) => page.getByRole("button", { name, exact: true });
-const cell = (name) => page.getByRole("cell", { name, exact: true });
-const shown = () => page.frameLocator('iframe[title="The page"]');
-const headers = () => page.locator(".records thead th[title]").evaluateAll((all) => all.map(({ title }) => title));
-
-async function choose(html: string, name = "list.html", url = serve.url) {
-  await page.goto(url);
-  await page.locator("input[type=file]").setInputFiles({ name, mimeType: "text/html", buffer: Buffer.from(html) });
-}
-
-async function upload(site: string, name: string, body: string) {
-  const { url } = await serve.call("POST", `/v1/sites/${site}/uploads`, { name });
-  await fetch(url, { method: "PUT", body });
-  const state = async () =>
-    (await serve.call("GET", `/v1/sites/${site}/uploads`)).uploads?.find(({ key }) => key.endsWith(name))?.state;
-  await poll(state).toMatch(/extracted|held|article|failed/);
-}
-
-async function origin(handler) {
-  const server = await startOrigin(handler);
-  onTestFinished(() => server.stop());
-  return server;
-}
 
 describe("the first minute", () => {
   it("goes from an address to edited columns, a download and a scheduled site", async () => {
@@ -70,7 +29,7 @@ describe("the first minute", () => {
     await page.getByLabel("Or its address").fill(`${shop.url}/books`);
     await page.keyboard.press("Enter");
 
-    await poll(() => shown().locator("[data-tpgrid-record]").count()).toBe(8);
+    await poll(records).toBe(8);
     await cell(books()[2].price).hover();
     const focus = shown().locator("[data-tpgrid-focus]");
     await poll(() => focus.allTextContents()).toEqual([books()[2].price]);
@@ -84,8 +43,7 @@ describe("the first minute", () => {
     await poll(headers).toEqual(["cost", "title", "author"]);
     await poll(() => page.locator(":focus").allTextContents()).toEqual(["Columns"]);
 
-    const [download] = await Promise.all([page.waitForEvent("download"), button("Download CSV").click()]);
-    expect(readFileSync(await download.path(), "utf8")).toContain(`${books()[0].price},${books()[0].title},`);
+    expect(await downloaded(button("Download CSV"))).toContain(`${books()[0].price},${books()[0].title},`);
 
     await button("Save as a site").click();
     await page.getByLabel("Name", { exact: true }).fill("first");
@@ -107,7 +65,7 @@ describe("the first minute", () => {
       listPage().replace("</main>", `<table><tr><th>Day</th><th>Opens</th></tr>${hours.join("")}</table></main>`),
     );
     await cell(books()[0].title).waitFor();
-    await poll(() => shown().locator("[data-tpgrid-record]").count()).toBe(8);
+    await poll(records).toBe(8);
     await shown().getByText("Wednesday").dispatchEvent("click");
     await poll(headers).toEqual(["day", "opens"]);
   });
@@ -120,8 +78,9 @@ describe("the first minute", () => {
       listPage().replaceAll("</span></li>", () => `</span><ul class="editions">${editions(n++).join("")}</ul></li>`),
     );
     await page.locator(".records .item", { hasText: "Paperback 2" }).waitFor();
-    await poll(() => shown().locator("[data-tpgrid-record]").count()).toBe(8);
+    await poll(records).toBe(8);
     await shown().getByText("Paperback 2").dispatchEvent("click");
+    await button("Take the list of 24 here").click();
     await page.getByText(/^24 records/).waitFor();
   });
 
@@ -191,6 +150,20 @@ it("follows a site's uploads and edits without a reload", async () => {
   await poll(headers).toEqual(["title", "salary"]);
 });
 
+it("keeps a site's page, and what is typed in it, while the server does not answer", async () => {
+  await serve.call("PUT", "/v1/sites/flaky", { paused: true });
+  await page.goto(`${serve.url}/#/sites/flaky/settings`);
+  await page.getByLabel("Pages a run").fill("0");
+  await page.route("**/v1/sites/flaky", (route) => route.abort());
+  await page.getByText(/may be out of date/).waitFor();
+  await page.unrouteAll();
+  await page.getByText(/may be out of date/).waitFor({ state: "detached" });
+  await button("Save").click();
+  await page.locator(".field", { hasText: "Pages a run" }).getByText("This must be at least 1.").waitFor();
+  await button("Resume").click();
+  await poll(async () => (await serve.call("GET", "/v1/sites/flaky")).paused).toBe(false);
+});
+
 it("walks a drift review: evidence, a correction, approval and a rollback", async () => {
   await serve.call("PUT", "/v1/sites/review", { repair: "review" });
   await upload("review", "old.html", listPage());
@@ -211,12 +184,22 @@ it("walks a drift review: evidence, a correction, approval and a rollback", asyn
   await page.getByLabel("Field for author").selectOption("");
   await page.getByText("lost", { exact: true }).waitFor();
   await button("Approve with corrections").click();
-  const records = async () => (await serve.call("GET", "/v1/sites/review/records")).records;
-  await poll(async () => (await records()).length).toBe(16);
-  expect((await records())[0]).toMatchObject({ title: books(1, 4)[0].title, author: null, _wrapper: 3 });
+  const served = async () => (await serve.call("GET", "/v1/sites/review/records")).records;
+  await poll(async () => (await served()).length).toBe(16);
+  expect((await served())[0]).toMatchObject({ title: books(1, 4)[0].title, author: null, _wrapper: 3 });
 
   await page.getByRole("row", { name: /^1 / }).getByRole("button", { name: "Roll back to this" }).click();
-  await poll(async () => (await records()).length).toBe(8);
+  await page.getByText(/It does not fit the latest page/).waitFor();
+  expect(await served()).toHaveLength(16);
+  await button("Roll back").click();
+  await poll(async () => (await served()).length).toBe(8);
+
+  await page.getByRole("link", { name: "Review drift" }).click();
+  await button("Dismiss").click();
+  await page.getByText(/It repairs nothing/).waitFor();
+  await button("Dismiss it").click();
+  await page.getByRole("link", { name: "1 upload gave no records" }).waitFor();
+  expect(await page.locator("h1").innerText()).not.toMatch(/\bok\b/);
 });
 
 it("crawls a site, and replays it and its map once the site is gone", async () => {
@@ -259,7 +242,7 @@ it("keeps a page full of scripts inert, and its text as text", async () => {
 
   await choose(hostile);
   await cell(markup).waitFor();
-  await poll(() => shown().locator("[data-tpgrid-record]").count()).toBe(8);
+  await poll(records).toBe(8);
   for (const link of ["#script-link", ".title a"]) await shown().locator(link).first().dispatchEvent("click");
   expect(await shown().locator("html").getAttribute("data-ran")).toBeNull();
 

@@ -1,12 +1,24 @@
 import { type Query, withQuery } from "../address.ts";
 
-class ApiProblem extends Error {
-  readonly status: number;
+export interface FieldFault {
+  field: string;
+  message: string;
+}
 
-  constructor(status: number, message: string) {
+export class ApiProblem extends Error {
+  readonly status: number;
+  readonly faults: FieldFault[];
+
+  constructor(status: number, message: string, faults: FieldFault[] = []) {
     super(message);
     this.status = status;
+    this.faults = faults;
   }
+}
+
+/** A fault that the console finds itself, to be shown beside its field. */
+export function faultIn(field: string, message: string): ApiProblem {
+  return new ApiProblem(400, message, [{ field, message }]);
 }
 
 let signIn = async (): Promise<boolean> => false;
@@ -30,16 +42,21 @@ export async function request(method: string, path: string, body?: Blob | object
   });
   if (response.ok) return response;
   if (response.status === 401 && (await signIn())) return request(method, path, body);
-  const problem: { detail?: string; message?: string } = await response.json().catch(() => ({}));
+  const problem: { detail?: string; message?: string; errors?: FieldFault[] } = await response.json().catch(() => ({}));
   throw new ApiProblem(
     response.status,
     problem.detail ?? problem.message ?? `The server answered with HTTP ${response.status}.`,
+    problem.errors,
   );
 }
 
 export async function call<Answer>(method: string, path: string, body?: Blob | object): Promise<Answer> {
   const response = await request(method, path, body);
-  return (response.status === 204 ? undefined : await response.json()) as Answer;
+  return (response.status === 204 ? undefined : await response.json().catch(brokenOff)) as Answer;
+}
+
+function brokenOff(): never {
+  throw new ApiProblem(0, "The server's answer broke off. Try again.");
 }
 
 export function get<Answer>(path: string, query?: Query): Promise<Answer> {

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Query } from "../address.ts";
-import { get } from "./client.ts";
+import { ApiProblem, get } from "./client.ts";
 
 export interface Loading<T> {
   value?: T;
@@ -10,7 +10,12 @@ export interface Loading<T> {
   reload(): void;
 }
 
-/** Loads again when `key` changes, and after as many milliseconds as `pollMs` gives for the value. */
+const RETRY_MS = 3000;
+
+/**
+ * Loads again when `key` changes, and after as many milliseconds as `pollMs` gives for the value. A failure leaves the
+ * last value in place, unless the thing is gone, and polling goes on.
+ */
 export function useLoad<T>(key: unknown[], load: () => Promise<T>, pollMs?: (value: T) => number | false): Loading<T> {
   const id = JSON.stringify(key);
   const [state, setState] = useState<{ id?: string; value?: T; error?: Error }>({});
@@ -26,7 +31,12 @@ export function useLoad<T>(key: unknown[], load: () => Promise<T>, pollMs?: (val
         const wait = pollMs?.(value);
         if (wait) timer = setTimeout(reload, wait);
       },
-      (error: Error) => isWanted && setState({ id, error }),
+      (error: Error) => {
+        if (!isWanted) return;
+        const isGone = error instanceof ApiProblem && error.status === 404;
+        setState(({ value }) => ({ id, error, value: isGone ? undefined : value }));
+        if (pollMs && !isGone) timer = setTimeout(reload, RETRY_MS);
+      },
     );
     return () => {
       isWanted = false;
@@ -64,7 +74,7 @@ export function useList<Item>(
   const asked = useRef<ListPage | undefined>(undefined);
   // Polling would take away the further pages that someone has asked for.
   const poll = (page: ListPage): number | false => !asked.current && (pollMs?.(itemsOf(page)) ?? false);
-  const first = useLoad([path, query, version], () => get<ListPage>(path, query), poll);
+  const first = useLoad([path, query, version], () => get<ListPage>(path, query), pollMs && poll);
   const pages = first.value ? [first.value, ...(later.after === first.value ? later.pages : [])] : [];
   const last = pages.at(-1);
   const more = (): void => {

@@ -36,7 +36,7 @@ export function ArchiveView({ site }: { site?: string }): VNode {
         </a>
       </Heading>
       <Form key={startUrl} inline action="Start a crawl" submit={start}>
-        <Field label="Start page" name="url" type="url" value={startUrl} placeholder="https://example.com/" required />
+        <Field label="Start page" name="url" value={startUrl} placeholder="https://example.com/" required />
         <Choice label="Scope" name="scope" options={SCOPES} />
         <Field label="Pages, at most" name="maxPages" type="number" value={200} />
       </Form>

@@ -17,7 +17,7 @@ export function SnapshotsView({ query: { url, site, at } }: { query: Address["qu
         up={{ name: "Archive", href: "#/archive" }}
       />
       <Form key={url} inline action="Show" submit={async (fields) => go(["snapshots"], fields)}>
-        <Field label="Address" name="url" type="url" value={url} placeholder="https://example.com/page" required />
+        <Field label="Address" name="url" value={url} placeholder="https://example.com/page" required />
       </Form>
       {(url || site) && <Timeline url={url} site={site} at={at} />}
     </div>

@@ -4,28 +4,28 @@ import type { RepairPreview, Site } from "../../api/types.ts";
 import { go, link } from "../address.ts";
 import { call, get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
+import { Confirm } from "../ui/forms.tsx";
 import { ActionButton, Heading } from "../ui/parts.tsx";
 import { RecordTable } from "../ui/record-table.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { GridDifference } from "./grid-difference.tsx";
 import { KeptPage } from "./kept-page.tsx";
+import { type Layout, layoutOf } from "./layout.ts";
 import { type Corrections, MappingTable } from "./mapping-table.tsx";
+import { UseVersion } from "./rollback.tsx";
 
 export function DriftView({ name, version }: { name: string; version?: string }): VNode {
-  const state = useLoad([name], () => get<Site>(sitePath(name)));
-  const nothing = (
-    <Empty title="Nothing to review">
-      The pages of <a href={link(["sites", name])}>{name}</a> fit its wrapper.
-    </Empty>
-  );
+  const state = useLoad([name], async () => layoutOf(await get<Site>(sitePath(name))));
   return (
     <div class="page">
       <Loaded state={state}>
-        {(site) =>
-          version || site.status.drift || site.status.proposal ? (
-            <Review site={site} version={version ? Number(version) : undefined} />
+        {(layout) =>
+          version || layout.drift || layout.proposal ? (
+            <Review layout={layout} version={version ? Number(version) : undefined} />
           ) : (
-            nothing
+            <Empty title="Nothing to review">
+              No drift of <a href={link(["sites", name])}>{name}</a> waits for a decision.
+            </Empty>
           )
         }
       </Loaded>
@@ -33,10 +33,10 @@ export function DriftView({ name, version }: { name: string; version?: string })
   );
 }
 
-function Review({ site, version }: { site: Site; version?: number }): VNode {
+function Review({ layout, version }: { layout: Layout; version?: number }): VNode {
   const [mapping, setMapping] = useState<Corrections>({});
   const state = useLoad([mapping], () =>
-    call<RepairPreview>("POST", `${sitePath(site.name)}/repair-preview`, { version, mapping }),
+    call<RepairPreview>("POST", `${layout.path}/repair-preview`, { version, mapping }),
   );
   return (
     <Loaded state={state}>
@@ -47,9 +47,14 @@ function Review({ site, version }: { site: Site; version?: number }): VNode {
             <Heading
               title="Drift review"
               about={`The page no longer fitted wrapper version ${before.version}.`}
-              up={{ name: site.name, href: link(["sites", site.name]) }}
+              up={{ name: layout.site, href: link(["sites", layout.site]) }}
             >
-              <Decision site={site} preview={preview} mapping={mapping} pending={state.pending} />
+              <Decision
+                layout={layout}
+                preview={preview}
+                mapping={mapping}
+                pending={state.pending || Boolean(state.error)}
+              />
             </Heading>
             <ul class="notice warn reasons">
               {verdict.reasons.map((reason) => (
@@ -57,8 +62,8 @@ function Review({ site, version }: { site: Site; version?: number }): VNode {
               ))}
             </ul>
             <div class="split even">
-              <KeptPage title="Before" snapshot={before.snapshot} version={before.version} site={site.name} />
-              <KeptPage title="After" snapshot={after.snapshot} version={preview.corrects} site={site.name} />
+              <KeptPage title="Before" snapshot={before.snapshot} wrapperOf={{ version: before.version }} />
+              <KeptPage title="After" snapshot={after.snapshot} wrapperOf={{ wrapper: repair.wrapper }} />
             </div>
             <h2>Column mapping</h2>
             <p class="muted">{repair.confident ? "The repair is confident." : repair.reasons.join(" ")}</p>
@@ -67,10 +72,7 @@ function Review({ site, version }: { site: Site; version?: number }): VNode {
               <>
                 <h2>Records with this mapping</h2>
                 <div class="card pane short" aria-busy={state.pending}>
-                  <RecordTable
-                    columns={sample.columns.map((column) => ({ source: column, name: column }))}
-                    records={sample.records}
-                  />
+                  <RecordTable columns={sample.columns.map((column) => ({ name: column }))} records={sample.records} />
                 </div>
               </>
             )}
@@ -84,31 +86,48 @@ function Review({ site, version }: { site: Site; version?: number }): VNode {
 }
 
 interface DecisionProps {
-  site: Site;
+  layout: Layout;
   preview: RepairPreview;
   mapping: Corrections;
+  /** The preview is not yet that of this mapping. */
   pending: boolean;
 }
 
-function Decision({ site, preview: { rollsBackTo, corrects, repair }, mapping, pending }: DecisionProps): VNode {
-  const path = sitePath(site.name);
+function Decision({ layout, preview, mapping, pending }: DecisionProps): VNode {
+  const { rollsBackTo, corrects, repair, after } = preview;
   const isCorrected = Object.keys(mapping).length > 0;
-  const isInUse = corrects !== undefined && corrects === site.status.wrapper;
-  const decide = (method: string, part: string, body?: object) => () =>
-    call(method, path + part, body).then(() => go(["sites", site.name, "wrappers"]));
+  const isInUse = corrects !== undefined && corrects === layout.wrapper;
+  const done = (): void => go(["sites", layout.site, "wrappers"]);
   const approval = isCorrected || corrects === undefined ? { version: corrects, mapping } : { version: corrects };
   return (
     <>
-      {site.status.drift && <ActionButton work={decide("DELETE", "/drift")}>Dismiss</ActionButton>}
+      {layout.drift && (
+        <Confirm
+          label="Dismiss"
+          title="Dismiss this drift?"
+          action="Dismiss it"
+          work={() => call("DELETE", `${layout.path}/drift`).then(done)}
+        >
+          <p>
+            This is for a stray page, such as a wrong file. It repairs nothing: version {layout.wrapper} stays in use,
+            any proposed repair is set aside, and the pages that did not fit stay held back and give no records.
+          </p>
+          <p>If the site has really changed, its next page raises the drift again.</p>
+        </Confirm>
+      )}
       {isInUse && rollsBackTo && (
-        <ActionButton work={decide("PUT", "/wrapper", { version: rollsBackTo })}>
-          Roll back to version {rollsBackTo}
-        </ActionButton>
+        <UseVersion
+          layout={layout}
+          version={rollsBackTo}
+          snapshot={layout.isDetails ? after.snapshot : undefined}
+          label={`Roll back to version ${rollsBackTo}`}
+          done={done}
+        />
       )}
       <ActionButton
         primary
         disabled={pending || !repair.wrapper || (isInUse && !isCorrected)}
-        work={decide("PUT", "/wrapper", approval)}
+        work={() => call("PUT", `${layout.path}/wrapper`, approval).then(done)}
       >
         {isCorrected ? "Approve with corrections" : isInUse ? "In use" : "Approve"}
       </ActionButton>

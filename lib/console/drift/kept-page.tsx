@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Inspection, Snapshot } from "../../api/types.ts";
-import { withQuery } from "../address.ts";
-import { call, get } from "../api/client.ts";
+import type { Inspection, Wrapper } from "../../api/types.ts";
+import { call } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
 import { PageFrame } from "../ui/page-frame.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -10,18 +9,17 @@ import { counted } from "../ui/words.ts";
 
 interface Props {
   title: string;
-  site: string;
-  /** A wrapper that was given rather than learned has none: then the latest page with records stands in. */
   snapshot?: string;
-  version?: number;
+  /** A stored version, or a wrapper that is only proposed. */
+  wrapperOf: { version?: number; wrapper?: Wrapper };
 }
 
-/** A kept page, with the records that a wrapper version finds on it. */
-export function KeptPage({ title, site, snapshot, version }: Props): VNode {
-  const state = useLoad([snapshot, version], async () => {
-    const id = snapshot ?? (await latestExtracted(site));
-    return id ? call<Inspection>("POST", withQuery("/v1/inspect", { snapshot: id, version })) : null;
-  });
+/** A kept page, with the records that a wrapper finds on it. */
+export function KeptPage({ title, snapshot, wrapperOf }: Props): VNode {
+  const { version } = wrapperOf;
+  const state = useLoad([snapshot, version], async () =>
+    snapshot ? call<Inspection>("POST", "/v1/inspect", { snapshot, ...wrapperOf }) : null,
+  );
   const records = useMemo(() => state.value?.locations.flatMap(({ elements }) => elements), [state.value]);
   return (
     <section class="card pane" aria-label={title}>
@@ -37,15 +35,10 @@ export function KeptPage({ title, site, snapshot, version }: Props): VNode {
           page ? (
             <PageFrame title={title} html={page.html} records={records} />
           ) : (
-            <Empty title="No earlier page is kept" />
+            <Empty title="No page that it read is kept" />
           )
         }
       </Loaded>
     </section>
   );
-}
-
-async function latestExtracted(site: string): Promise<string | undefined> {
-  const { snapshots } = await get<{ snapshots: Snapshot[] }>("/v1/snapshots", { site, limit: 200 });
-  return snapshots.find(({ state }) => state === "extracted")?.id;
 }

@@ -1,45 +1,47 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Address } from "../address.ts";
-import { useLoad } from "../api/hooks.ts";
-import { Heading } from "../ui/parts.tsx";
+import { useAction, useLoad } from "../api/hooks.ts";
+import { Toast } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { openFile, type Source, sourceAt } from "./source.ts";
+import { draftAt, openFile } from "./source.ts";
 import { Start } from "./start.tsx";
 import { Workbench } from "./workbench.tsx";
 
-export function ExtractView({ query }: { query: Address["query"] }): VNode {
-  const isDragging = useFileDrop();
-  const source = sourceAt(query);
-  const { example, file, url, snapshot, n } = query;
+interface Props {
+  query: Address["query"];
+  onFile(file: File): void;
+}
+
+export function ExtractView({ query }: Pick<Props, "query">): VNode {
+  const opening = useAction(openFile);
+  const isDragging = useFileDrop(opening.run);
+  const { example, snapshot, version, draft } = query;
   return (
     <div class={isDragging ? "extract dragging" : "extract"}>
-      {source ? (
-        <Inspected key={[example, file, url, snapshot, n].join()} source={source} query={query} />
-      ) : (
-        <Start url={url} lostFile={file} />
-      )}
+      <Opened key={[example, snapshot, version, draft].join()} query={query} onFile={opening.run} />
+      {opening.busy && <p class="toast waiting">Reading the file…</p>}
+      <Toast error={opening.error} />
     </div>
   );
 }
 
-function Inspected({ source, query }: { source: Source; query: Address["query"] }): VNode {
-  const { schema, collection, version } = query;
-  const grid = query.view === "grid" || undefined;
-  const state = useLoad([schema, collection, version, grid], () =>
-    source.inspect({ schema, collection, version, grid }),
-  );
+function Opened({ query, onFile }: Props): VNode {
+  const state = useLoad([], async () => (await draftAt(query)) ?? null);
   return (
-    <>
-      {!state.value && <Heading title={source.name} up={{ name: "Another page", href: "#/" }} />}
-      <Loaded state={state}>
-        {(inspection) => <Workbench source={source} inspection={inspection} query={query} pending={state.pending} />}
-      </Loaded>
-    </>
+    <Loaded state={state}>
+      {(found) =>
+        found ? (
+          <Workbench {...found} query={query} onFile={onFile} />
+        ) : (
+          <Start key={query.url} url={query.url} lostFile={query.file} onFile={onFile} />
+        )
+      }
+    </Loaded>
   );
 }
 
-function useFileDrop(): boolean {
+function useFileDrop(onFile: Props["onFile"]): boolean {
   const [isDragging, setDragging] = useState(false);
   useEffect(() => {
     const listeners = new AbortController();
@@ -54,7 +56,7 @@ function useFileDrop(): boolean {
       setDragging(false);
       if (!file) return;
       event.preventDefault();
-      openFile(file);
+      onFile(file);
     };
     addEventListener("dragover", over, { signal });
     addEventListener("dragleave", (event) => event.relatedTarget || setDragging(false), { signal });

@@ -1,20 +1,33 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Grid } from "../../api/types.ts";
-import { counted, percent } from "../ui/words.ts";
+import { useLoad } from "../api/hooks.ts";
+import { Loaded } from "../ui/states.tsx";
+import { BlockPicture } from "./block-picture.tsx";
+import { inspect } from "./steps.ts";
 import { TrailPicture } from "./trail-picture.tsx";
+import type { Bench } from "./workbench.tsx";
 
 interface Props {
-  grid: Grid;
-  /** The pair under the pointer in the page. */
-  marked?: number;
-  onPoint(pair: number | undefined): void;
+  /** The element under the pointer in the page, then its ancestors. */
+  under: number[];
+  onPoint(elements: number[] | undefined): void;
 }
 
-/** Pairs and records drawn at once. */
-const WINDOW = { pairs: 160, lead: 10, records: 100 };
+/** Pairs drawn at once. */
+const WINDOW = { pairs: 160, lead: 10 };
 
-export function GridPanel({ grid, marked, onPoint }: Props): VNode {
+export function GridPanel({ bench: { draft, step }, ...props }: Props & { bench: Bench }): VNode {
+  const list = { collection: step.rank, within: step.choice.within, wrapper: step.wrapper };
+  const state = useLoad([], async () => (await inspect(draft, { ...list, grid: true })).grid);
+  return <Loaded state={state}>{(grid) => grid && <Pictures grid={grid} {...props} />}</Loaded>;
+}
+
+function Pictures({ grid, under, onPoint }: Props & { grid: Grid }): VNode {
+  const marked = under
+    .slice(0, 2)
+    .map((element) => grid.elements.indexOf(element))
+    .find((item) => item >= 0);
   const { block, pairs } = grid;
   const startFor = (pair: number): number => Math.max(0, Math.min(pair - WINDOW.lead, pairs.length - WINDOW.pairs));
   const [start, setStart] = useState(() => startFor(block?.records[0]?.first ?? 0));
@@ -24,7 +37,7 @@ export function GridPanel({ grid, marked, onPoint }: Props): VNode {
   const pair = pairs[current ?? -1];
   const point = (item: number | undefined): void => {
     setPointed(item);
-    onPoint(item);
+    onPoint(item === undefined ? undefined : grid.elements.slice(item, item + 1));
   };
   useEffect(() => {
     if (current !== undefined && (current < start || current >= end)) setStart(startFor(current));
@@ -50,7 +63,7 @@ export function GridPanel({ grid, marked, onPoint }: Props): VNode {
           <span class="muted">of {pairs.length.toLocaleString("en")}</span>
         </label>
         {block ? (
-          <BlockPicture block={block} current={current} onPoint={point} />
+          <BlockPicture block={block} current={current} onPair={point} onElement={(element) => onPoint([element])} />
         ) : (
           <p>The markup shows no block of records.</p>
         )}
@@ -69,50 +82,6 @@ export function GridPanel({ grid, marked, onPoint }: Props): VNode {
         )}
       </footer>
     </div>
-  );
-}
-
-function BlockPicture({
-  block,
-  current,
-  onPoint,
-}: {
-  block: NonNullable<Grid["block"]>;
-  current?: number;
-  onPoint: Props["onPoint"];
-}): VNode {
-  return (
-    <>
-      <h3>The record block</h3>
-      <p class="muted">
-        {counted(block.records.length, "record")} at <code>{block.path}</code>, with{" "}
-        {counted(block.holes.length, "hole")} and a confidence of {percent(block.confidence)}.
-        {block.records.length > WINDOW.records && ` The first ${WINDOW.records} are shown.`}
-      </p>
-      <div class="scroll">
-        <table class="block" onPointerLeave={() => onPoint(undefined)}>
-          <tbody>
-            {block.fields.map(({ column, tagSets, items }) => (
-              <tr key={column}>
-                <th scope="row">
-                  {column} <small>{tagSets.slice(0, 2).join(" ")}</small>
-                </th>
-                {items.slice(0, WINDOW.records).map((item, record) => (
-                  <td
-                    key={record}
-                    class={item === null ? "hole" : item === current ? "marked" : ""}
-                    title={item === null ? `Record ${record + 1} has no ${column}` : undefined}
-                    onPointerEnter={() => onPoint(item ?? undefined)}
-                  >
-                    {item}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-    </>
   );
 }
 

@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
-import type { Wrapper } from "../../api/types.ts";
+import type { Site, Wrapper } from "../../api/types.ts";
 import { go, withQuery } from "../address.ts";
-import { call, sitePath, uploadPage } from "../api/client.ts";
+import { ApiProblem, call, faultIn, get, sitePath, uploadPage } from "../api/client.ts";
 import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
-import { hostOf } from "../ui/words.ts";
-import type { Source } from "./source.ts";
+import { hostOf, webAddress } from "../ui/words.ts";
+import type { Draft, Step } from "./drafts.ts";
 
 const SCHEDULES = {
   "": "Only when I ask",
@@ -15,52 +14,59 @@ const SCHEDULES = {
   "rate(7 days)": "Every week",
 };
 
-interface Props {
-  source: Source;
-  /** Where the page is, or says that it is. */
-  url?: string;
-  wrapper: Wrapper;
-  edits?: object;
-  close(): void;
-}
+const RETRY_MS = 10 * 60_000;
 
-export function SaveDialog({ source, url: pageUrl, wrapper, edits, close }: Props): VNode {
-  // A second try, after a later step failed, may write over what the first one made.
-  const made = useRef<string | undefined>(undefined);
-  const save = async ({ name = "", url, schedule, maxPages }: Fields): Promise<void> => {
-    const site = sitePath(name);
-    const unless = made.current === name ? undefined : "exists";
-    await call("PUT", withQuery(site, { unless }), {
-      url,
-      schedule,
-      maxPages: url && maxPages ? Number(maxPages) : undefined,
+export function SaveDialog({ draft, step, close }: { draft: Draft; step: Step; close(): void }): VNode {
+  const { file, fetched, page, shortName } = draft;
+  const save = async ({ site: name = "", url: typed, schedule, maxPages }: Fields): Promise<void> => {
+    if (/^\.*$/.test(name)) throw faultIn("site", "must be more than dots and spaces");
+    const url = typed && webAddress(typed);
+    const { collection, within } = step.choice;
+    const fetching = url && { url, maxPages: maxPages && Number(maxPages) };
+    await putSite(name, { ...fetching, schedule, collection, within, wrapper: step.wrapper });
+    const first = file ? uploadPage(name, file, url ?? page.url) : url && call("POST", `${sitePath(name)}/runs`);
+    await Promise.resolve(first).catch(({ message }) => {
+      throw new Error(`The site is saved with its columns, but has no records yet. ${message}`);
     });
-    made.current = name;
-    await call("PUT", `${site}/wrapper`, { wrapper });
-    if (edits) await call("PUT", `${site}/wrapper`, edits);
-    if (source.file) await uploadPage(name, await source.file(), url ?? pageUrl);
-    else if (url) await call("POST", `${site}/runs`);
     go(["sites", name]);
   };
+
   return (
     <Dialog title="Save as a site" close={close}>
       <Form action="Save" submit={save}>
-        <Field
-          label="Name"
-          name="name"
-          value={source.file ? source.shortName : (hostOf(pageUrl) ?? source.shortName)}
-          required
-        />
+        <Field label="Name" name="site" value={file ? shortName : (hostOf(page.url) ?? shortName)} required />
         <Field
           label="Address"
           name="url"
-          type="url"
-          value={pageUrl}
+          value={fetched?.url ?? page.url}
           hint="Leave it empty if you will upload the pages."
         />
-        <Choice label="Fetch it" name="schedule" value={source.url ? "rate(1 day)" : ""} options={SCHEDULES} />
-        <Field label="Pages a run, at most" name="maxPages" type="number" value={10} />
+        <Choice label="Fetch it" name="schedule" value={fetched ? "rate(1 day)" : ""} options={SCHEDULES} />
+        <Field label="Pages a run, at most" name="maxPages" type="number" value={50} />
       </Form>
     </Dialog>
+  );
+}
+
+/** One request, so that there is never a schedule without the columns. */
+async function putSite(name: string, settings: { wrapper?: Wrapper } & Record<string, unknown>): Promise<void> {
+  try {
+    await call("PUT", withQuery(sitePath(name), { unless: "exists" }), settings);
+  } catch (error) {
+    if (!(error instanceof ApiProblem) || error.status !== 409) throw error;
+    // An earlier try, whose answer was lost, may have made it: it is then new, and has this wrapper.
+    const { wrapper, createdAt } = await get<Site>(sitePath(name));
+    const isOurs = Date.now() - Date.parse(createdAt) < RETRY_MS && canonical(wrapper) === canonical(settings.wrapper);
+    if (!isOurs) throw faultIn("site", error.message);
+    await call("PUT", sitePath(name), settings);
+  }
+}
+
+/** JSON with its keys in order, since the server gives them in its own. */
+function canonical(given: unknown): string {
+  return JSON.stringify(given, (_, value) =>
+    value && typeof value === "object"
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
+      : value,
   );
 }

@@ -1,53 +1,68 @@
-import type { Inspection } from "../../api/types.ts";
+// The ways to begin a draft: a file, an address, an example or a kept page.
+import type { Inspection, PageSource } from "../../api/types.ts";
 import { type Address, go, type Query, withQuery } from "../address.ts";
 import { call, request } from "../api/client.ts";
 import { hostOf } from "../ui/words.ts";
+import { type Draft, loadDraft, newId, saveDraft } from "./drafts.ts";
+import { stepOf } from "./steps.ts";
 
 export const EXAMPLES = [
   { id: "books", name: "A bookshop", about: "Cards with prices and missing fields" },
+  { id: "bikes", name: "A table to mend", about: "Two facts in a line, hidden ratings and an advertisement" },
   { id: "rivers", name: "A data table", about: "Headers, numbers and spanning cells" },
   { id: "catalogue", name: "A catalogue", about: "Records under nested headings" },
 ];
 
-/** What was given in this tab. A link from elsewhere must not make the server fetch an address unasked. */
-const given = { file: undefined as File | undefined, files: 0, urls: new Set<string>() };
+type Origin = Pick<Draft, "id" | "name" | "shortName" | "file" | "fetched">;
 
-export function openFile(file: File): void {
-  given.file = file;
-  go([], { file: file.name, n: ++given.files });
+export const getSource = (query: Query, file?: File): Promise<PageSource> =>
+  call("POST", withQuery("/v1/source", query), file);
+
+export async function openFile(file: File): Promise<void> {
+  const query = { file: file.name, draft: newId() };
+  await beginWithFile(query.draft, file, query);
+  go([], query);
 }
 
-export function openUrl(url: string): void {
-  given.urls.add(url);
-  go([], { url, n: given.urls.size });
+export async function openUrl(url: string, render?: boolean): Promise<void> {
+  const query = { url, draft: newId() };
+  const origin = { id: query.draft, name: url, shortName: hostOf(url) ?? "site", fetched: { url, render } };
+  await begin(origin, await getSource({ url, render }), query);
+  go([], query);
 }
 
-/** The page that an address names, if this tab can open it. */
-export interface Source {
-  name: string;
-  /** A name for a site or a download. */
-  shortName: string;
-  url?: string;
-  file?(): Promise<File>;
-  inspect(options: Query): Promise<Inspection>;
+/** The draft at an address. A link from elsewhere must not make the server fetch a `url` unasked. */
+export async function draftAt(query: Address["query"]): ReturnType<typeof loadDraft> {
+  const { example, snapshot, version, draft } = query;
+  const id = draft ?? (example ? `example ${example}` : `snapshot ${snapshot} ${version}`);
+  const known = await loadDraft(id);
+  if (known) return known;
+  if (EXAMPLES.some((each) => each.id === example)) {
+    const content = await (await request("GET", `/console/examples/${example}.html`)).blob();
+    await beginWithFile(id, new File([content], `${example}.html`), { example });
+  } else if (snapshot) {
+    const origin = { id, name: "A kept page", shortName: "records" };
+    await begin(
+      origin,
+      await getSource({ snapshot }),
+      { snapshot, version },
+      version && { snapshot, version: Number(version) },
+    );
+  }
+  return loadDraft(id);
 }
 
-export function sourceAt({ example, file, url, snapshot }: Address["query"]): Source | undefined {
-  if (example && EXAMPLES.some(({ id }) => id === example))
-    return fileSource(`${example}.html`, () => exampleFile(example));
-  const dropped = given.file;
-  if (dropped && dropped.name === file) return fileSource(dropped.name, async () => dropped);
-  const remote = (page: Query) => (options: Query) =>
-    call<Inspection>("POST", withQuery("/v1/inspect", { ...page, ...options }));
-  if (url && given.urls.has(url)) return { name: url, shortName: hostOf(url) ?? "site", url, inspect: remote({ url }) };
-  return snapshot ? { name: "A kept page", shortName: "records", inspect: remote({ snapshot }) } : undefined;
+async function beginWithFile(id: string, chosen: File, query: Query): Promise<void> {
+  // A copy, since the browser refuses to read a chosen file once it has changed on disk.
+  const file = new File([await chosen.arrayBuffer()], chosen.name);
+  const origin = { id, name: file.name, shortName: file.name.replace(/(\.\w{1,5})+$/, ""), file };
+  await begin(origin, await getSource({}, file), query);
 }
 
-function fileSource(name: string, file: () => Promise<File>): Source {
-  const inspect = async (options: Query) => call<Inspection>("POST", withQuery("/v1/inspect", options), await file());
-  return { name, shortName: name.replace(/(\.\w{1,5})+$/, ""), file, inspect };
-}
-
-async function exampleFile(id: string): Promise<File> {
-  return new File([await (await request("GET", `/console/examples/${id}.html`)).blob()], `${id}.html`);
+async function begin(origin: Origin, source: PageSource, query: Query, wrapperOf?: object | ""): Promise<void> {
+  const { page, styles, warnings } = source;
+  const inspection = await call<Inspection>("POST", "/v1/inspect", { ...page, styles, ...wrapperOf });
+  const { html: copy, collections, notice, needsBrowser, chosen } = inspection;
+  const draft = { ...origin, page, copy, warnings, collections, notice, needsBrowser };
+  await saveDraft(draft, { steps: [stepOf(inspection, { choice: {}, rank: chosen })], at: 0 }, query);
 }

@@ -1,30 +1,47 @@
 import type { VNode } from "preact";
 import { link } from "../address.ts";
-import { Field, Form } from "../ui/forms.tsx";
-import { EXAMPLES, openFile, openUrl } from "./source.ts";
+import { faultIn } from "../api/client.ts";
+import { useLoad } from "../api/hooks.ts";
+import { Field, type Fields, Form } from "../ui/forms.tsx";
+import { When } from "../ui/parts.tsx";
+import { webAddress } from "../ui/words.ts";
+import { recentDrafts } from "./drafts.ts";
+import { EXAMPLES, openUrl } from "./source.ts";
 
-export function Start({ url, lostFile }: { url?: string; lostFile?: string }): VNode {
+interface Props {
+  url?: string;
+  lostFile?: string;
+  onFile(file: File): void;
+}
+
+export function Start({ url, lostFile, onFile }: Props): VNode {
   const onChange = (event: Event): void => {
-    const file = (event.currentTarget as HTMLInputElement).files?.[0];
-    if (file) openFile(file);
+    const input = event.currentTarget as HTMLInputElement;
+    if (input.files?.[0]) onFile(input.files[0]);
+    // Or the same file, once mended, could not be chosen again.
+    input.value = "";
   };
-  const fetchPage = async ({ url: typed = "" }) => openUrl(/^https?:\/\//i.test(typed) ? typed : `https://${typed}`);
+  const fetchPage = ({ url: typed = "" }: Fields): Promise<void> =>
+    openUrl(webAddress(typed)).catch((error) => {
+      throw error.faults?.length ? error : faultIn("url", error.message);
+    });
   return (
     <div class="start">
       <h1>A list page in, its records out</h1>
       <p class="lead">No selectors and no model. tpgrid finds the records from how the page repeats itself.</p>
-      {lostFile && <p class="notice warn">Files stay in your browser, so {lostFile} has to be chosen again.</p>}
+      {lostFile && <p class="notice warn">This browser does not have {lostFile}, so it has to be chosen again.</p>}
       <div class="card ways">
         <label class="dropzone">
-          <input type="file" class="unseen" accept=".html,.htm,.xhtml,.mhtml,.mht,.gz" onChange={onChange} />
+          <input type="file" class="unseen" onChange={onChange} />
           <strong>Drop a saved page here, or choose one</strong>
-          <span class="muted">HTML, gzipped HTML or MHTML</span>
+          <span class="muted">HTML, MHTML, JSON or a feed, gzipped or not</span>
         </label>
         <Form inline action="Fetch" submit={fetchPage}>
           <Field label="Or its address" name="url" value={url} placeholder="https://example.com/products" required />
         </Form>
       </div>
       <Examples />
+      <RecentPages />
     </div>
   );
 }
@@ -43,6 +60,24 @@ export function Examples(): VNode {
           </li>
         ))}
       </ul>
+    </section>
+  );
+}
+
+function RecentPages(): VNode | null {
+  const { value: recent = [] } = useLoad([], recentDrafts);
+  if (recent.length === 0) return null;
+  return (
+    <section class="recent">
+      <h2>Go on with</h2>
+      {recent.map(({ id, name, query, openedAt }) => (
+        <p key={id}>
+          <a class="clip" href={link([], query)}>
+            {name}
+          </a>
+          <When time={openedAt} />
+        </p>
+      ))}
     </section>
   );
 }

@@ -1,96 +1,82 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Inspection } from "../../api/types.ts";
-import { type Address, go, link } from "../address.ts";
-import { Dialog, type Fields, Form } from "../ui/forms.tsx";
-import { PageFrame } from "../ui/page-frame.tsx";
+import { type Address, link } from "../address.ts";
+import { useLoad } from "../api/hooks.ts";
 import { Heading, Tabs } from "../ui/parts.tsx";
-import { RecordTable } from "../ui/record-table.tsx";
-import { Empty, Waiting } from "../ui/states.tsx";
-import { counted, percent } from "../ui/words.ts";
-import { ColumnsDialog } from "./columns-dialog.tsx";
-import { type ColumnEdit, downloadRecords, editsBetween, uneditedColumns } from "./edits.ts";
+import type { CellAt } from "../ui/record-table.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { counted } from "../ui/words.ts";
+import { Downloads } from "./downloads.tsx";
+import type { Draft, History, Step } from "./drafts.ts";
 import { GridPanel } from "./grid-panel.tsx";
+import { PagePane } from "./page-pane.tsx";
 import { pointingIn } from "./pointing.ts";
 import { SaveDialog } from "./save-dialog.tsx";
-import { SchemaField } from "./schema-field.tsx";
-import type { Source } from "./source.ts";
+import { tableOf } from "./steps.ts";
+import { TablePanel } from "./table-panel.tsx";
+import { type Editing, useHistory } from "./use-history.ts";
 
 interface Props {
-  source: Source;
-  inspection: Inspection;
+  draft: Draft;
+  history: History;
   query: Address["query"];
-  pending: boolean;
+  onFile(file: File): void;
+}
+
+/** What the parts of the workbench work on. `step` and `table` always belong together. */
+export interface Bench {
+  draft: Draft;
+  editing: Editing;
+  step: Step;
+  table: Inspection;
 }
 
 /** The page beside its records or its grid, each pointing into the other. */
-export function Workbench({ source, inspection, query, pending }: Props): VNode {
-  const { html, records, wrapper, chosen, grid } = inspection;
-  const pointing = useMemo(() => pointingIn(inspection), [inspection]);
-  const [edits, setEdits] = useState<Record<string, ColumnEdit[]>>({});
-  const unedited = useMemo(() => uneditedColumns(inspection), [inspection]);
-  const table = JSON.stringify([chosen, inspection.columns]);
-  const columns = edits[table] ?? unedited;
-  const shown = useMemo(() => columns.filter(({ dropped }) => !dropped), [columns]);
-  const [dialog, setDialog] = useState<"schema" | "columns" | "save">();
+export function Workbench({ draft, history, ...rest }: Props): VNode {
+  const editing = useHistory(draft, history);
+  const { step } = editing;
+  const state = useLoad([step.id], async () => ({ step, table: await tableOf(draft, step) }));
+  return <Loaded state={state}>{(shown) => <Panes bench={{ draft, editing, ...shown }} {...rest} />}</Loaded>;
+}
+
+function Panes({ bench, query, onFile }: Pick<Props, "query" | "onFile"> & { bench: Bench }): VNode {
+  const { draft, editing, step, table } = bench;
+  const { undo, redo } = editing;
+  const pointing = useMemo(() => pointingIn(table, draft.collections, step.rank), [table]);
+  const [isSaving, setSaving] = useState(false);
   const [onPage, setOnPage] = useState<number[]>([]);
   const [focus, setFocus] = useState<number[]>();
+  const [picked, setPicked] = useState<CellAt>();
+  useEffect(() => setFocus(undefined), [table]);
   const view = query.view === "grid" ? "grid" : "records";
-  useEffect(() => setFocus(undefined), [inspection]);
-  const offer = pointing.otherCollectionAt(onPage);
-  const pick = (collection: number | undefined): void =>
-    collection === undefined ? undefined : go([], { ...query, collection });
-  const close = (): void => setDialog(undefined);
-  const ask = async ({ schema }: Fields): Promise<void> => {
-    close();
-    go([], { ...query, schema });
-  };
+  const isSettled = !editing.busy && editing.step === step;
+  const isReady = isSettled && step.wrapper !== undefined;
 
   return (
-    <div class="workbench" aria-busy={pending}>
-      <Heading title={source.name} up={{ name: "Another page", href: "#/" }}>
-        <button type="button" onClick={() => setDialog("schema")}>
-          Ask for…
+    <div class="workbench" aria-busy={!isSettled}>
+      <Heading title={draft.name} up={{ name: "Another page", href: link([], { url: draft.fetched?.url }) }}>
+        <button type="button" disabled={!undo} title={undo && `Undo: ${step.done}`} aria-label="Undo" onClick={undo}>
+          ↶ <span class="roomy">Undo</span>
         </button>
-        <button type="button" disabled={!wrapper} onClick={() => setDialog("columns")}>
-          Columns
+        <button type="button" disabled={!redo} aria-label="Redo" onClick={redo}>
+          ↷
         </button>
-        {(["csv", "json"] as const).map((format) => (
-          <button
-            key={format}
-            type="button"
-            disabled={!wrapper}
-            aria-label={`Download ${format.toUpperCase()}`}
-            onClick={() => downloadRecords(source.shortName, format, shown, records)}
-          >
-            ↓ {format.toUpperCase()}
-          </button>
-        ))}
-        <button type="button" class="primary" disabled={!wrapper} onClick={() => setDialog("save")}>
+        <Downloads bench={bench} disabled={!isReady} />
+        <button type="button" class="primary" disabled={!isReady} onClick={() => setSaving(true)}>
           Save as a site
         </button>
       </Heading>
       <div class="split">
-        <section class="card pane" aria-label="The page">
-          <header>
-            <CollectionChoice inspection={inspection} pick={pick} />
-            <span class="muted hint">
-              {offer
-                ? `Click to take these ${counted(offer.count, "record")}`
-                : inspection.collections.length > 1 && "or click one in the page"}
-            </span>
-          </header>
-          <PageFrame
-            title="The page"
-            html={html}
-            records={pointing.recordElements}
-            offered={offer?.elements}
-            focus={focus}
-            follow
-            onPoint={setOnPage}
-            onPick={(elements) => pick(pointing.otherCollectionAt(elements)?.rank)}
-          />
-        </section>
+        <PagePane
+          bench={bench}
+          pointing={pointing}
+          under={onPage}
+          focus={focus}
+          onPoint={setOnPage}
+          onCell={setPicked}
+          onFile={onFile}
+        />
         <section class="card pane" aria-label="Its records">
           <header>
             <Tabs
@@ -99,77 +85,25 @@ export function Workbench({ source, inspection, query, pending }: Props): VNode 
               href={(name) => link([], { ...query, view: name === "grid" ? name : undefined })}
             />
             <span class="muted hint">
-              {counted(records.length, "record")}, {counted(shown.length, "column")}
-              {inspection.next && ", and a next page"}
+              {counted(table.records.length, "record")}, {counted(table.columns.length, "column")}
+              {table.next && ", and a next page"}
             </span>
           </header>
-          {view === "grid" && !grid && <Waiting />}
-          {view === "grid" && grid && (
-            <GridPanel
-              key={chosen}
-              grid={grid}
-              marked={pointing.pairAt(onPage)}
-              onPoint={(pair) => setFocus(pair === undefined ? undefined : grid.elements.slice(pair, pair + 1))}
-            />
-          )}
-          {view === "records" && !wrapper && <Empty title="No records">{inspection.notice}</Empty>}
-          {view === "records" && inspection.missing && (
-            <p class="notice warn">Not found, and left empty: {inspection.missing.join(", ")}.</p>
-          )}
-          {view === "records" && wrapper && (
-            <RecordTable
-              key={chosen}
-              columns={shown}
-              records={records}
-              marked={pointing.cellAt(onPage)}
-              onPoint={(cell) => setFocus(cell && pointing.elementsOf(cell))}
+          {view === "grid" ? (
+            <GridPanel key={JSON.stringify(step.choice)} bench={bench} under={onPage} onPoint={setFocus} />
+          ) : (
+            <TablePanel
+              bench={bench}
+              marked={picked ?? pointing.cellAt(onPage)}
+              onPoint={(cell) => {
+                setPicked(undefined);
+                setFocus(cell && pointing.elementsOf(cell));
+              }}
             />
           )}
         </section>
       </div>
-      {dialog === "schema" && (
-        <Dialog title="Ask for your own columns" close={close}>
-          <Form action="Find them" submit={ask}>
-            <SchemaField value={query.schema} />
-          </Form>
-        </Dialog>
-      )}
-      {dialog === "columns" && (
-        <ColumnsDialog
-          columns={columns}
-          sample={records}
-          close={close}
-          apply={(changed) => setEdits({ ...edits, [table]: changed })}
-        />
-      )}
-      {dialog === "save" && wrapper && (
-        <SaveDialog
-          source={source}
-          url={source.url ?? inspection.url}
-          wrapper={wrapper}
-          edits={editsBetween(unedited, columns)}
-          close={close}
-        />
-      )}
+      {isSaving && <SaveDialog draft={draft} step={step} close={() => setSaving(false)} />}
     </div>
-  );
-}
-
-function CollectionChoice({ inspection, pick }: { inspection: Inspection; pick(rank: number): void }): VNode {
-  const { collections, chosen } = inspection;
-  if (collections.length === 0) return <strong>The page</strong>;
-  return (
-    <select aria-label="Collection" value={chosen ?? ""} onChange={(event) => pick(Number(event.currentTarget.value))}>
-      {chosen === undefined && (
-        <option value="" disabled>
-          Choose a collection
-        </option>
-      )}
-      {collections.map(({ rank, count, columns, confidence }) => (
-        <option key={rank} value={rank}>
-          Collection {rank}: {count} × {columns.slice(0, 3).join(", ")} ({percent(confidence)})
-        </option>
-      ))}
-    </select>
   );
 }

@@ -1,16 +1,17 @@
 // The tabs that list what has happened to a site.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Announcement, Change, Run, Upload, WrapperVersion } from "../../api/types.ts";
-import { cellText } from "../../format/cell.ts";
+import type { Announcement, Run, Upload, WrapperVersion } from "../../api/types.ts";
 import { link } from "../address.ts";
-import { call, saveFile, sitePath } from "../api/client.ts";
+import { saveFile, sitePath } from "../api/client.ts";
 import { useList } from "../api/hooks.ts";
-import { ActionButton, Badge, Rows, When } from "../ui/parts.tsx";
+import { layoutOf } from "../drift/layout.ts";
+import { UseVersion } from "../drift/rollback.tsx";
+import { Badge, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
+import { ago } from "../ui/words.ts";
 import type { TabProps } from "./site-view.tsx";
 
-/** Keeps its width on a phone, where the table scrolls sideways, so that its row does not grow tall. */
 const sentence = (text: string | undefined): VNode | null => (text ? <div class="sentence">{text}</div> : null);
 
 export function Runs({ site, version }: TabProps): VNode {
@@ -42,7 +43,7 @@ export function Runs({ site, version }: TabProps): VNode {
               ),
             Took: ({ durationMs }) =>
               durationMs !== undefined && <span class="nowrap">{(durationMs / 1000).toFixed(1)} s</span>,
-            Note: (run) => sentence(run.error?.message ?? run.reasons[0] ?? run.notices?.[0]),
+            Note: (run) => sentence(noteOn(run)),
           }}
         />
       )}
@@ -50,32 +51,10 @@ export function Runs({ site, version }: TabProps): VNode {
   );
 }
 
-export function Changes({ site, version }: TabProps): VNode {
-  const list = useList<Change>(`${sitePath(site.name)}/changes`, "changes", { query: { limit: 100 }, version });
+function noteOn({ error, reasons, notices = [], cut, waitsUntil }: Run): string | undefined {
+  if (waitsUntil) return `It waits for the site, and goes on ${ago(waitsUntil)}.`;
   return (
-    <Listed list={list} empty={<Empty title="No changes yet">Each run is compared with the last good one.</Empty>}>
-      {(changes) => (
-        <Rows
-          items={changes}
-          columns={{
-            When: ({ at }) => <When time={at} />,
-            Change: ({ type }) => <Badge state={type} />,
-            Record: ({ key, record }) => (
-              <>
-                {cellText(record.title ?? record.name)}
-                <small>{Object.values(key).map(cellText).join(", ")}</small>
-              </>
-            ),
-            Values: ({ before = {}, record }) =>
-              Object.entries(before).map(([column, value]) => (
-                <div key={column}>
-                  <span class="muted">{column}</span> <del>{cellText(value)}</del> <ins>{cellText(record[column])}</ins>
-                </div>
-              )),
-          }}
-        />
-      )}
-    </Listed>
+    error?.message ?? [reasons[0], cut && "It did not reach the end of the list.", notices[0]].filter(Boolean).join(" ")
   );
 }
 
@@ -118,9 +97,12 @@ export function Wrappers({ site, version: state, changed }: TabProps): VNode {
         </a>
       )}
       {use !== "current" && use !== "proposed" && (
-        <ActionButton work={() => call("PUT", `${sitePath(site.name)}/wrapper`, { version }).then(changed)}>
-          {version < (site.status.wrapper ?? 0) ? "Roll back to this" : "Use this"}
-        </ActionButton>
+        <UseVersion
+          layout={layoutOf(site)}
+          version={version}
+          label={version < (site.status.wrapper ?? 0) ? "Roll back to this" : "Use this"}
+          done={changed}
+        />
       )}
       <button
         type="button"
@@ -164,7 +146,7 @@ export function Events({ site, version }: TabProps): VNode {
           items={items}
           columns={{
             When: ({ at }) => <When time={at} />,
-            Event: ({ type }) => <Badge state={type} />,
+            Event: ({ type, detail }) => <Badge state={detail.dismissed ? "dismissed" : type} />,
             Summary: ({ summary }) => sentence(summary),
           }}
         />

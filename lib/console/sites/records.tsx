@@ -1,95 +1,115 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Row, Upload } from "../../api/types.ts";
+import type { Row, Upload, WrapperVersion } from "../../api/types.ts";
+import { cellText } from "../../format/cell.ts";
 import { link } from "../address.ts";
-import { call, get, saveFile, sitePath, whenReady } from "../api/client.ts";
+import { call, get, sitePath } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
-import { ColumnsDialog } from "../extract/columns-dialog.tsx";
-import { type ColumnEdit, editsBetween } from "../extract/edits.ts";
+import { ColumnMenu, type OpenColumn } from "../columns/column-menu.tsx";
+import { ColumnsDialog } from "../columns/columns-dialog.tsx";
+import type { Edit } from "../columns/edits.ts";
+import { RowsDialog } from "../columns/rows-dialog.tsx";
 import { Dialog, Field, Form } from "../ui/forms.tsx";
-import { ActionButton } from "../ui/parts.tsx";
 import { RecordTable } from "../ui/record-table.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { counted } from "../ui/words.ts";
+import { RecordDownloads } from "./downloads.tsx";
 import type { TabProps } from "./site-view.tsx";
 
 const POLL_MS = 2000;
 
-const asColumns = (names: string[]): ColumnEdit[] => names.map((name) => ({ source: name, name }));
+type Open = { dialog: "columns" | "add" | "rows" } | ({ dialog: "column" } & OpenColumn);
 
 export function Records({ site, version, changed }: TabProps): VNode {
-  const path = `${sitePath(site.name)}/records`;
-  const [dialog, setDialog] = useState<"columns" | "add">();
+  const path = sitePath(site.name);
+  const { displayOrder, wrapper: inUse, updating } = site.status;
+  const [open, setOpen] = useState<Open>();
+  const close = (): void => setOpen(undefined);
   const arrivals = useLoad(
     [site.name],
     () => latestUploads(site.name),
     () => POLL_MS,
   );
-  const list = useList<Row>(path, "records", { query: { limit: 2000 }, version: [version, arrivals.value] });
+  const list = useList<Row>(`${path}/records`, "records", {
+    query: { limit: 2000 },
+    version: [version, arrivals.value],
+  });
+  // The site is polled less often than its uploads, and its count must not lag behind the table.
+  useEffect(changed, [JSON.stringify(arrivals.value)]);
+  const wrapper =
+    useLoad([inUse], async () => inUse && get<WrapperVersion>(`${path}/wrappers/${inUse}`)).value || undefined;
   const served = (list.first?.columns ?? []) as string[];
-  const names = [...new Set([...site.status.displayOrder.filter((name) => served.includes(name)), ...served])];
-  const columns = useMemo(() => asColumns(names), [names.join()]);
-  const editable = asColumns(site.status.displayOrder);
-  // The site is polled less often than its uploads, and the first of them gives it its columns.
-  const isStale = names.length > 0 && site.status.columns.length === 0;
-  useEffect(() => {
-    if (isStale) changed();
-  }, [isStale]);
-  const download = async (format: string): Promise<void> =>
-    saveFile(`${site.name}.${format}`, await (await whenReady(`${path}?format=${format}`)).blob());
+  const names = [...new Set([...displayOrder.filter((name) => served.includes(name)), ...served])];
+  const columns = useMemo(
+    () => names.map((name) => ({ name, type: wrapper?.wrapper.columns.find((each) => each.name === name)?.type })),
+    [names.join(), wrapper],
+  );
+  const editable = columns.filter(({ name }) => wrapper?.columns.includes(name));
+  const edit: Edit = (edits) => call("PUT", `${path}/wrapper`, edits).then(changed);
 
-  const edit = async (edits: object | undefined): Promise<void> => {
-    if (edits) await call("PUT", `${sitePath(site.name)}/wrapper`, edits);
-    setDialog(undefined);
-    changed();
-  };
+  const dialogs = (records: Row[]): VNode => (
+    <>
+      {open?.dialog === "add" && (
+        <Dialog title="Add a column" close={close}>
+          <Form action="Add" submit={({ name = "", example }) => edit({ add: [{ name, example }] }, "").then(close)}>
+            <Field label="Name" name="name" required />
+            <Field
+              label="One of its values"
+              name="example"
+              hint="As the page shows it. Without one, the column is looked for by its name."
+            />
+          </Form>
+        </Dialog>
+      )}
+      {open?.dialog === "columns" && (
+        <ColumnsDialog names={editable.map(({ name }) => name)} sample={records} edit={edit} close={close} />
+      )}
+      {open?.dialog === "rows" && (
+        <RowsDialog columns={editable} records={records} where={wrapper?.wrapper.where} edit={edit} close={close} />
+      )}
+      {open?.dialog === "column" && (
+        <ColumnMenu
+          column={open}
+          columns={editable}
+          sample={cellText(records.find((record) => record[open.name])?.[open.name])}
+          edit={edit}
+          close={close}
+        />
+      )}
+    </>
+  );
+  const opener = (dialog: "columns" | "add" | "rows", label: string): VNode => (
+    <button type="button" disabled={!wrapper} onClick={() => setOpen({ dialog })}>
+      {label}
+    </button>
+  );
 
   return (
     <Loaded state={list}>
       {(records) =>
-        records.length === 0 ? (
+        // A condition that leaves no row must still be within reach.
+        records.length === 0 && !wrapper?.wrapper.where ? (
           <NoRecords site={site.name} latest={arrivals.value?.[0]} />
         ) : (
-          <section class="card pane tall">
+          <section class="card pane tall" aria-busy={updating}>
             <header>
               <span class="muted">
                 {list.more ? `The first ${counted(records.length, "record")}` : counted(records.length, "record")}
               </span>
               <span class="actions">
-                <button type="button" disabled={isStale} onClick={() => setDialog("columns")}>
-                  Columns
-                </button>
-                <button type="button" disabled={isStale} onClick={() => setDialog("add")}>
-                  Add a column
-                </button>
-                {["csv", "json", "jsonl"].map((format) => (
-                  <ActionButton key={format} work={() => download(format)}>
-                    ↓ {format.toUpperCase()}
-                  </ActionButton>
-                ))}
+                {opener("columns", "Columns")}
+                {opener("add", "Add a column")}
+                {opener("rows", "Rows")}
+                <RecordDownloads path={path} name={site.name} />
               </span>
             </header>
-            <RecordTable columns={columns} records={records} onNearEnd={list.more} />
-            {dialog === "add" && (
-              <Dialog title="Add a column" close={() => setDialog(undefined)}>
-                <Form action="Add" submit={({ name, example }) => edit({ add: [{ name, example }] })}>
-                  <Field label="Name" name="name" required />
-                  <Field
-                    label="One of its values"
-                    name="example"
-                    hint="As the page shows it. Without one, the column is looked for by its name."
-                  />
-                </Form>
-              </Dialog>
-            )}
-            {dialog === "columns" && (
-              <ColumnsDialog
-                columns={editable}
-                sample={records}
-                apply={(edited) => edit(editsBetween(editable, edited))}
-                close={() => setDialog(undefined)}
-              />
-            )}
+            <RecordTable
+              columns={columns}
+              records={records}
+              onNearEnd={list.more}
+              onHeading={(name, place) => wrapper?.columns.includes(name) && setOpen({ dialog: "column", name, place })}
+            />
+            {dialogs(records)}
           </section>
         )
       }
@@ -107,7 +127,7 @@ function NoRecords({ site, latest }: { site: string; latest?: Upload }): VNode {
   );
 }
 
-/** A site's status shows its runs but not its uploads, so this is how new records of theirs are noticed. */
+/** An upload may replace records and leave their count as it was, so the site's status cannot tell of it. */
 async function latestUploads(site: string): Promise<Upload[]> {
   return (await get<{ uploads: Upload[] }>(`${sitePath(site)}/uploads`, { limit: 10 })).uploads;
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { go, withQuery } from "../address.ts";
 import { call, sitePath } from "../api/client.ts";
-import { READY_MADE, SchemaField } from "../extract/schema-field.tsx";
+import { READY_MADE, SchemaField } from "../columns/schema-field.tsx";
 import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
 import type { TabProps } from "./site-view.tsx";
 

@@ -1,15 +1,18 @@
 import type { VNode } from "preact";
 import type { Site } from "../../api/types.ts";
 import { link } from "../address.ts";
-import { call, get, sitePath } from "../api/client.ts";
+import { get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
-import { ActionButton, Badge, Facts, Heading, Outside, Tabs, When } from "../ui/parts.tsx";
+import { Badge, Facts, Heading, Outside, Tabs, When } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { ChangeList } from "./changes.tsx";
+import { Columns } from "./columns.tsx";
+import { Health } from "./concerns.tsx";
 import { Counts } from "./counts.tsx";
-import { Changes, Events, Runs, Uploads, Wrappers } from "./history.tsx";
+import { Events, Runs, Uploads, Wrappers } from "./history.tsx";
 import { Records } from "./records.tsx";
 import { Settings } from "./settings.tsx";
-import { RunNow, refreshMs } from "./sites-view.tsx";
+import { PauseOrResume, RunNow, refreshMs } from "./sites-view.tsx";
 
 export interface TabProps {
   site: Site;
@@ -20,8 +23,9 @@ export interface TabProps {
 
 const TABS: Record<string, (props: TabProps) => VNode> = {
   records: Records,
+  columns: Columns,
   runs: Runs,
-  changes: Changes,
+  changes: ({ site, version }) => <ChangeList path={sitePath(site.name)} version={version} />,
   uploads: Uploads,
   wrappers: Wrappers,
   events: Events,
@@ -44,13 +48,7 @@ export function SiteView({ name, tab = "records" }: { name: string; tab?: string
             <Tabs names={Object.keys(TABS)} current={tab} href={(each) => link(["sites", name, each])} />
             <Tab
               site={site}
-              version={JSON.stringify([
-                site.status.lastRun,
-                site.status.activeRun,
-                site.status.wrapper,
-                site.status.proposal,
-                site.status.notices,
-              ])}
+              version={JSON.stringify({ ...site.status, nextRunAt: undefined })}
               changed={state.reload}
             />
           </>
@@ -65,7 +63,7 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
   const [url] = [site.url].flat();
   const title = (
     <>
-      {name} <Badge state={status.health} />
+      {name} <Health site={site} />
     </>
   );
   return (
@@ -78,11 +76,7 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
         <a class="button" href={link(["archive", name])}>
           Archive
         </a>
-        {schedule && !declared && (
-          <ActionButton work={() => call("PATCH", sitePath(name), { paused: !paused }).then(changed)}>
-            {paused ? "Resume" : "Pause"}
-          </ActionButton>
-        )}
+        <PauseOrResume site={site} done={changed} />
         <RunNow site={site} done={changed} primary />
       </Heading>
       {status.drift && (
@@ -101,6 +95,17 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
             <strong>The last run failed.</strong> {status.lastRun.error.message}
           </span>
         </p>
+      )}
+      {paused && declared && <p class="notice">The stack declares this site as paused, so it is resumed there.</p>}
+      {status.uploadProblems && !status.drift && (
+        <div class="notice bad">
+          <p>
+            <strong>{status.uploadProblems.key} gave no records.</strong> {status.uploadProblems.reason}
+          </p>
+          <a class="button" href={link(["sites", name, "uploads"])}>
+            See the uploads
+          </a>
+        </div>
       )}
       {status.notices.length > 0 && (
         <ul class="notice reasons" aria-label="Notices">

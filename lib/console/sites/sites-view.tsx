@@ -7,9 +7,8 @@ import { Examples } from "../extract/start.tsx";
 import { ActionButton, Badge, Heading, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
 import { counted, hostOf } from "../ui/words.ts";
+import { Health, needsAttention } from "./concerns.tsx";
 import { Counts } from "./counts.tsx";
-
-const needsAttention = ({ status }: Site): boolean => ["drifted", "failing", "stalled"].includes(status.health);
 
 export const refreshMs = (sites: Site[]): number =>
   sites.some(({ status }) => status.activeRun || status.updating) ? 1000 : 5000;
@@ -45,10 +44,14 @@ export function SitesView(): VNode {
                   <small>{hostOf([url].flat()[0]) ?? "no address"}</small>
                 </>
               ),
-              Health: ({ status: { health, notices } }) => (
+              Health: (site) => (
                 <>
-                  <Badge state={health} />
-                  {notices.length > 0 && <small title={notices.join("\n")}>{counted(notices.length, "notice")}</small>}
+                  <Health site={site} />
+                  {site.status.notices.slice(0, 1).map((notice) => (
+                    <small key={notice} class="roomy" title={site.status.notices.join("\n")}>
+                      {notice}
+                    </small>
+                  ))}
                 </>
               ),
               Records: ({ status }) => <Counts status={status} />,
@@ -69,7 +72,8 @@ export function SitesView(): VNode {
 }
 
 function NextStep({ site, done }: { site: Site; done(): void }): VNode | null {
-  if (!site.status.drift) return <RunNow site={site} done={done} />;
+  if (!site.status.drift)
+    return site.paused ? <PauseOrResume site={site} done={done} /> : <RunNow site={site} done={done} />;
   return (
     <a class="button" href={link(["sites", site.name, "drift"])}>
       Review drift
@@ -86,6 +90,16 @@ export function RunNow({ site, done, primary }: { site: Site; done(): void; prim
       work={() => call("POST", `${sitePath(site.name)}/runs`).then(done)}
     >
       Run now
+    </ActionButton>
+  );
+}
+
+export function PauseOrResume({ site, done }: { site: Site; done(): void }): VNode | null {
+  const { name, schedule, crawl, paused, declared } = site;
+  if (declared || !(paused || schedule || crawl?.schedule)) return null;
+  return (
+    <ActionButton work={() => call("PATCH", sitePath(name), { paused: !paused }).then(done)}>
+      {paused ? "Resume" : "Pause"}
     </ActionButton>
   );
 }

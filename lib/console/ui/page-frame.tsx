@@ -9,12 +9,16 @@ interface Props {
   records?: number[];
   /** Another collection, which a click would pick. */
   offered?: number[];
+  /** The one that a click would make a column of. */
+  target?: number[];
   focus?: number[];
   /** Whether to scroll `focus` into view. */
   follow?: boolean;
   /** Gets the element under the pointer, then its ancestors. */
   onPoint?(elements: number[]): void;
-  onPick?(elements: number[]): void;
+  /** `selected` is the text that was dragged over, if any. */
+  onPick?(elements: number[], selected: string): void;
+  onFile?(file: File): void;
 }
 
 const INDEX = "data-tpgrid";
@@ -24,8 +28,11 @@ const SMALLEST_SCALE = 0.6;
 
 const MARKS = `
 :where(svg:not([width])) { max-width: 2em; max-height: 2em }
+*::before, *::after { pointer-events: none !important }
+html, body { overflow: visible !important }
 [data-tpgrid-record] { outline: 2px solid #12a08d !important; outline-offset: -1px; background-color: #12a08d12 !important }
 [data-tpgrid-offered] { outline: 2px dashed #7a5af0 !important; outline-offset: -1px; cursor: pointer !important }
+[data-tpgrid-target] { outline: 2px dashed #7a5af0 !important; cursor: cell !important }
 [data-tpgrid-focus] { outline: 3px solid #f0a020 !important; outline-offset: 0; background-color: #ffd98088 !important }`;
 
 type Elements = Map<number, Element>;
@@ -34,7 +41,7 @@ type Elements = Map<number, Element>;
  * A scraped page. The sandbox lets none of its scripts run, and two content policies, the console's and the copy's
  * own, let it load nothing. It shares our origin only so that we can mark its elements.
  */
-export function PageFrame({ title, html, records, offered, focus, follow, ...handlers }: Props): VNode {
+export function PageFrame({ title, html, records, offered, target, focus, follow, ...handlers }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [elements, setElements] = useState<Elements>(new Map());
   const scale = useScale(box);
@@ -47,8 +54,16 @@ export function PageFrame({ title, html, records, offered, focus, follow, ...han
     page.head.append(Object.assign(page.createElement("style"), { textContent: MARKS }));
     page.addEventListener("click", (click) => {
       click.preventDefault();
-      latest.current.onPick?.(indexesOn(click));
+      if (click.detail < 2) latest.current.onPick?.(indexesOn(click), String(page.getSelection() ?? "").trim());
     });
+    // Left to itself, the frame would open the file.
+    page.addEventListener("dragover", (drag) => drag.preventDefault());
+    page.addEventListener("drop", (drop) => {
+      drop.preventDefault();
+      const file = drop.dataTransfer?.files[0];
+      if (file) latest.current.onFile?.(file);
+    });
+    unpin(page);
     page.addEventListener("pointerover", (over) => latest.current.onPoint?.(indexesOn(over)));
     page.documentElement.addEventListener("pointerleave", () => latest.current.onPoint?.([]));
     setElements(new Map([...page.querySelectorAll(`[${INDEX}]`)].map((element) => [indexOf(element), element])));
@@ -56,6 +71,7 @@ export function PageFrame({ title, html, records, offered, focus, follow, ...han
 
   useMark(elements, "record", records);
   useMark(elements, "offered", offered);
+  useMark(elements, "target", target);
   useMark(elements, "focus", focus);
   useEffect(() => reveal(elements.get(records?.[0] ?? -1)), [elements, records]);
   useEffect(() => reveal(follow ? elements.get(focus?.[0] ?? -1) : undefined), [elements, focus, follow]);
@@ -69,10 +85,18 @@ export function PageFrame({ title, html, records, offered, focus, follow, ...han
         srcdoc={html}
         tabIndex={-1}
         onLoad={onLoad}
-        style={{ width: size, height: size, scale: String(scale) }}
+        style={{ width: size, height: size, transform: `scale(${scale})` }}
       />
     </div>
   );
+}
+
+/** With no scripts, a banner or a dialog that lies over the page could never be closed. */
+function unpin(page: Document): void {
+  const pinned = [...page.body.querySelectorAll<HTMLElement>("div, section, aside, header, dialog")].filter(
+    (element) => getComputedStyle(element).position === "fixed",
+  );
+  for (const { style } of pinned) style.setProperty("position", "static", "important");
 }
 
 function useScale(box: { current: HTMLElement | null }): number {

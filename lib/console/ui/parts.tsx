@@ -5,9 +5,37 @@ import { Failure } from "./states.tsx";
 import { ago } from "./words.ts";
 
 const TONES: Record<string, string[]> = {
-  good: ["ok", "done", "extracted", "unchanged", "current", "added", "positive", "recovery", "repair", "sure"],
-  warn: ["drifted", "drift", "held", "proposed", "stalled", "changed", "blocked", "unsure", "ambiguous"],
-  bad: ["failing", "failed", "removed", "negative", "lost"],
+  good: [
+    "ok",
+    "done",
+    "extracted",
+    "unchanged",
+    "current",
+    "added",
+    "positive",
+    "recovery",
+    "repair",
+    "sure",
+    "delivered",
+  ],
+  warn: [
+    "drifted",
+    "drift",
+    "held",
+    "proposed",
+    "stalled",
+    "changed",
+    "blocked",
+    "unsure",
+    "ambiguous",
+    "not found",
+    "empty",
+    "emptied",
+    "noted",
+    "dismissed",
+    "waiting",
+  ],
+  bad: ["failing", "failed", "removed", "negative", "lost", "broken"],
   busy: ["running", "queued", "pending"],
 };
 
@@ -83,7 +111,7 @@ export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): 
   );
 }
 
-/** A short list as a table; `columns` gives each heading its cell. */
+/** A short list as a table; `columns` gives each heading its cell. On a phone, each row is a card. */
 export function Rows<Item>({
   items,
   columns,
@@ -105,7 +133,9 @@ export function Rows<Item>({
           {items.map((item, at) => (
             <tr key={at}>
               {Object.entries(columns).map(([name, cell]) => (
-                <td key={name}>{cell(item)}</td>
+                <td key={name} data-heading={name}>
+                  {cell(item)}
+                </td>
               ))}
             </tr>
           ))}
@@ -125,7 +155,6 @@ interface ActionProps {
 /** A button that shows its own progress and failure. */
 export function ActionButton({ work, primary, disabled, children }: ActionProps): VNode {
   const action = useAction(work);
-  const [seen, setSeen] = useState<Error>();
   return (
     <>
       <button
@@ -137,15 +166,22 @@ export function ActionButton({ work, primary, disabled, children }: ActionProps)
       >
         {children}
       </button>
-      {action.error && action.error !== seen && (
-        <div class="toast">
-          <Failure error={action.error} />
-          <button type="button" onClick={() => setSeen(action.error)}>
-            Close
-          </button>
-        </div>
-      )}
+      <Toast error={action.error} />
     </>
+  );
+}
+
+/** A failure that has no form to stand in. */
+export function Toast({ error }: { error?: Error }): VNode | null {
+  const [seen, setSeen] = useState<Error>();
+  if (!error || error === seen) return null;
+  return (
+    <div class="toast">
+      <Failure error={error} />
+      <button type="button" onClick={() => setSeen(error)}>
+        Close
+      </button>
+    </div>
   );
 }
 

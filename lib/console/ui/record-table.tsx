@@ -1,28 +1,31 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Row } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
 
+/** A record of texts or of typed values. */
+type Shown = Record<string, unknown>;
+
 export interface TableColumn {
-  /** The key in each record. */
-  source: string;
   name: string;
   type?: string;
 }
 
 export interface CellAt {
   record: number;
-  /** A column's `source`. */
   column?: string;
 }
 
 interface Props {
   columns: TableColumn[];
-  records: Row[];
+  records: Shown[];
   /** A cell to mark and bring into view. */
   marked?: CellAt;
   onPoint?(cell: CellAt | undefined): void;
   onNearEnd?(): void;
+  /** Makes each heading a button. */
+  onHeading?(column: string, place: DOMRect): void;
+  /** What a click on a row's number does. */
+  rowAction?: { label: string; sign: string; run(record: number): void };
 }
 
 /** As in table.css. Only the rows in view exist, so their height must be known. */
@@ -31,12 +34,15 @@ const SPARE_ROWS = 10;
 const SHOWN_ITEMS = 12;
 /** The room that a list's length and its items' frames take. */
 const LIST_CHARACTERS = 8;
-const WIDTH = { sampledRecords: 40, perCharacter: 7.2, padding: 26, least: 70, most: 260, address: 170, number: 56 };
+const WIDTH = { sampledRecords: 40, perCharacter: 7.2, padding: 26, least: 70, number: 48 };
+/** The title, the link and the price must fit side by side, also on a phone. */
+const WIDEST = { text: 260, address: 170 };
+const WIDEST_ON_A_PHONE = { text: 140, address: 70 };
 
 const px = (length: number): string => `${length}px`;
 
 /** Records of any number. The arrow keys move from cell to cell. */
-export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Props): VNode {
+export function RecordTable({ columns, records, marked, onPoint, onNearEnd, onHeading, rowAction }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [view, setView] = useState({ top: 0, height: 800 });
   const [cursor, setCursor] = useState<CellAt>();
@@ -57,7 +63,7 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Pr
         box.current,
         shown.record,
         widths,
-        columns.findIndex(({ source }) => source === shown.column),
+        columns.findIndex(({ name }) => name === shown.column),
       );
   }, [shown?.record, shown?.column]);
 
@@ -85,9 +91,22 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Pr
         <thead>
           <tr aria-rowindex={1}>
             <th style={{ width: px(WIDTH.number) }} aria-label="Number" />
-            {columns.map(({ source, name, type }, at) => (
-              <th key={source} style={{ width: px(widths[at] ?? 0) }} title={name}>
-                {name} {type && <small>{type}</small>}
+            {columns.map(({ name, type }, at) => (
+              <th key={name} style={{ width: px(widths[at] ?? 0) }} title={name}>
+                {onHeading ? (
+                  <button
+                    type="button"
+                    aria-label={`Column ${name}`}
+                    aria-haspopup="dialog"
+                    onClick={(event) => onHeading(name, event.currentTarget.getBoundingClientRect())}
+                  >
+                    <span class="clip">
+                      {name} <small>{type}</small>
+                    </span>
+                  </button>
+                ) : (
+                  name
+                )}
               </th>
             ))}
           </tr>
@@ -98,18 +117,32 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Pr
             const at = first + offset;
             return (
               <tr key={at} aria-rowindex={at + 2} class={shown?.record === at ? "marked" : ""}>
-                <th scope="row">{at + 1}</th>
-                {columns.map(({ source }) => {
-                  const text = cellText(record[source]);
-                  const isMarked = shown?.record === at && shown.column === source;
+                <th scope="row">
+                  {rowAction ? (
+                    <button
+                      type="button"
+                      aria-label={`${rowAction.label} ${at + 1}`}
+                      title={`${rowAction.label} ${at + 1}`}
+                      data-sign={rowAction.sign}
+                      onClick={() => rowAction.run(at)}
+                    >
+                      {at + 1}
+                    </button>
+                  ) : (
+                    at + 1
+                  )}
+                </th>
+                {columns.map(({ name }) => {
+                  const text = textOf(record[name]);
+                  const isMarked = shown?.record === at && shown.column === name;
                   return (
                     <td
-                      key={source}
+                      key={name}
                       class={isMarked ? "marked" : ""}
                       title={text}
-                      onPointerEnter={() => onPoint?.({ record: at, column: source })}
+                      onPointerEnter={() => onPoint?.({ record: at, column: name })}
                     >
-                      <Cell value={record[source]} />
+                      <Cell value={record[name]} />
                     </td>
                   );
                 })}
@@ -120,35 +153,45 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd }: Pr
         </tbody>
       </table>
       <output class="unseen">
-        {cursor && `Row ${cursor.record + 1}, ${cursor.column}: ${cellText(current) || "empty"}`}
+        {cursor && `Row ${cursor.record + 1}, ${cursor.column}: ${textOf(current) || "empty"}`}
       </output>
     </div>
   );
 }
 
 /** A list is shown item by item, after its length, since the cell may have room for few of them. */
-function Cell({ value }: { value: Row[string] | undefined }): ComponentChildren {
-  if (!Array.isArray(value) || value.length < 2) return cellText(value);
+function Cell({ value }: { value: unknown }): ComponentChildren {
+  if (!Array.isArray(value) || value.length < 2) return textOf(value);
   return (
     <>
       <small class="muted">({value.length})</small>
       {value.slice(0, SHOWN_ITEMS).map((item, at) => (
         <span key={at} class="item">
-          {cellText(typeof item === "string" ? item : Object.values(item).flat())}
+          {textOf(item)}
         </span>
       ))}
     </>
   );
 }
 
-function widthOf({ source, name, type = "" }: TableColumn, records: Row[]): number {
-  const texts = records.slice(0, WIDTH.sampledRecords).map((record) => cellText(record[source]));
-  const isList = records.slice(0, WIDTH.sampledRecords).some((record) => Array.isArray(record[source]));
+/** A typed amount reads "14.99 GBP", and a nested record as its values. */
+function textOf(value: unknown): string {
+  if (typeof value !== "object" || value === null) return cellText(value);
+  return Object.values(value)
+    .map(textOf)
+    .filter(Boolean)
+    .join("amount" in value ? " " : "; ");
+}
+
+function widthOf({ name, type = "" }: TableColumn, records: Shown[]): number {
+  const texts = records.slice(0, WIDTH.sampledRecords).map((record) => textOf(record[name]));
+  const isList = records.slice(0, WIDTH.sampledRecords).some((record) => Array.isArray(record[name]));
   const longest = Math.max(
-    name.length + type.length + 1,
+    name.length + type.length + 3,
     ...texts.map((text) => text.length + (isList ? LIST_CHARACTERS : 0)),
   );
-  const most = texts.some((text) => /^(https?|data):/.test(text)) ? WIDTH.address : WIDTH.most;
+  const widest = innerWidth < 500 ? WIDEST_ON_A_PHONE : WIDEST;
+  const most = texts.some((text) => /^(?:https?:|data:|\/)/.test(text)) ? widest.address : widest.text;
   return Math.round(Math.min(most, Math.max(WIDTH.least, longest * WIDTH.perCharacter + WIDTH.padding)));
 }
 
@@ -166,10 +209,10 @@ function moved(from: CellAt | undefined, key: string, columns: TableColumn[], co
   const step = steps[key];
   if (!step || count === 0) return undefined;
   const within = (value: number, length: number): number => Math.min(length - 1, Math.max(0, value));
-  const column = columns.findIndex(({ source }) => source === from?.column);
+  const column = columns.findIndex(({ name }) => name === from?.column);
   return {
     record: within((from?.record ?? -1) + step[0], count),
-    column: columns[within(column + step[1], columns.length)]?.source,
+    column: columns[within(column + step[1], columns.length)]?.name,
   };
 }
 

@@ -39,8 +39,18 @@ export function Loaded<T>({
   state: Loading<T>;
   children: (value: T) => ComponentChildren;
 }): ComponentChildren {
-  if (state.error) return <Failure error={state.error} retry={state.reload} />;
-  return state.value === undefined ? <Waiting /> : children(state.value);
+  const { value, error, reload } = state;
+  if (value === undefined) return error ? <Failure error={error} retry={reload} /> : <Waiting />;
+  return (
+    <>
+      {children(value)}
+      {error && (
+        <div class="toast">
+          <Failure error={new Error(`${error.message} What you see may be out of date.`)} retry={reload} />
+        </div>
+      )}
+    </>
+  );
 }
 
 interface ListProps<Item> {

@@ -28,3 +28,17 @@ export function percent(share: number): string {
 export function hostOf(url: string | undefined): string | undefined {
   return url && URL.canParse(url) ? new URL(url).hostname.replace(/^www\./, "") : undefined;
 }
+
+/** An address as people type it. What has no name on the web, such as localhost:8080, seldom has a certificate. */
+export function webAddress(typed: string): string {
+  if (/^[a-z][\w+.-]*:\/\//i.test(typed)) return typed;
+  return `${/^(?:[^./:]+|[\d.]+|\[.*\])(?:[:/]|$)/.test(typed) ? "http" : "https"}://${typed}`;
+}
+
+export function listed(names: string[]): string {
+  return new Intl.ListFormat("en-GB").format(names);
+}
+
+export function namesIn(text: string | undefined): string[] {
+  return (text ?? "").split(",").flatMap((name) => name.trim() || []);
+}

@@ -8,6 +8,7 @@ import { type Delivery, MAX_ATTEMPTS, type UploadJob } from "../messages.ts";
 import { keepNewPage, reopenPage, tryParse } from "../pages/keep.ts";
 import type { InboxFile, Services } from "../ports.ts";
 import { followUpPublication } from "../records/publish.ts";
+import { noteUploadProblem } from "../sites/upload-problems.ts";
 import { hasFolder, isStrayFile, siteOfUpload } from "./inbox-keys.ts";
 import { GAVE_UP_CODE, settleUpload } from "./settle.ts";
 
@@ -35,6 +36,7 @@ export async function ingestUpload(services: Services, job: UploadJob, delivery:
   services.metrics.count(outcome.state === "failed" ? "PagesRefused" : "PagesIngested");
   const { state, records, reasons } = outcome;
   const level = state === "failed" || state === "held" || state === "blocked" ? "warn" : "info";
+  if (level === "warn") await noteUploadProblem(services, site);
   services.log[level]("Upload ingested", {
     site,
     key: job.key,

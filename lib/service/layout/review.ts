@@ -1,10 +1,11 @@
 import type { Repair, RepairOptions, Verdict } from "../../engine/drift/index.ts";
 import type { Extraction } from "../../engine/records/index.ts";
 import { driftOf, type Site } from "../../store/sites.ts";
+import { listSiteSnapshots, type Snapshot } from "../../store/snapshots.ts";
 import { ConflictError } from "../errors.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
-import { type SiteWrapper, wrappersInUse, wrappersOf } from "./in-use.ts";
+import { openIfKept, type SiteWrapper, wrappersInUse, wrappersOf } from "./in-use.ts";
 import { type LoadedVersion, loadVersion } from "./versions.ts";
 
 type Mapping = NonNullable<RepairOptions["mapping"]>;
@@ -15,7 +16,7 @@ export interface RepairRequest extends RepairOptions {
 }
 
 export interface RepairPreview {
-  /** The wrapper that the page did not fit, and the page that it was made from. */
+  /** The wrapper that the page did not fit, and a page that it did. */
   before: { version: number; snapshot?: string };
   /** The page that drifted. */
   after: { snapshot: string };
@@ -40,16 +41,19 @@ interface Evidence {
 }
 
 const SAMPLE_RECORDS = 20;
+/** How many earlier pages are looked at, and opened, for one that a wrapper fits. Someone is waiting. */
+const EARLIER = { listed: 200, opened: 5 };
 
 /** Works a repair out again from its evidence, with any corrections. Stores nothing. */
 export async function reviewRepair(services: Services, site: Site, request: RepairRequest): Promise<RepairPreview> {
   const { base, snapshot, corrects, stored } = await findEvidence(services, site, request.version);
   const mapping = overlay(stored, request.mapping);
-  const page = await openPage(services, await loadSnapshot(services, snapshot));
+  const drifted = await loadSnapshot(services, snapshot);
+  const page = await openPage(services, drifted);
   const repaired = await services.engine.run("repair", base.wrapper, page, { mapping });
   const table = repaired.wrapper && (await services.engine.run("extract", repaired.wrapper, page));
   return {
-    before: { version: base.version, snapshot: (await loadVersion(services, site, base.source)).snapshot },
+    before: { version: base.version, snapshot: await pageBefore(services, site, base, drifted) },
     after: { snapshot },
     corrects,
     rollsBackTo: corrects && (await versionBefore(services, site, corrects, snapshot)),
@@ -58,6 +62,24 @@ export async function reviewRepair(services: Services, site: Site, request: Repa
     repair: repaired,
     sample: table && { columns: table.columns, records: table.records.slice(0, SAMPLE_RECORDS) },
   };
+}
+
+/** The page that a wrapper was made from. One that was given has none, and then an earlier page that it read will do. */
+async function pageBefore(
+  services: Services,
+  site: Site,
+  { wrapper, source }: SiteWrapper,
+  drifted: Snapshot,
+): Promise<string | undefined> {
+  const range = { to: drifted.fetchedAt, limit: EARLIER.listed };
+  const { items } = await listSiteSnapshots(services.table, site.name, "all", range);
+  const earlier = items.filter(({ id, outcome }) => id !== drifted.id && outcome?.state === "extracted");
+  const { snapshot: sample } = await loadVersion(services, site, source);
+  for (const id of [sample, ...earlier.slice(0, EARLIER.opened).map((each) => each.id)]) {
+    const page = await openIfKept(services, id);
+    if (page && (await services.engine.run("fits", wrapper, page))) return id;
+  }
+  return undefined;
 }
 
 /** Edits and corrections keep the page of the repair that they follow. */

@@ -8,6 +8,7 @@ import { HEALTH_STATES, healthOf } from "../../sites/health.ts";
 import { noticesOf } from "../../sites/notices.ts";
 import { nextRunAfter } from "../../sites/schedules.ts";
 import { SettingFields } from "../../sites/settings.ts";
+import { mayHaveUploadProblems, type UploadProblems, uploadProblemsOf } from "../../sites/upload-problems.ts";
 import { Texts } from "./common.ts";
 import { RunView } from "./run.ts";
 
@@ -50,6 +51,12 @@ const Status = z.object({
   repaired: z.object({ version: z.number(), at: z.string(), lost: Texts }).optional().describe("The repair in use"),
   standIn: z.string().optional().describe("The earlier run that is served, where no wrapper in use fits the latest"),
   drift: z.object({ since: z.string(), snapshot: z.string(), reasons: Texts }).optional(),
+  uploadProblems: z
+    .object({ count: z.number(), key: z.string(), reason: z.string().optional() })
+    .optional()
+    .describe(
+      "The last week's failed, blocked and held uploads, counted up to 50, with the latest one's key and cause",
+    ),
   feedPath: z.string().optional().describe("The feed's secret address, after the API's own"),
 });
 
@@ -65,15 +72,23 @@ export type SiteView = z.infer<typeof SiteView>;
 
 export async function siteView(services: Services, site: Site): Promise<SiteView> {
   const [served] = await servedRecords(services.table, [site]);
-  return viewOf(site, served, services.now());
+  return viewOf(site, served, await uploadProblemsOf(services, site), services.now());
 }
 
 export async function siteViews(services: Services, sites: Site[]): Promise<SiteView[]> {
   const served = await servedRecords(services.table, sites);
-  return sites.map((site, at) => viewOf(site, served[at], services.now()));
+  const problems = await Promise.all(
+    sites.map((site) => (mayHaveUploadProblems(services, site) ? uploadProblemsOf(services, site) : undefined)),
+  );
+  return sites.map((site, at) => viewOf(site, served[at], problems[at], services.now()));
 }
 
-function viewOf(site: Site, served: Served | undefined, now: Date): SiteView {
+function viewOf(
+  site: Site,
+  served: Served | undefined,
+  uploadProblems: UploadProblems | undefined,
+  now: Date,
+): SiteView {
   const { name, createdAt, declared = false, settings, layout, published, runs } = site;
   const drift = driftOf(site);
   const status = {
@@ -97,6 +112,7 @@ function viewOf(site: Site, served: Served | undefined, now: Date): SiteView {
     repaired: layout.repaired,
     standIn: standInOf(site)?.run,
     drift: drift && { since: drift.since, snapshot: drift.snapshot, reasons: drift.reasons },
+    uploadProblems,
     feedPath: feedPath(site),
   };
   return { name, ...settings, createdAt, declared, status };
