@@ -1,10 +1,12 @@
 import { type PageInput, parsePage } from "../dom/page.ts";
+import { isItemWrapper } from "../records/item/read.ts";
 import { readRecords } from "../records/read.ts";
 import { moveRules, type Successors } from "../records/rules/move.ts";
 import { Table } from "../records/rules/table.ts";
 import type { Column, Reading, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { inspectPage } from "./examine.ts";
+import { relearnItem } from "./item/repair.ts";
 import { LIKELY } from "./matching.ts";
 import { layOver } from "./successors.ts";
 
@@ -18,6 +20,15 @@ export function carryRules(old: Wrapper, learned: Wrapper, input: PageInput): Wr
   const reading = readRecords(after, page);
   if (JSON.stringify(before.records) === JSON.stringify(after.records))
     return moveRules(before, after, reading, new Map(after.fields.map(({ id }) => [id, [id]])));
+  if (isItemWrapper(before) && isItemWrapper(after)) return relearnItem(before, [page], {}).wrapper ?? after;
+  // A list and an item share no markup, so columns go from one to the other by their names alone.
+  if (isItemWrapper(before) || isItemWrapper(after))
+    return moveRules(
+      { ...before, columns: before.columns.map((column) => ({ ...column, fields: [] })) },
+      after,
+      reading,
+      new Map(),
+    );
   const { matches } = layOver(inspectPage(before, page), after.records, reading);
   const likely = [...matches].filter(([, { margin }]) => margin >= LIKELY);
   const ids = new Map(likely.map(([{ field }, { next }]) => [field.id, next.parts]));

@@ -3,7 +3,6 @@ import { BadPageError } from "../errors.ts";
 import { readRecords } from "../records/read.ts";
 import { type Fingerprint, pathOf, takeFingerprint } from "../schema/baseline.ts";
 import type { Column, Reading, Wrapper } from "../schema/types.ts";
-import { readWrapper } from "../schema/validate.ts";
 import { profileValues } from "../values/profile.ts";
 import { explainAbsence, findPlainAbsence } from "./absence.ts";
 import { checkKeys } from "./answers.ts";
@@ -29,8 +28,8 @@ const NAMED_COLUMNS = 6;
 /** The share of the records' classes that must remain. */
 const FEW_LOST = 0.8;
 
-export function examine(given: Wrapper, input: PageInput): Examination {
-  const checked = readWrapper(given);
+/** The wrapper is one that `readWrapper` gave. */
+export function examine(checked: Wrapper, input: PageInput): Examination {
   const inspection = inspectPage(checked, parseOrBlank(input));
   const importance = weighColumns(checked, inspection.known);
   let found: Successor[] | undefined;
@@ -100,7 +99,7 @@ function hasNewMarkup({ fingerprint, reading, moved, lostClasses, standing = 1 }
 }
 
 /** A wrapper written by hand expects the page's own structure, and knows nothing of its values. */
-function baselineOf({ fingerprint, fields }: Wrapper, reading: Reading): Fingerprint {
+export function baselineOf({ fingerprint, fields }: Wrapper, reading: Reading): Fingerprint {
   const unknown = fields.map(({ id, type }) => [
     id,
     fingerprint?.fields[id] ?? { ...profileValues([], type), flaws: {} },
@@ -120,7 +119,7 @@ function listColumns({ columns }: Wrapper): string {
 }
 
 /** A download of no bytes is a verdict, not an error. */
-function parseOrBlank(input: PageInput): ParsedPage {
+export function parseOrBlank(input: PageInput): ParsedPage {
   try {
     return parsePage(input);
   } catch (error) {

@@ -11,7 +11,7 @@ import { type FieldView, fillOf, isSteady, type ShownField } from "./fields.ts";
 import type { Survey } from "./inspection.ts";
 import { counted, percent, quote } from "./wording.ts";
 
-const FLAWS: Record<Flaw, string> = {
+export const FLAWS: Record<Flaw, string> = {
   unrendered: "holds a template's placeholder",
   garbled: "holds text that was decoded wrongly, so the page's encoding needs a look",
   zero: "holds prices of zero",
@@ -20,7 +20,7 @@ const FLAWS: Record<Flaw, string> = {
   undercut: "stands beside a lower price that no column takes",
 };
 
-const TYPE_NAMES: Record<ColumnType, string> = {
+export const TYPE_NAMES: Record<ColumnType, string> = {
   text: "text",
   number: "numbers",
   money: "prices",

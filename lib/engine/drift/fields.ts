@@ -105,6 +105,7 @@ function arrange<View extends FieldView>(unplaced: Unplaced<View>[], locator: Wr
 
 /** By field id. In embedded data, a field's key is its markup. */
 function markupsOf(locator: Wrapper["records"]): Map<string, Markup> {
+  if (locator.kind === "item") return new Map();
   if (locator.kind === "embedded") {
     return new Map(
       Object.entries(locator.keys).map(([id, path]) => [id, { tag: "", words: [...wordsOf(path)], path }]),

@@ -1,11 +1,14 @@
-import type { PageInput } from "../dom/page.ts";
-import { BadWrapperError } from "../errors.ts";
+import { type PageInput, parsePage } from "../dom/page.ts";
+import { isItemWrapper } from "../records/item/read.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
+import { readWrapper } from "../schema/validate.ts";
 import { carry } from "./carry.ts";
+import { namesOf, noRepair, readPins, withPlaceholders } from "./corrections.ts";
 import { findDoubts, isInDoubt } from "./doubts.ts";
 import { evidenceFor } from "./evidence.ts";
-import { type Examination, examine } from "./examine.ts";
+import { type Examination, examine, parseOrBlank } from "./examine.ts";
 import { importanceOf } from "./importance.ts";
+import { repairItem } from "./item/repair.ts";
 import { LIKELY, matchFields, type Pins, SURE } from "./matching.ts";
 import { withParts } from "./parts.ts";
 import type { Successor } from "./successors.ts";
@@ -16,8 +19,12 @@ import { quote } from "./wording.ts";
  * Learns a page's layout and maps it onto a wrapper's columns.
  * @throws BadWrapperError where `options.mapping` names an unknown column or field.
  */
-export function repair(given: Wrapper, input: PageInput, { mapping = {} }: RepairOptions = {}): Repair {
-  const examination = examine(given, input);
+export function repair(given: Wrapper, input: PageInput, options: RepairOptions = {}): Repair {
+  const { mapping = {} } = options;
+  const checked = readWrapper(given);
+  if (isItemWrapper(checked))
+    return repairItem(checked, [parseOrBlank(input), ...(options.others ?? []).map(parsePage)], mapping);
+  const examination = examine(checked, input);
   const { status, inspection } = examination;
   const { wrapper } = inspection;
   if (status === "blocked" || status === "empty") return noRepair(examination.reasons, []);
@@ -25,7 +32,11 @@ export function repair(given: Wrapper, input: PageInput, { mapping = {} }: Repai
   if (!best) return noRepair(["The page shows no list of records to learn from."], wrapper.columns);
 
   const corrected = withPlaceholders(wrapper, mapping);
-  const pins = readPins(corrected, best, mapping);
+  const pins = readPins(
+    corrected,
+    best.shown.map(({ field }) => field.id),
+    mapping,
+  );
   const successor = { ...best, matches: settle(examination, best, pins) };
   const ids = new Map([...successor.matches].map(([old, { next }]) => [old.field.id, next.parts]));
   for (const [id, pinned] of pins) if (pinned !== null) ids.set(id, [pinned]);
@@ -74,41 +85,6 @@ function settle({ importance }: Examination, successor: Successor, pins: Pins): 
       ([{ field }, match]) => match.margin >= LIKELY || isInDoubt(match, importanceOf(field.id, importance)),
     ),
   );
-}
-
-/** A column that had lost its field gets a made-up one, so that a person's choice can succeed it. */
-function withPlaceholders(wrapper: Wrapper, mapping: Record<string, string | null>): Wrapper {
-  const columns = wrapper.columns.map((column, n) =>
-    column.fields.length === 0 && Object.hasOwn(mapping, column.name) ? { ...column, fields: [`lost${n}`] } : column,
-  );
-  return { ...wrapper, columns };
-}
-
-function noRepair(reasons: string[], lost: readonly Column[]): Repair {
-  return { confident: false, reasons, notices: [], kept: [], added: [], lost: namesOf(lost), mapping: [], fields: [] };
-}
-
-function namesOf(columns: readonly Column[]): string[] {
-  return columns.map(({ name }) => name);
-}
-
-function readPins({ columns }: Wrapper, { shown }: Successor, mapping: Record<string, string | null>): Pins {
-  const pins = new Map<string, string | null>();
-  const ids = shown.map(({ field }) => field.id);
-  const used = new Set<string>();
-  for (const [name, id] of Object.entries(mapping)) {
-    const column = columns.find((candidate) => candidate.name === name);
-    if (!column)
-      throw new BadWrapperError(
-        `There is no column ${quote(name)} to map. The columns are ${namesOf(columns).join(", ")}.`,
-      );
-    if (id !== null && !ids.includes(id))
-      throw new BadWrapperError(`The new layout has no field ${quote(String(id))}. Its fields are ${ids.join(", ")}.`);
-    if (id !== null && used.has(id)) throw new BadWrapperError(`Field ${quote(id)} is mapped to two columns.`);
-    if (id !== null) used.add(id);
-    for (const [n, field] of column.fields.entries()) pins.set(field, n === 0 ? id : null);
-  }
-  return pins;
 }
 
 function explain(column: Column, field: RepairField | null, successor: Successor, isCorrected: boolean): ColumnMapping {

@@ -1,3 +1,4 @@
+import type { PageInput } from "../dom/page.ts";
 import type { GridDiff } from "../schema/baseline/grid.ts";
 import type { Wrapper } from "../schema/types.ts";
 import type { ColumnType } from "../values/index.ts";
@@ -8,6 +9,8 @@ export type Status = "unchanged" | "cosmetic" | "empty" | "blocked" | "drifted";
 
 export interface Verdict {
   status: Status;
+  /** Set where an item's page says that the item is no longer there. The status is then `empty`. */
+  gone?: true;
   /** Sentences that name the column and what changed. None for `unchanged`. */
   reasons: string[];
   /** What a person should hear of though it holds nothing back: an emptied column, a new field, a reworded header. */
@@ -55,6 +58,8 @@ export interface RepairOptions {
    * Columns left out are matched as usual.
    */
   mapping?: Record<string, string | null>;
+  /** For an item wrapper, more pages of the new layout. They show which of its texts vary. */
+  others?: readonly PageInput[];
 }
 
 /** A field of the new layout. */

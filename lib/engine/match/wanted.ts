@@ -79,7 +79,7 @@ export function wantedFeatures(wanted: Wanted, described: Described, description
 }
 
 /** 1 for the same words, less where the text has others too, and little where it lacks some of the name's. */
-function likeness(name: string, text: string): number {
+export function likeness(name: string, text: string): number {
   const [wanted, found] = [stemsOf(name), stemsOf(text)];
   if (wanted.length === 0 || found.length === 0) return 0;
   if (wanted.join("") === found.join("")) return 1;

@@ -35,7 +35,7 @@ export function tabulate(wrapper: TableRules, reading: Reading, options: Extract
   const [missing, warnings] = [table.missing(), table.warnings()];
   return {
     ...(options.tree ? nest(flat, headingColumns(wrapper)) : flat),
-    ...toNextAndMore(furtherAfter(reading)),
+    ...(!reading.isItem && toNextAndMore(furtherAfter(reading))),
     ...(missing.length > 0 && { missing }),
     ...(warnings.length > 0 && { warnings }),
   };

@@ -24,6 +24,7 @@ export { readSchema, readWrapper } from "../schema/validate.ts";
 export { explainGrid } from "./explain.ts";
 export { extract, locate } from "./extract.ts";
 export { findFurther } from "./further.ts";
+export { isItemWrapper } from "./item/read.ts";
 export { findCollections, learn, learnAndExtract } from "./learn.ts";
 export { learnListAt } from "./list-at.ts";
 export { editWrapper } from "./rules/edit.ts";

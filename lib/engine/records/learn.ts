@@ -1,5 +1,5 @@
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
-import { NoCollectionError } from "../errors.ts";
+import { NoCollectionError, TpgridError } from "../errors.ts";
 import { nameColumns } from "../match/index.ts";
 import { takeFingerprint } from "../schema/baseline.ts";
 import {
@@ -22,6 +22,7 @@ import { writePath } from "../sources/answer/index.ts";
 import { isAnswerLocator, underOwnNames } from "./answers.ts";
 import { CONFIDENT, type Discovery, discover } from "./detect/discover.ts";
 import { tabulate } from "./extract.ts";
+import { learnItem } from "./item/learn.ts";
 import { readRecords, toReading } from "./read.ts";
 import { refusal } from "./refusal.ts";
 import { checkSought, chooseBySchema } from "./rules/choice.ts";
@@ -40,7 +41,7 @@ interface Lesson {
 const SAMPLE_ROWS = 3;
 
 /**
- * Learns a wrapper from one page of a site, or from several.
+ * Learns a wrapper from one page of a site, or from several: for its list, or with `item` for the page as one record.
  * @throws NoCollectionError where no collection is confident and the options point at none.
  */
 export function learn(pages: PageInput | readonly PageInput[], options: LearnOptions = {}): LearnedWrapper {
@@ -61,6 +62,14 @@ export function learnAndExtract(
 /** From the first sample that has the wanted collection. */
 function choose(samples: ParsedPage[], options: LearnOptions): Lesson {
   const schema = schemaOf(options);
+  if (options.item) {
+    if (pointsAtList(options))
+      throw new TpgridError(
+        "bad-options",
+        "An item is a whole page, so there is no list to choose with collection, want or within.",
+      );
+    return { ...learnItem(samples, schema), found: new Map() };
+  }
   let failure: unknown;
   for (const page of samples) {
     try {
@@ -84,12 +93,11 @@ function pick(
   study: (discovery: Discovery) => Lesson,
 ): Lesson {
   const { collection: rank = 1, want, within } = options;
-  const isPointed = [options.collection, want, within].some((choice) => choice !== undefined);
   const discoveries = discover(page, options);
   let count = 0;
   for (const discovery of discoveries) {
     if (++count !== rank) continue;
-    if (isPointed || (!schema && discovery.confidence >= CONFIDENT)) return study(discovery);
+    if (pointsAtList(options) || (!schema && discovery.confidence >= CONFIDENT)) return study(discovery);
     const lesson = schema && chooseBySchema(schema, discovery, discoveries, study);
     if (lesson) return lesson;
     throw refusal(
@@ -102,6 +110,10 @@ function pick(
   if (within !== undefined)
     throw new NoCollectionError(`There is no list of records within ${JSON.stringify(within)}.`);
   throw refusal(page, "The page has no list of records.");
+}
+
+function pointsAtList({ collection, want, within }: LearnOptions): boolean {
+  return (collection ?? want ?? within) !== undefined;
 }
 
 function schemaOf({ schema }: LearnOptions): TableSchema | undefined {
@@ -147,6 +159,7 @@ export function readCollections(
 }
 
 function describePlace({ records }: Wrapper): string {
+  if (records.kind === "item") return "body";
   if (isAnswerLocator(records)) return writePath(records.locator.path);
   if (records.kind === "embedded") return `embedded data (${records.locator.source})`;
   const around = records.parents[0]?.split(" > ").slice(-2).join(" > ") || "body";

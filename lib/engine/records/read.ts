@@ -4,11 +4,13 @@ import { readEmbedded } from "../sources/embedded/index.ts";
 import { isAnswerLocator, readAnswer } from "./answers.ts";
 import { type FoundRecord, RecordFinder } from "./apply/records.ts";
 import { elementsOf } from "./apply/spans.ts";
+import { readItem } from "./item/read.ts";
 import { isPicked, readSelected, withPicked } from "./rules/picked.ts";
 
 /** A page's records by field. Every use of a wrapper starts here. */
 export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {
   const learned = fields.filter((field) => !isPicked(field));
+  if (records.kind === "item") return withPicked(readItem(records, learned, page), fields);
   if (isAnswerLocator(records))
     return { page, fields, records: readAnswer(records, learned, page), path: records.locator.path };
   if (records.kind === "embedded") return { page, fields, records: readData(records, learned, page) };

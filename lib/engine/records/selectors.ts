@@ -1,5 +1,14 @@
 import { formatPattern, parsePath, parsePattern, sharedMarks, TEXT_TAG } from "../dom/marks.ts";
-import type { Column, ColumnSelector, Field, MarkupLocator, Selectors, Slot, Wrapper } from "../schema/types.ts";
+import type {
+  Column,
+  ColumnSelector,
+  Field,
+  ItemLocator,
+  MarkupLocator,
+  Selectors,
+  Slot,
+  Wrapper,
+} from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
 import { isPicked } from "./rules/picked.ts";
 
@@ -21,6 +30,8 @@ class Inexpressible {
 /** A wrapper as CSS selectors, for use in other tools. Selectors are strict where the wrapper is tolerant. */
 export function toSelectors(wrapper: Wrapper): Selectors {
   const { columns, fields, records } = readWrapper(wrapper);
+  if (records.kind === "item")
+    return { record: ":root", columns: columns.map((column) => itemSelector(column, fields, records)) };
   if (records.kind === "embedded" || records.breaks || records.template[0]?.match === TEXT_TAG) {
     const note =
       records.kind === "embedded" ? "The records are in embedded JSON." : "The records are runs of text, not elements.";
@@ -49,14 +60,38 @@ function recordSelector(path: string, { template }: MarkupLocator): string {
     .join(" > ");
 }
 
-function columnSelector(column: Column, fields: Field[], locator: MarkupLocator): ColumnSelector {
-  const { name, fields: ids, from, pattern, value } = column;
+/** The one field that a column shows, or why it has none. */
+function fieldOf({ fields: ids, from, value }: Column, fields: Field[]): Field | Inexpressible {
   const field = fields.find(({ id }) => id === ids[0]);
+  if (value !== undefined) return new Inexpressible("The column is a constant.");
+  if (from) return new Inexpressible("The column is made from other columns.");
+  if (!field) return new Inexpressible("The column has no field.");
+  return ids.length > 1 ? new Inexpressible("The column joins several fields.") : field;
+}
+
+function itemSelector(column: Column, fields: Field[], { places }: ItemLocator): ColumnSelector {
+  const { name, pattern } = column;
+  const field = fieldOf(column, fields);
+  if (field instanceof Inexpressible) return { name, selector: null, note: field.note };
+  const { at = [] } = places[field.id] ?? {};
+  const path = at.map((place) => /^css ((?:(?! ::).)+)(?: ::image)?$/.exec(place)?.[1]).find(Boolean);
+  const selector = isPicked(field) ? (field.css ?? `[${field.attribute}]`) : path;
+  if (!selector) return { name, selector: null, note: at[0] ? `It is found by: ${at[0]}.` : "It has no one place." };
+  const attribute = field.attribute ?? (field.source === "image" ? "src" : undefined);
+  return {
+    name,
+    selector,
+    ...(attribute && { attribute }),
+    ...(field.list && { list: true }),
+    ...(pattern && { note: `The value is the part that ${pattern} keeps.` }),
+  };
+}
+
+function columnSelector(column: Column, fields: Field[], locator: MarkupLocator): ColumnSelector {
+  const { name, pattern } = column;
+  const field = fieldOf(column, fields);
   const refuse = (note: string): ColumnSelector => ({ name, selector: null, note });
-  if (value !== undefined) return refuse("The column is a constant.");
-  if (from) return refuse("The column is made from other columns.");
-  if (!field) return refuse("The column has no field.");
-  if (ids.length > 1) return refuse("The column joins several fields.");
+  if (field instanceof Inexpressible) return refuse(field.note);
   if (field.heading) return refuse("It is a heading outside the record.");
   const routes = routesTo(field, locator.template);
   const selectors = isPicked(field)

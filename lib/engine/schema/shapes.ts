@@ -2,7 +2,17 @@
 import * as z from "zod/mini";
 import { type EmbeddedLocator, isEmbeddedLocator } from "../sources/embedded/index.ts";
 import { type Fingerprint, isFingerprint } from "./baseline.ts";
-import type { Column, ColumnRule, Field, HeadingLocator, MarkupLocator, Slot, WrapperEdits } from "./types.ts";
+import {
+  type Column,
+  type ColumnRule,
+  type Field,
+  type HeadingLocator,
+  ITEM_ROLES,
+  type ItemPlace,
+  type MarkupLocator,
+  type Slot,
+  type WrapperEdits,
+} from "./types.ts";
 
 /** A key added to the type and not to its shape would be refused in files, so it fails to compile. */
 type ShapeOf<T> = Record<keyof T, z.ZodMiniType>;
@@ -92,6 +102,16 @@ const data = z.strictObject({
   keys: z.record(text, text),
 });
 
+const place = {
+  at: z.array(selector),
+  role: z.optional(z.enum(ITEM_ROLES)),
+  nth: z.optional(count),
+  all: flag,
+  prefix: words,
+} satisfies ShapeOf<ItemPlace>;
+
+const item = z.strictObject({ kind: z.literal("item"), places: z.record(text, z.strictObject(place)) });
+
 const field = {
   id: text.check(z.regex(/^f\d+$/, 'an id such as "f1"')),
   name: text,
@@ -129,6 +149,6 @@ export const wrapperShapes = {
     ...table,
     closed: flag,
     fields: z.array(z.strictObject({ ...field, css: code, attribute: code })),
-    records: z.discriminatedUnion("kind", [z.strictObject({ ...markup, css: code }), data]),
+    records: z.discriminatedUnion("kind", [z.strictObject({ ...markup, css: code }), data, item]),
   }),
 };

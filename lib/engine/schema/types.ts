@@ -64,7 +64,7 @@ export interface Wrapper extends Pick<TableSchema, "key" | "where"> {
   closed?: boolean;
   /** What is read from each record, in page order, whether or not a column shows it. */
   fields: Field[];
-  records: MarkupLocator | DataLocator;
+  records: MarkupLocator | DataLocator | ItemLocator;
   /** A wrapper written by hand has none. */
   fingerprint?: Fingerprint;
 }
@@ -74,6 +74,11 @@ export type TableRules = Pick<Wrapper, "columns" | "hidden" | "key" | "where" | 
 
 export interface LearnedWrapper extends Wrapper {
   fingerprint: Fingerprint;
+}
+
+/** A wrapper for detail pages, each of which is one record. */
+export interface ItemWrapper extends Wrapper {
+  records: ItemLocator;
 }
 
 /** A rule, bound to the fields that fill it. Its `css` and `attribute` have become a field. */
@@ -114,6 +119,40 @@ export interface DataLocator {
   locator: EmbeddedLocator;
   /** Each field's key in the data, by field id. */
   keys: Record<string, string>;
+}
+
+/** Finds the one record of a detail page. */
+export interface ItemLocator {
+  kind: "item";
+  /** By field id. */
+  places: Record<string, ItemPlace>;
+}
+
+export const ITEM_ROLES = [
+  "title",
+  "url",
+  "price",
+  "old_price",
+  "sku",
+  "availability",
+  "image",
+  "images",
+  "description",
+] as const;
+
+export type ItemRole = (typeof ITEM_ROLES)[number];
+
+export interface ItemPlace {
+  /** Ways to find it, the best first, such as "label weight" or "css div.byline > a". docs/items.md lists their kinds. */
+  at: string[];
+  /** Set where it is known by what it is, and so is found where a sale or a variant has moved it. */
+  role?: ItemRole;
+  /** Which of several with one label, from 0. */
+  nth?: number;
+  /** Set where it takes every value at its place. */
+  all?: true;
+  /** Words to cut from the front of the text. */
+  prefix?: string;
 }
 
 /** Finds records in a page's markup. */
@@ -201,6 +240,8 @@ export interface ExtractOptions extends Locale {
 export interface LearnOptions {
   /** The columns to give, in place of all that the page has. */
   schema?: Schema;
+  /** Each page is one record, as a product's own page is. */
+  item?: boolean;
   /** Points at a collection other than the best, by its rank in `findCollections`, from 1. */
   collection?: number;
   /** Text that one of its records shows. */
@@ -292,6 +333,8 @@ export interface Reading {
   page: ParsedPage;
   fields: Field[];
   records: RecordReading[];
+  /** Set where the page is one record, and so has no next page. */
+  isItem?: true;
   /** In a JSON answer or a feed, the keys down to the records. */
   path?: string[];
 }

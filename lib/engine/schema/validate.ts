@@ -110,7 +110,8 @@ function checkLocator({ columns, hidden = [], fields, records }: Wrapper): void 
   for (const [place, list] of Object.entries({ columns, hidden }))
     for (const [n, column] of list.entries())
       for (const [m, id] of column.fields?.entries() ?? []) checkId(id, `${place}[${n}].fields[${m}]`);
-  if (records.kind === "embedded") return;
+  if (records.kind === "item") for (const id of Object.keys(records.places)) checkId(id, "records.places");
+  if (records.kind !== "markup") return;
   for (const key of ["parents", "template"] as const)
     if (records.css === undefined && records[key].length === 0)
       refuse(`records.${key} must be a list that is not empty`);

@@ -39,7 +39,7 @@ export function withPicked(reading: Reading, fields: Field[]): Reading {
       if (cell) cells[field.id] = cell;
     }
   }
-  return { page, fields, records };
+  return { ...reading, fields, records };
 }
 
 /** A record's own elements and all that they hold, in page order. */
