@@ -2,6 +2,7 @@
 import type { Features } from "../model/linear.ts";
 import { share } from "../model/statistics.ts";
 import type { Column, ColumnRule } from "../schema/types.ts";
+import { remembering } from "../text/remember.ts";
 import { toName } from "../text/to-name.ts";
 import type { ColumnType } from "../values/index.ts";
 import { meaningFeatures } from "./features.ts";
@@ -87,10 +88,10 @@ export function likeness(name: string, text: string): number {
   return held < 1 ? held / 3 : 0.6 + (0.4 * wanted.length) / Math.max(wanted.length, found.length);
 }
 
-function stemsOf(text: string): string[] {
+const stemsOf = remembering((text): readonly string[] => {
   const words = fold(text).match(/[\p{L}\p{M}]+|\d+|#/gu) ?? [];
   return words.map((word) => (/^(?:no|nr|num|#)$/.test(word) ? "number" : word.replace(/(?<=...)s$/, "")));
-}
+});
 
 function outline(text: string): string {
   return text.replace(/\d+(?:[.,]\d+)*/g, "9");

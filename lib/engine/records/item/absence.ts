@@ -38,7 +38,8 @@ export function findAbsence(sheet: Sheet, headlines: boolean): Absence | undefin
     const { element, hidden } = pieces[at] as (typeof pieces)[number];
     if (hidden || asides[element.index] || isWithin(element, /^(?:a|button|label)$/)) continue;
     const isNear = isBare || Math.abs(at - (heading?.from ?? 0)) <= NEAR || isWithin(element, /^h[12]$/);
-    if (heading && at <= heading.from && heading.from < lineEnd(pieces, at)) lead.push(joinPieces(pieces, at, lineEnd(pieces, at)));
+    if (heading && at <= heading.from && heading.from < lineEnd(pieces, at))
+      lead.push(joinPieces(pieces, at, lineEnd(pieces, at)));
     else if (isNear && !headlines) rest.push(joinPieces(pieces, at, lineEnd(pieces, at)));
   }
   const sells = buyButtons(sheet).length > 0;
