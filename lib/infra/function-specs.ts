@@ -35,9 +35,9 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     description: "Keeps uploaded pages, and learns or applies their site's wrapper",
     // A third of this is the least that a page of a batch gets.
     timeoutSeconds: 360,
-    reads: ["pages", "records", "state", "exports"],
-    writes: ["pages", "records", "state", "exports"],
-    deletes: ["records"],
+    reads: [...RUN_AREAS, "exports"],
+    writes: [...RUN_AREAS, "exports", "datasets"],
+    deletes: ["records", "state", "exports", "datasets", "datasetChanges"],
     inbox: "read",
     sendsTo: ["ingest", "verify"],
     announces: true,
@@ -79,7 +79,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     // An HTTP API waits 30 seconds.
     timeoutSeconds: 29,
     reads: ALL_AREAS,
-    writes: ["state", "exports"],
+    writes: ["state", "exports", "datasetChanges"],
     inbox: "upload",
     sendsTo: ["ingest", "verify", "extract", "crawl"],
     announces: true,
@@ -97,6 +97,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     description: "Stores the sites that the stack declares, and schedules those that it adopts",
     memoryMb: 512,
     timeoutSeconds: 900,
+    sendsTo: ["ingest"],
     keepsSchedules: true,
   },
 };

@@ -3,7 +3,7 @@ import { Hono } from "hono";
 import { answerError, createApi } from "../api/app.ts";
 import { checkProxy } from "../fetch/transport.ts";
 import { crawlWorker } from "../service/archive/worker.ts";
-import { ingestWorker } from "../service/ingest/worker.ts";
+import { ingestWorker } from "../service/ingest-worker.ts";
 import type { Config, Log, Services } from "../service/ports.ts";
 import { extractWorker, verifyWorker } from "../service/runs/workers.ts";
 import { revealProxy } from "../service/sites/proxy.ts";

@@ -1,4 +1,5 @@
 // What travels through the queues. A message that one release sent must be understood by the next.
+import type { FileFormat } from "../format/records-file.ts";
 import type { Services } from "./ports.ts";
 
 /** One version of one inbox object. */
@@ -58,13 +59,33 @@ export interface ExportRecordsJob {
   kind: "export-records";
   site: string;
   source?: "run" | "uploads";
-  format: "json" | "jsonl" | "csv";
+  format: FileFormat;
+  typed?: boolean;
   /** Names the file to write. */
   id: string;
 }
 
+export interface ExportDatasetJob extends Pick<ExportRecordsJob, "format" | "typed" | "id"> {
+  kind: "export-dataset";
+  dataset: string;
+}
+
+/** Brings a dataset's table in line with its sites. */
+export interface UpdateDatasetJob {
+  kind: "update-dataset";
+  dataset: string;
+}
+
 export type IngestJob =
-  UploadJob | ReextractJob | ReleaseHeldJob | ReextractPageJob | RepublishJob | ReviseDatesJob | ExportRecordsJob;
+  | UploadJob
+  | ReextractJob
+  | ReleaseHeldJob
+  | ReextractPageJob
+  | RepublishJob
+  | ReviseDatesJob
+  | ExportRecordsJob
+  | ExportDatasetJob
+  | UpdateDatasetJob;
 
 export interface ScheduledJob {
   kind: "scheduled";

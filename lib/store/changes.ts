@@ -1,4 +1,5 @@
-import { sitePartition, sitePrefix } from "./keys.ts";
+import { sitePrefix } from "./keys.ts";
+import { datasetPrefix, type Owner, partitionOf } from "./owner.ts";
 import type { RunRef } from "./runs.ts";
 import type { Table, WriteOptions } from "./table.ts";
 
@@ -20,8 +21,9 @@ export interface ChangeSet extends ChangeCounts {
 
 const PREFIX = "changes#";
 
-export function changesKey({ site, run }: RunRef): string {
-  return `${sitePrefix("runs", site)}${run}/changes.v1.jsonl`;
+export function changesKey(set: Owner & { run: string }): string {
+  const folder = "site" in set ? sitePrefix("runs", set.site) : datasetPrefix("datasetChanges", set.dataset);
+  return `${folder}${set.run}/changes.v1.jsonl`;
 }
 
 /** What the next run is compared with. */
@@ -29,18 +31,18 @@ export function baselineKey({ site, run }: RunRef): string {
   return `${sitePrefix("state", site)}baseline-${run}.v1.jsonl`;
 }
 
-export function putChangeSet(table: Table, site: string, set: ChangeSet, options: WriteOptions): Promise<void> {
-  return table.put({ pk: sitePartition(site), sk: PREFIX + set.run }, set, options);
+export function putChangeSet(table: Table, owner: Owner, set: ChangeSet, options: WriteOptions): Promise<void> {
+  return table.put({ pk: partitionOf(owner), sk: PREFIX + set.run }, set, options);
 }
 
 /** Newest first, between two runs that are both included. */
 export async function* changeSetsOf(
   table: Table,
-  site: string,
+  owner: Owner,
   range: { from?: string; to?: string } = {},
 ): AsyncGenerator<ChangeSet> {
   const entries = table.all<ChangeSet>({
-    pk: sitePartition(site),
+    pk: partitionOf(owner),
     prefix: PREFIX,
     descending: true,
     limit: 50,

@@ -34,6 +34,10 @@ export const PREFIX = {
   pages: "pages/",
   /** Runs' working files and changes; expires after `runDays`. */
   runs: "runs/",
+  /** Datasets' changes, which expire with the runs'. */
+  datasetChanges: "runs/datasets/",
+  /** Each dataset's present table: only what Athena should read. */
+  datasets: "datasets/",
   /** What crawls stored. */
   archive: "archive/",
   /** Other lasting things: wrappers too large for an item, and what changes are measured against. */

@@ -1,3 +1,4 @@
+import type { Locale } from "../engine/values/index.ts";
 import type { ColumnTypes } from "../format/column-types.ts";
 import { sitePartition, sortable, stableId } from "./keys.ts";
 import type { Snapshot } from "./snapshots.ts";
@@ -10,6 +11,8 @@ export interface RecordPart {
   columns: string[];
   /** Absent where its records have no parsed values, as in the first release. */
   types?: ColumnTypes;
+  /** What they were parsed by. */
+  locale?: Locale;
   records: number;
   bytes: number;
   /** Changes whenever the file does. */

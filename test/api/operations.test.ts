@@ -74,6 +74,20 @@ it("answers every operation with exactly what its output schema describes", asyn
   await ask("getFeed", { site, address: shop.url });
   await ask("getSecretFeed", { site, address: shop.url, token: status.feedPath.split("/")[3] });
 
+  await ask("getRecordHistory", { site, key: new URL(shop.books[0].path, shop.url).href, typed: true });
+
+  const name = "books";
+  await ask("patchSite", { site, patch: { schema: ["title", "url", "price"], dataset: name } });
+  shop.books[0].price = "$1.00";
+  await ask("startRun", { site });
+  await ask("listDatasets");
+  const token = (await ask("getDataset", { name })).feedPath.split("/")[4];
+  for (const id of ["listDatasetRecords", "listDatasetChanges"]) await ask(id, { name, typed: true });
+  await ask("exportDatasetRecords", { name, format: "parquet" });
+  await ask("getDatasetRecordHistory", { name, key: '{"price": "$1.00"}' });
+  await ask("getDatasetFeed", { name, address: shop.url });
+  await ask("getSecretDatasetFeed", { name, address: shop.url, token });
+
   const crawl = { site, id: (await perform(system.services, ops.startCrawl, { site, maxPages: 2 })).id };
   for (const id of ["cancelCrawl", "resumeCrawl", "getCrawl", "listSkipped", "getCrawlGraph"]) await ask(id, crawl);
   const [{ key }] = (await ask("listCaptures", crawl)).captures;

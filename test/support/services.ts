@@ -9,7 +9,7 @@ import type { Services } from "../../lib/service/ports.ts";
 import { Table } from "../../lib/store/table.ts";
 
 const WORKERS = {
-  ingest: async () => (await import("../../lib/service/ingest/worker.ts")).ingestWorker,
+  ingest: async () => (await import("../../lib/service/ingest-worker.ts")).ingestWorker,
   verify: async () => (await import("../../lib/service/runs/workers.ts")).verifyWorker,
   extract: async () => (await import("../../lib/service/runs/workers.ts")).extractWorker,
   crawl: async () => (await import("../../lib/service/archive/worker.ts")).crawlWorker,

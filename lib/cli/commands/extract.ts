@@ -3,6 +3,7 @@ import type { ExtractOptions } from "../../engine/records/index.ts";
 import { positiveInteger } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
+import { withLocaleOptions } from "../locale-options.ts";
 import {
   formatOption,
   jobsOption,
@@ -48,29 +49,27 @@ export function register(program: Command, io: Io): void {
     )
     .addOption(schemaOption())
     .addOption(formatOption(RECORD_FORMATS, RECORD_FORMAT_DEFAULT))
-    .option("--typed", "parse numbers, money and dates")
-    .addOption(new Option("--date-order <order>", "how --typed reads 03/04/2026").choices(["day-first", "month-first"]))
+    .option("--typed", "parse numbers, money and dates, as Parquet always does")
     .addOption(new Option("--decimal-mark <mark>", "how --typed reads 1.234").choices([".", ","]))
     .option("--tree", "nest records under their headings")
     .option("--pages <n>", "follow each URL's next-page links, for up to this many pages", positiveInteger)
     .option("--page-column", "add a _page column with each record's file or URL")
     .addOption(jobsOption())
     .action((args: string[], options: Options) => extractAll(args, options, io));
-  withInputOptions(withLearnOptions(command));
+  withInputOptions(withLearnOptions(withLocaleOptions(command)));
 }
 
 async function extractAll(args: string[], options: Options, io: Io): Promise<void> {
   if (options.pages !== undefined && !args.some(isWebAddress))
     throw new UsageError("--pages needs a URL to start from.");
   const format = chooseFormat(options.format, io);
-  const { typed, tree, dateOrder, decimalMark } = options;
+  const { typed = format === "parquet", tree, locale, currency, dateOrder, decimalMark } = options;
   const settings = {
     wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper, io),
     learn: learnOptions(options),
-    extract: { typed, tree, dateOrder, decimalMark },
+    extract: { typed, tree, locale, currency, dateOrder, decimalMark },
     isForPerson: format === "table",
     withPageColumn: options.pageColumn ?? false,
-    withCurrencyColumns: typed === true && !tree && (format === "csv" || format === "table"),
     jobs: options.jobs,
   };
   const writer = await recordWriter(format, io);

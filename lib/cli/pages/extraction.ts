@@ -9,8 +9,10 @@ import {
   type TableRules,
   type Wrapper,
 } from "../../engine/records/index.ts";
+import { typesOf } from "../../format/column-types.ts";
+import type { Table } from "../../format/flat.ts";
 import { EXIT, type Io } from "../io.ts";
-import { addPageColumn, splitMoney, type Table } from "../views/extra-columns.ts";
+import { addPageColumn } from "../views/extra-columns.ts";
 import type { RecordWriter } from "../views/records.ts";
 import { counted, notFound } from "../views/words.ts";
 import { type Extracted, extractPage } from "./extract-task.ts";
@@ -25,7 +27,6 @@ export interface ExtractionSettings {
   extract: ExtractOptions;
   isForPerson: boolean;
   withPageColumn: boolean;
-  withCurrencyColumns: boolean;
   jobs: number | undefined;
 }
 
@@ -111,7 +112,8 @@ export class ExtractionRun {
     }
     this.remark(name, outcome.result);
     const { columns, records } = this.layOut(outcome.result, name);
-    await this.writer.write(columns, records);
+    const { typed, tree } = this.settings.extract;
+    await this.writer.write(columns, records, typed && !tree ? typesOf(this.rules.columns, records) : {});
   }
 
   /** Each remark is made once, however many pages it holds for. */
@@ -124,11 +126,9 @@ export class ExtractionRun {
   }
 
   private layOut({ columns, records }: Table, page: string): Table {
-    const { isForPerson, withCurrencyColumns, withPageColumn, extract } = this.settings;
+    const { isForPerson, withPageColumn, extract } = this.settings;
     const table = { columns: isForPerson && !extract.tree ? displayOrder(this.rules) : columns, records };
-    const money = this.rules.columns.filter(({ type }) => type === "money").map(({ name }) => name);
-    const flat = withCurrencyColumns ? money.reduce(splitMoney, table) : table;
-    return withPageColumn ? addPageColumn(flat, page) : flat;
+    return withPageColumn ? addPageColumn(table, page) : table;
   }
 }
 

@@ -1,31 +1,50 @@
+import { type ColumnTypes, mergeTypes } from "../../format/column-types.ts";
+import { splitAmounts } from "../../format/flat.ts";
 import { toJson, toJsonLines } from "../../format/jsonl.ts";
+import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 
-export const RECORD_FORMATS = ["table", "json", "jsonl", "csv"] as const;
+export const RECORD_FORMATS = ["table", "json", "jsonl", "csv", "csv-excel", "parquet"] as const;
 export type RecordFormat = (typeof RECORD_FORMATS)[number];
 export const RECORD_FORMAT_DEFAULT = "table on a terminal, else json";
 
 /** Prints records as they come. If `write` is never called, nothing at all is printed. */
 export interface RecordWriter {
-  write(columns: string[], records: object[]): Promise<void>;
+  /** @param types Of typed records. */
+  write(columns: string[], records: object[], types?: ColumnTypes): Promise<void>;
   end(): Promise<void>;
 }
 
 export function chooseFormat(asked: RecordFormat | undefined, io: Io): RecordFormat {
+  if (asked === "parquet" && io.terminalWidth)
+    throw new UsageError("Parquet is not text: send it to a file with > FILE.parquet.");
   return asked ?? (io.terminalWidth ? "table" : "json");
 }
 
 export async function recordWriter(format: RecordFormat | undefined, io: Io): Promise<RecordWriter> {
   switch (chooseFormat(format, io)) {
     case "table":
-      return tableWriter(io);
+      return flattening(await tableWriter(io));
     case "csv":
-      return csvWriter(io);
+    case "csv-excel":
+      return flattening(await csvWriter(io, format === "csv-excel"));
+    case "parquet":
+      return parquetWriter(io);
     case "json":
       return jsonWriter(io);
     case "jsonl":
       return { write: (_, records) => io.print(toJsonLines(records)), end: async () => {} };
   }
+}
+
+function flattening({ write, end }: RecordWriter): RecordWriter {
+  return {
+    write(columns, records, types = {}) {
+      const flat = splitAmounts({ columns, records }, types);
+      return write(flat.columns, flat.records);
+    },
+    end,
+  };
 }
 
 function jsonWriter(io: Io): RecordWriter {
@@ -42,15 +61,32 @@ function jsonWriter(io: Io): RecordWriter {
   };
 }
 
-async function csvWriter(io: Io): Promise<RecordWriter> {
+async function csvWriter(io: Io, excel: boolean): Promise<RecordWriter> {
   const { csvHeader, csvRows } = await import("../../format/csv.ts");
   let started = false;
   return {
     async write(columns, records) {
-      await io.print((started ? "" : csvHeader(columns)) + csvRows(columns, records));
+      await io.print((started ? "" : csvHeader(columns, { excel })) + csvRows(columns, records, { excel }));
       started = true;
     },
     async end() {},
+  };
+}
+
+/** A later page may show that a column holds lists, so the file waits for the last. */
+async function parquetWriter(io: Io): Promise<RecordWriter> {
+  const { parquetFile } = await import("../../format/parquet.ts");
+  const batches: object[][] = [];
+  let [names, known]: [string[] | undefined, ColumnTypes] = [undefined, {}];
+  return {
+    async write(columns, records, types) {
+      names ??= columns;
+      known = mergeTypes([known, types]);
+      batches.push(records);
+    },
+    async end() {
+      if (names) for await (const bytes of parquetFile(names, known, batches)) await io.print(bytes);
+    },
   };
 }
 

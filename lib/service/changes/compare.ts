@@ -58,7 +58,7 @@ export function describeCounts({ added, changed, removed }: ChangeCounts): strin
   return parts.join(", ") || "no changes";
 }
 
-function countChanges(changes: Change[]): ChangeCounts {
+export function countChanges(changes: Change[]): ChangeCounts {
   const counts = { added: 0, changed: 0, removed: 0 };
   for (const { type } of changes) counts[type]++;
   return counts;

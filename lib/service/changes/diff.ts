@@ -1,8 +1,8 @@
 import type { Row } from "../../engine/schema/index.ts";
 import type { Locale } from "../../engine/values/index.ts";
 import type { ColumnTypes } from "../../format/column-types.ts";
-import { asText, renameColumns } from "../typed/annex.ts";
-import { parseRecords } from "../typed/tables.ts";
+import { renameColumns } from "../typed/annex.ts";
+import { parseAgain } from "../typed/tables.ts";
 import { cellOf, cellSignature, countShared, pick, signatureOf, signaturesOf } from "./cells.ts";
 import { findKey, positionColumns } from "./key.ts";
 import { type Movement, movements } from "./movement.ts";
@@ -82,8 +82,7 @@ export function diffRecords(
 
 /** Values that were read under another locale, or by a release that parsed none, are parsed again before they are compared. */
 function parsedAlike(known: KnownRecords, { types = {} }: Listing, locale: Locale = {}): KnownRecords {
-  const isAlike = JSON.stringify(known.locale ?? {}) === JSON.stringify(locale);
-  return { ...known, records: parseRecords(isAlike ? known.records : known.records.map(asText), types, locale) };
+  return { ...known, records: parseAgain(known.records, types, known.locale, locale) };
 }
 
 /** A column that a new wrapper gained or lost, or that a verdict emptied, says nothing about the site. */
@@ -152,7 +151,7 @@ function match(before: Row[], after: Row[], key: string[], compared: string[]): 
   return { changes, unseen: [...unseen] };
 }
 
-function changed(former: Row, record: Row, key: string[], columns: string[]): Change {
+export function changed(former: Row, record: Row, key: string[], columns: string[]): Change {
   const before = renameColumns(former, (column) => (columns.includes(column) ? column : undefined));
   const moved = movements(former, record, columns);
   return { type: "changed", key: pick(record, key), record, before, ...(moved && { moved }) };

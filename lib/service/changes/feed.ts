@@ -2,9 +2,8 @@ import type { Row } from "../../engine/schema/index.ts";
 import { cellText } from "../../format/cell.ts";
 import { type ChangeSet, changeSetsOf } from "../../store/changes.ts";
 import { stableId } from "../../store/keys.ts";
-import type { Site } from "../../store/sites.ts";
+import { nameOf, type Owner } from "../../store/owner.ts";
 import type { Services } from "../ports.ts";
-import { startUrls } from "../sites/start-urls.ts";
 import { asText } from "../typed/annex.ts";
 import { cellOf } from "./cells.ts";
 import { describeCounts, totalOf } from "./compare.ts";
@@ -21,34 +20,44 @@ const LABELS = { added: "Added", changed: "Changed", removed: "Removed" };
 const escaped = (text: string): string =>
   text.replace(NOT_XML, "\ufffd").replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
 
+export interface FeedSubject {
+  owner: Owner;
+  createdAt: string;
+  link?: string;
+}
+
 /** RFC 4287, with one entry for each run that changed something. */
-export async function atomFeed({ table, objects }: Services, site: Site, selfUrl: string): Promise<string> {
+export async function atomFeed({ table, objects }: Services, subject: FeedSubject, selfUrl: string): Promise<string> {
+  const { owner, createdAt } = subject;
   const sets: ChangeSet[] = [];
-  for await (const set of changeSetsOf(table, site.name)) if (sets.push(set) === FEED_LIMITS.entries) break;
+  for await (const set of changeSetsOf(table, owner)) if (sets.push(set) === FEED_LIMITS.entries) break;
   const entries = await Promise.all(
-    sets.map(async (set) => entry(site, set, await firstChanges(objects, site.name, set, FEED_LIMITS.changesAnEntry))),
+    sets.map(async (set) => entry(subject, set, await firstChanges(objects, owner, set, FEED_LIMITS.changesAnEntry))),
   );
   return `<?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
-  <id>${feedId(site)}</id>
-  <title>Changes on ${escaped(site.name)}</title>
-  <updated>${sets[0]?.at ?? site.createdAt}</updated>
+  <id>${feedId(subject)}</id>
+  <title>Changes on ${escaped(nameOf(owner))}</title>
+  <updated>${sets[0]?.at ?? createdAt}</updated>
   <author><name>tpgrid</name></author>
   <link rel="self" type="application/atom+xml" href="${escaped(selfUrl)}"/>
 ${entries.join("")}</feed>
 `;
 }
 
-const feedId = ({ name, createdAt }: Site): string => `urn:tpgrid:${stableId(name, createdAt)}`;
+const feedId = ({ owner, createdAt }: FeedSubject): string => `urn:tpgrid:${stableId(nameOf(owner), createdAt)}`;
 
-function entry(site: Site, set: ChangeSet, changes: Change[]): string {
-  const [url] = startUrls(site.settings);
+function entry(subject: FeedSubject, set: ChangeSet, changes: Change[]): string {
+  const { owner, link: url } = subject;
   const more = totalOf(set) - changes.length;
-  const items = changes.map((change) => `<li>${LABELS[change.type]}: ${describe(change, set.columns)}</li>`);
+  const items = changes.map((change) => {
+    const where = "dataset" in owner ? ` on ${cellHtml(change.record, "_site")}` : "";
+    return `<li>${LABELS[change.type]}${where}: ${describe(change, set.columns)}</li>`;
+  });
   const html = `<ul>${items.join("")}</ul>${more > 0 ? `<p>And ${more} more.</p>` : ""}`;
   return `  <entry>
-    <id>${feedId(site)}:${set.run}</id>
-    <title>${escaped(site.name)}: ${describeCounts(set)}</title>
+    <id>${feedId(subject)}:${set.run}</id>
+    <title>${escaped(nameOf(owner))}: ${describeCounts(set)}</title>
     <updated>${set.at}</updated>${url ? `\n    <link href="${escaped(url)}"/>` : ""}
     <content type="html">${escaped(html)}</content>
   </entry>

@@ -8,6 +8,7 @@ import { transition } from "../layout/versions.ts";
 import type { Delivery, RepublishJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { recordSet } from "../records/read.ts";
+import { touchDataset } from "../records/touch-dataset.ts";
 import { SITE_LIMITS } from "../sites/settings.ts";
 import { type Misfit, readAgain, wasPublished } from "./read-again.ts";
 
@@ -63,6 +64,7 @@ export async function settleServedRun(services: Services, site: Site, hasTime?: 
   const settled = await transition(services, site.name, (now) =>
     isOvertaken(now) ? undefined : setServed(now, standIn, records),
   );
+  await touchDataset(services, settled);
   const former = site.standIn?.run;
   if (former && ![settled.standIn?.run, settled.published?.run, settled.published?.previous].includes(former)) {
     await deleteParts(services.table, { site: site.name, run: former });

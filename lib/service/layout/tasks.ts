@@ -18,7 +18,7 @@ export function verifyPage(wrapper: Wrapper, page: ParsedPage, grows: boolean, l
   const { extraction, typed, ...verified } = verifyAndRead(wrapper, page, { ...locale, grows });
   return {
     ...verified,
-    extraction: withParsed(wrapper, extraction, typed),
+    extraction: { ...withParsed(wrapper, extraction, typed), locale },
     unfiltered: where ? extract(unconditional, page).records : undefined,
   };
 }

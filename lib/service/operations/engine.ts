@@ -7,6 +7,7 @@ import { loadSite, loadVersion } from "../layout/versions.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { WrapperShape } from "../shapes.ts";
+import { SettingFields } from "../sites/settings.ts";
 import { operation } from "./operation.ts";
 import { Analysis, Category } from "./schemas/analysis.ts";
 import { Bytes, HttpUrl, Id, Instant, Ordinal, Texts } from "./schemas/common.ts";
@@ -37,6 +38,7 @@ export const extractRecords = operation({
     ...PAGE,
     ...HINTS,
     typed: z.boolean().optional().describe("Gives numbers, money and dates parsed"),
+    ...SettingFields.pick({ locale: true, currency: true, dateOrder: true }).shape,
     tree: z.boolean().optional().describe("Nests records under their headings"),
     wrapper: GivenWrapper.optional(),
   },
@@ -47,16 +49,20 @@ export const extractRecords = operation({
     wrapper: WrapperShape.optional().describe("The one that was learned, when none was given"),
     verdict: Verdict.optional().describe("How the page fits the wrapper that was given"),
   }),
-  async run({ engine }, { wrapper: given, typed, tree, schema, collection, want, within, ...source }) {
+  async run(
+    { engine },
+    { wrapper: given, typed, tree, locale, currency, dateOrder, schema, collection, want, within, ...source },
+  ) {
     if (given && schema)
       throw new InvalidFieldError("schema", "cannot stand beside a wrapper, which has its own columns");
     const page = await engine.open(source);
+    const options = { typed, tree, locale, currency, dateOrder };
     if (given) {
-      const { extraction, verdict } = await engine.run("verifyAndExtractWithOptions", given, page, { typed, tree });
+      const { extraction, verdict } = await engine.run("verifyAndExtractWithOptions", given, page, options);
       return { ...extraction, verdict };
     }
     const wrapper = await engine.run("learn", page, { schema, collection, want, within });
-    return { ...(await engine.run("extractWithOptions", wrapper, page, { typed, tree })), wrapper };
+    return { ...(await engine.run("extractWithOptions", wrapper, page, options)), wrapper };
   },
 });
 

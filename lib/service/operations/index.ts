@@ -2,6 +2,7 @@
 export * from "./captures.ts";
 export * from "./changes.ts";
 export * from "./crawls.ts";
+export * from "./datasets.ts";
 export * from "./drift.ts";
 export * from "./engine.ts";
 export * from "./metadata.ts";

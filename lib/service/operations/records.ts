@@ -1,45 +1,29 @@
 import * as z from "zod";
 import { InvalidFieldError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
-import { DOWNLOAD_TYPES, downloadRecords } from "../records/download.ts";
+import { download, siteTable } from "../records/download.ts";
 import { firstRecordDay, readRecords } from "../records/read.ts";
 import { operation } from "./operation.ts";
-import { Cursor, Day, Inline, Preparing, paging, Ready, SiteName, Texts } from "./schemas/common.ts";
-import { Row } from "./schemas/records.ts";
+import { Day, SiteName } from "./schemas/common.ts";
+import { FILE_WISH, PAGE_WISH, RecordsFile, recordsPage, SiteRecord } from "./schemas/data.ts";
 
 const Source = z.enum(["run", "uploads"]).optional().describe("By default the last good run, if there was one");
-
-const StoredRecord = z
-  .object({
-    _snapshot: z.string(),
-    _url: z.string().nullable(),
-    _fetched_at: z.string(),
-    _wrapper: z.number().nullable(),
-    _position: z.number().describe("Its place on its page, from 1"),
-    _run: z.string().nullable(),
-    _upload: z.string().nullable(),
-    _format: z.number(),
-  })
-  .catchall(z.union([z.string(), z.number(), Texts, z.array(Row), z.null()]))
-  .meta({ id: "Record", description: "The columns, and provenance in fields that start with an underscore" });
 
 export const listRecords = operation({
   id: "listRecords",
   summary: "The last good run's records, or each uploaded key's latest",
-  input: { site: SiteName, source: Source, ...paging(1000, 10_000) },
-  output: z.object({ columns: Texts, records: z.array(StoredRecord), cursor: Cursor }),
+  input: { site: SiteName, source: Source, ...PAGE_WISH },
+  output: recordsPage(SiteRecord),
   run: async (services, { site, ...query }) => readRecords(services, await loadSite(services, site), query),
 });
 
 export const exportRecords = operation({
   id: "exportRecords",
   summary: "All of a site's records as one file",
-  input: { site: SiteName, source: Source, format: z.enum(["json", "jsonl", "csv"]) },
-  output: z.discriminatedUnion("state", [Inline, Ready, Preparing]),
-  async run(services, { site, format, source }) {
-    const download = await downloadRecords(services, await loadSite(services, site), format, source);
-    return download.state === "inline" ? { ...download, mediaType: DOWNLOAD_TYPES[format] } : download;
-  },
+  input: { site: SiteName, source: Source, ...FILE_WISH },
+  output: RecordsFile,
+  run: async (services, { site, ...wish }) =>
+    download(services, await siteTable(services, await loadSite(services, site), wish.source), wish),
 });
 
 export const getFirstRecordDay = operation({

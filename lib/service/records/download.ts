@@ -1,63 +1,80 @@
-import { csvHeader, csvRows } from "../../format/csv.ts";
-import { toJson, toJsonLines } from "../../format/jsonl.ts";
-import { sitePartition, sitePrefix, stableId } from "../../store/keys.ts";
+import { buffer } from "node:stream/consumers";
+import { mergeTypes } from "../../format/column-types.ts";
+import { FILE_TYPES, type FileFormat, recordsFile } from "../../format/records-file.ts";
+import { stableId } from "../../store/keys.ts";
+import { exportsPrefix, nameOf, type Owner, partitionOf } from "../../store/owner.ts";
 import { partsOf } from "../../store/record-parts.ts";
 import { getSite, type Site } from "../../store/sites.ts";
+import { batches } from "../../store/table.ts";
 import type { ExportRecordsJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { localeOf } from "../typed/tables.ts";
 import type { StoredRecord } from "./publish.ts";
-import { type RecordSource, recordSet, recordsOf, withColumns } from "./read.ts";
+import { type RecordSource, recordSet, recordsOf, showRecord } from "./read.ts";
 import { type ViewedPart, viewParts } from "./view.ts";
 
-export const DOWNLOAD_TYPES = {
-  json: "application/json",
-  jsonl: "application/x-ndjson",
-  csv: "text/csv; charset=utf-8",
-} as const;
-
-export type DownloadFormat = keyof typeof DOWNLOAD_TYPES;
-
 export type Download =
-  { state: "inline"; body: string; filename: string } | { state: "ready"; url: string } | { state: "preparing" };
+  | { state: "inline"; body: Uint8Array; mediaType: string; filename: string }
+  | { state: "ready"; url: string }
+  | { state: "preparing" };
+
+export interface FileWish {
+  format: FileFormat;
+  /** By default only Parquet is. */
+  typed?: boolean;
+  source?: RecordSource;
+}
+
+/** All the records of a site or a dataset. */
+export interface WholeTable {
+  owner: Owner;
+  parts: ViewedPart[];
+  /** For a table with no parts. */
+  columns: string[];
+  /** Changes whenever the parts would be read differently. */
+  view: string;
+}
 
 /** Up to this much is written while the caller waits; a job writes the rest. */
-const WHILE_WAITING = { inlineBytes: 2_000_000, bytes: 100_000_000, parts: 200 };
+const WHILE_WAITING = { inlineBytes: 2_000_000, bytes: 100_000_000, typedBytes: 30_000_000, parts: 200 };
 /** A caller who asks again within this time starts no second job. */
 const EXPORT_JOB_MS = 15 * 60_000;
 const RECORDS_PER_CHUNK = 1000;
 const READ_AHEAD = { parts: 16, bytes: 1_000_000 };
-const CSV_PROVENANCE = ["_url", "_fetched_at", "_snapshot", "_wrapper"];
+const FLAT_PROVENANCE = ["_url", "_fetched_at", "_snapshot", "_wrapper"];
 
-/** All of a site's records as one file. */
-export async function downloadRecords(
-  services: Services,
-  site: Site,
-  format: DownloadFormat,
-  source?: RecordSource,
-): Promise<Download> {
-  const parts = await allParts(services, site, source);
+const isTyped = ({ format, typed = format === "parquet" }: FileWish): boolean => typed;
+const variantOf = (wish: FileWish): string => (isTyped(wish) ? `typed.${wish.format}` : wish.format);
+const exportKey = (owner: Owner, id: string, wish: FileWish): string =>
+  `${exportsPrefix(owner)}records-${id}.${variantOf(wish)}`;
+
+export async function siteTable(services: Services, site: Site, source?: RecordSource): Promise<WholeTable> {
+  const parts: ViewedPart[] = [];
+  for await (const part of viewParts(services, site, partsOf(services.table, recordSet(site, source))))
+    parts.push(part);
+  const view = JSON.stringify([site.layout.active, localeOf(site.settings)]);
+  return { owner: { site: site.name }, parts, columns: site.layout.columns, view };
+}
+
+/** A table as one file. */
+export async function download(services: Services, table: WholeTable, wish: FileWish): Promise<Download> {
+  const { owner, parts, view } = table;
   const bytes = parts.reduce((sum, part) => sum + part.bytes, 0);
-  const isQuick = bytes <= WHILE_WAITING.bytes && parts.length <= WHILE_WAITING.parts;
-  const filename = `${site.name}.${format}`;
+  const isQuick = bytes <= WHILE_WAITING[isTyped(wish) ? "typedBytes" : "bytes"] && parts.length <= WHILE_WAITING.parts;
+  const { extension, mediaType } = FILE_TYPES[wish.format];
+  const filename = `${nameOf(owner)}.${extension}`;
   if (isQuick && bytes <= WHILE_WAITING.inlineBytes) {
-    let body = "";
-    for await (const chunk of render(services, site, parts, format)) body += chunk;
-    return { state: "inline", body, filename };
+    return { state: "inline", body: await buffer(render(services, table, wish)), mediaType, filename };
   }
-  const contents = stableId(site.layout.active.join(), parts.map(({ digest }) => digest).join(""));
-  const key = isQuick
-    ? await write(services, site, parts, format, contents)
-    : await fromJob(services, site, format, contents, source);
+  const id = stableId(view, parts.map(({ digest }) => digest).join(""));
+  const key = isQuick ? await writeExport(services, table, wish, id) : await fromJob(services, owner, wish, id);
   if (!key) return { state: "preparing" };
-  return {
-    state: "ready",
-    url: await services.objects.downloadUrl(key, { filename, contentType: DOWNLOAD_TYPES[format] }),
-  };
+  return { state: "ready", url: await services.objects.downloadUrl(key, { filename, contentType: mediaType }) };
 }
 
 export async function exportRecords(services: Services, job: ExportRecordsJob): Promise<void> {
   const site = await getSite(services.table, job.site);
-  if (site) await write(services, site, await allParts(services, site, job.source), job.format, job.id);
+  if (site) await writeExport(services, await siteTable(services, site, job.source), job, job.id);
 }
 
 interface Export {
@@ -66,91 +83,71 @@ interface Export {
 }
 
 /** A running export is waited for even if records arrive meanwhile, or a busy site's would never be ready. */
-async function fromJob(
-  services: Services,
-  site: Site,
-  format: DownloadFormat,
-  contents: string,
-  source?: RecordSource,
-) {
+async function fromJob(services: Services, owner: Owner, wish: FileWish, contents: string) {
   const { table, objects, queues } = services;
-  const marker = { pk: sitePartition(site.name), sk: `export#${source ?? "default"}#${format}` };
+  const { source, format, typed } = wish;
+  const marker = { pk: partitionOf(owner), sk: `export#${source ?? "default"}#${variantOf(wish)}` };
   const now = services.now().getTime();
   const running = await table.get<Export>(marker);
   const id = running && now - running.startedAt < EXPORT_JOB_MS ? running.id : contents;
-  const key = exportKey(site, id, format);
+  const key = exportKey(owner, id, wish);
   if ((await objects.size(key)) !== undefined) {
     if (running) await table.delete(marker);
     return key;
   }
   if (running?.id !== id || now - running.startedAt >= EXPORT_JOB_MS) {
-    await queues.send("ingest", [{ kind: "export-records", site: site.name, source, format, id }]);
+    await queues.send("ingest", [
+      "site" in owner
+        ? { kind: "export-records", ...owner, source, format, typed, id }
+        : { kind: "export-dataset", ...owner, format, typed, id },
+    ]);
     await table.put<Export>(marker, { id, startedAt: now });
   }
   return undefined;
 }
 
-const exportKey = (site: Site, id: string, format: DownloadFormat): string =>
-  `${sitePrefix("exports", site.name)}records-${id}.${format}`;
-
-async function write(
-  services: Services,
-  site: Site,
-  parts: ViewedPart[],
-  format: DownloadFormat,
-  id: string,
-): Promise<string> {
-  const key = exportKey(site, id, format);
+export async function writeExport(services: Services, table: WholeTable, wish: FileWish, id: string): Promise<string> {
+  const key = exportKey(table.owner, id, wish);
   if ((await services.objects.size(key)) === undefined) {
-    await services.objects.putStream(key, render(services, site, parts, format), {
-      contentType: DOWNLOAD_TYPES[format],
-    });
+    const contentType = FILE_TYPES[wish.format].mediaType;
+    await services.objects.putStream(key, render(services, table, wish), { contentType });
   }
   return key;
 }
 
-async function allParts({ table }: Services, site: Site, source?: RecordSource): Promise<ViewedPart[]> {
-  const parts: ViewedPart[] = [];
-  for await (const part of viewParts(table, site, partsOf(table, recordSet(site, source)))) parts.push(part);
-  return parts;
-}
-
-async function* render(
-  services: Services,
-  site: Site,
-  parts: ViewedPart[],
-  format: DownloadFormat,
-): AsyncGenerator<string> {
-  const columns = parts.length > 0 ? [...new Set(parts.flatMap((part) => part.columns))] : site.layout.columns;
-  const csvColumns = [...columns, ...CSV_PROVENANCE];
-  if (format !== "jsonl") yield format === "csv" ? csvHeader(csvColumns) : "[";
-  let separator = "\n";
-  for await (const chunk of chunksOf(services, parts)) {
-    const records = chunk.map((record) => withColumns(columns, record));
-    if (format === "csv") yield csvRows(csvColumns, records);
-    else if (format === "jsonl") yield toJsonLines(records);
-    else yield separator + records.map((record) => toJson(record)).join(",\n");
-    separator = ",\n";
+function render(services: Services, table: WholeTable, wish: FileWish): AsyncGenerator<string | Uint8Array> {
+  const { owner, parts } = table;
+  const typed = isTyped(wish);
+  const columns = parts.length > 0 ? [...new Set(parts.flatMap((part) => part.columns))] : table.columns;
+  async function* shown(): AsyncGenerator<object[]> {
+    for await (const chunk of chunksOf(services, parts, typed))
+      yield chunk.map((record) => showRecord(columns, record, typed));
   }
-  if (format === "json") yield "\n]\n";
+  const flat = [...columns, ...("dataset" in owner ? ["_site"] : []), ...FLAT_PROVENANCE];
+  return recordsFile(wish.format, flat, typed ? mergeTypes(parts.map(({ types }) => types)) : {}, shown());
 }
 
 /** Small files are read several at a time, since waiting for each is most of a large site's export. */
-async function* chunksOf(services: Services, parts: ViewedPart[]): AsyncGenerator<StoredRecord[]> {
+export async function* chunksOf(
+  services: Services,
+  parts: ViewedPart[],
+  typed: boolean,
+): AsyncGenerator<StoredRecord[]> {
   const readWhole = async (part: ViewedPart): Promise<StoredRecord[]> => {
     const records: StoredRecord[] = [];
-    for await (const record of recordsOf(services, part)) records.push(record);
+    for await (const record of recordsOf(services, part, typed)) records.push(record);
     return records;
   };
-  for (let start = 0; start < parts.length; start += READ_AHEAD.parts) {
-    const group = parts.slice(start, start + READ_AHEAD.parts);
+  for (const group of batches(parts, READ_AHEAD.parts)) {
     const early = await Promise.all(
       group.map((part) => (part.bytes <= READ_AHEAD.bytes ? readWhole(part) : undefined)),
     );
     for (const [at, part] of group.entries()) {
-      const records = early[at] ?? (await readWhole(part));
-      for (let from = 0; from < records.length; from += RECORDS_PER_CHUNK)
-        yield records.slice(from, from + RECORDS_PER_CHUNK);
+      const chunk: StoredRecord[] = [];
+      for await (const record of early[at] ?? recordsOf(services, part, typed)) {
+        if (chunk.push(record) === RECORDS_PER_CHUNK) yield chunk.splice(0);
+      }
+      if (chunk.length > 0) yield chunk;
     }
   }
 }

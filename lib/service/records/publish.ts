@@ -1,15 +1,19 @@
 import { createHash } from "node:crypto";
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import type { Row } from "../../engine/records/index.ts";
+import type { Locale } from "../../engine/values/index.ts";
 import type { ColumnTypes } from "../../format/column-types.ts";
 import { recordsKey } from "../../store/keys.ts";
 import { placePart, vacatePart } from "../../store/record-parts.ts";
+import type { Site } from "../../store/sites.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { batches } from "../../store/table.ts";
 import { recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { storedLine } from "../typed/annex.ts";
 import { renewRecordCount } from "./count.ts";
+import { recordSet } from "./read.ts";
+import { touchDataset } from "./touch-dataset.ts";
 
 const RECORD_FORMAT = 1;
 const RECORDS_AT_ONCE = 1000;
@@ -33,13 +37,14 @@ export interface PageRecords {
   columns: string[];
   records: Row[];
   types?: ColumnTypes;
+  locale?: Locale;
   wrapper?: number;
   reasons?: string[];
 }
 
 /** Writes a page's records, puts them in the set that its site serves, and then records that outcome. */
 export async function publishRecords(services: Services, snapshot: Snapshot, table: PageRecords): Promise<void> {
-  const { columns, records, types, wrapper, reasons = [] } = table;
+  const { columns, records, types, locale, wrapper, reasons = [] } = table;
   const { origin } = snapshot;
   const { body, digest } = await recordsFile(records, provenance(snapshot, wrapper));
   const key = recordsKey(snapshot);
@@ -50,6 +55,7 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
     snapshot: snapshot.id,
     columns,
     types,
+    locale,
     records: records.length,
     bytes: body.length,
     digest,
@@ -67,26 +73,36 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
  * is written means that one of the two sees the other. Safe to repeat.
  */
 export async function followUpPublication(
-  { table, queues }: Services,
+  services: Services,
   snapshot: Snapshot,
   wrapper: number | undefined,
 ): Promise<void> {
-  const site = await renewRecordCount(table, snapshot);
+  const site = await noteChangedRecords(services, snapshot);
   const { active = [] } = site?.layout ?? {};
   if (wrapper !== undefined && active.length > 0 && !active.includes(wrapper)) {
-    await queues.send("ingest", [{ kind: "reextract-page", snapshot: snapshot.id }]);
+    await services.queues.send("ingest", [{ kind: "reextract-page", snapshot: snapshot.id }]);
   }
 }
 
 /** Takes a page's records back. An uploaded key then serves those of its last good upload. */
-export async function withdrawRecords({ table, objects, queues }: Services, snapshot: Snapshot): Promise<void> {
+export async function withdrawRecords(services: Services, snapshot: Snapshot): Promise<void> {
+  const { table, objects, queues } = services;
   const fallbacks = await vacatePart(table, snapshot);
-  await renewRecordCount(table, snapshot);
+  await noteChangedRecords(services, snapshot);
   await objects.delete([recordsKey(snapshot)]);
   await queues.send(
     "ingest",
     fallbacks.map((id) => ({ kind: "reextract-page", snapshot: id })),
   );
+}
+
+/** Resolves to the site as it is now. A run that is not served yet tells the site's dataset when it ends. */
+async function noteChangedRecords(services: Services, snapshot: Snapshot): Promise<Site | undefined> {
+  const site = await renewRecordCount(services.table, snapshot);
+  const { origin } = snapshot;
+  const isServed = site && recordSet(site).run === (origin.kind === "run" ? origin.run : undefined);
+  if (isServed) await touchDataset(services, site);
+  return site;
 }
 
 /** Made in slices, since under `serve` this thread answers requests too. */

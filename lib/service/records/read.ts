@@ -1,18 +1,31 @@
+import type { TypedRow } from "../../engine/records/index.ts";
+import type { Locale } from "../../engine/values/index.ts";
+import { type ColumnTypes, mergeTypes } from "../../format/column-types.ts";
 import { BadCursorError } from "../../store/cursor.ts";
 import { sitePrefix } from "../../store/keys.ts";
 import { type PlacedPart, partsOf, type RecordSet } from "../../store/record-parts.ts";
 import { type Site, standInOf } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import type { Services } from "../ports.ts";
-import { asText } from "../typed/annex.ts";
-import type { StoredRecord } from "./publish.ts";
+import { asText, asTyped } from "../typed/annex.ts";
+import { parseAgain, showTypes } from "../typed/tables.ts";
+import type { Provenance, StoredRecord } from "./publish.ts";
 import { type ViewedPart, viewParts, viewRecord } from "./view.ts";
 
 export type RecordSource = "run" | "uploads";
 
+type ShownRecord = TypedRow & Provenance;
+
+export interface PageWish {
+  typed?: boolean;
+  limit: number;
+  cursor?: string;
+}
+
 export interface RecordsPage {
   columns: string[];
-  records: StoredRecord[];
+  types?: ColumnTypes;
+  records: ShownRecord[];
   cursor?: string;
 }
 
@@ -31,45 +44,71 @@ export function recordSet(site: Site, source?: RecordSource): RecordSet {
 }
 
 export async function* allRecords(services: Services, site: Site): AsyncGenerator<StoredRecord> {
-  const { table } = services;
-  for await (const part of viewParts(table, site, partsOf(table, recordSet(site)))) yield* recordsOf(services, part);
+  for await (const part of viewParts(services, site, partsOf(services.table, recordSet(site)))) {
+    yield* recordsOf(services, part, true);
+  }
 }
 
-export async function* recordsOf(services: Services, part: ViewedPart): AsyncGenerator<StoredRecord> {
-  for await (const line of linesOf(services, part, 0)) yield viewRecord(part, JSON.parse(line.toString()));
+/** @param parsed Whether their annex must be complete, and true to the site's locale. */
+export async function* recordsOf(services: Services, part: ViewedPart, parsed: boolean): AsyncGenerator<StoredRecord> {
+  if (parsed && part.parseBy) yield* await parsedNow(services, part, part.parseBy);
+  else for await (const line of linesOf(services, part, 0)) yield viewRecord(part, JSON.parse(line.toString()));
+}
+
+/** A whole part at once, since a column's values settle each other. */
+async function parsedNow(services: Services, part: ViewedPart, locale: Locale): Promise<StoredRecord[]> {
+  const records: StoredRecord[] = [];
+  for await (const record of recordsOf(services, part, false)) records.push(record);
+  const [fetchedAt, another] = new Set(records.map(({ _fetched_at }) => _fetched_at));
+  return parseAgain(records, part.types ?? {}, part.locale, locale, another ? undefined : fetchedAt);
 }
 
 export async function readRecords(
   services: Services,
   site: Site,
-  { source, limit, cursor }: { source?: RecordSource; limit: number; cursor?: string },
+  { source, ...wish }: PageWish & { source?: RecordSource },
 ): Promise<RecordsPage> {
-  const [run, position, digest, start] = cursor ? readPlace(cursor) : [recordSet(site, source).run ?? null, "", "", 0];
+  const { cursor } = wish;
+  const place: Place = cursor ? readPlace(cursor) : [recordSet(site, source).run ?? null, "", "", 0];
+  const [run, position] = place;
   if (cursor && run !== null && run !== recordSet(site).run && run !== site.published?.previous) {
     throw new ConflictError("Later runs have replaced the records that this cursor was reading. Start again.");
   }
-  const columns = new Set<string>();
+  const stored = partsOf(services.table, { site: site.name, run: run ?? undefined }, position);
+  return pageOf(services, viewParts(services, site, stored), place, wish, site.layout.columns);
+}
+
+/** @param known The columns of a page with no parts. */
+export async function pageOf(
+  services: Services,
+  viewed: AsyncIterable<ViewedPart> | ViewedPart[],
+  [run, position, digest, start]: Place,
+  { limit, typed = false }: PageWish,
+  known: string[],
+): Promise<RecordsPage> {
+  const parts: ViewedPart[] = [];
   const records: StoredRecord[] = [];
   const answer = (place?: Place): RecordsPage => {
-    const names = columns.size > 0 ? [...columns] : site.layout.columns;
-    const filled = records.map((record) => withColumns(names, record));
+    const columns = parts.length > 0 ? [...new Set(parts.flatMap((part) => part.columns))] : known;
     return {
-      columns: names,
-      records: filled,
+      columns,
+      types: typed ? showTypes(mergeTypes(parts.map(({ types }) => types))) : undefined,
+      records: records.map((record) => showRecord(columns, record, typed)),
       cursor: place && Buffer.from(JSON.stringify(place)).toString("base64url"),
     };
   };
-  let [bytes, parts] = [0, 0];
-  const stored = partsOf(services.table, { site: site.name, run: run ?? undefined }, position);
-  for await (const part of viewParts(services.table, site, stored)) {
+  let bytes = 0;
+  for await (const part of viewed) {
     // A file that was written again is read from its start, since offsets into the old one mean nothing.
     let offset = part.position === position && part.digest === digest && start < part.bytes ? start : 0;
     const isFull = () => records.length >= limit || bytes >= PAGE.bytes;
-    if (isFull() || ++parts > PAGE.parts) return answer([run, part.position, part.digest, offset]);
-    for (const column of part.columns) columns.add(column);
+    if (isFull() || parts.push(part) > PAGE.parts) return answer([run, part.position, part.digest, offset]);
+    const parsed = typed && part.parseBy ? await parsedNow(services, part, part.parseBy) : [];
+    const byPlace = new Map(parsed.map((record) => [placeOf(record), record]));
     for await (const line of linesOf(services, part, offset)) {
       if (isFull()) return answer([run, part.position, part.digest, offset]);
-      records.push(viewRecord(part, parseLine(line, offset > 0 && records.length === 0)));
+      const record = parseLine(line, offset > 0 && records.length === 0);
+      records.push(byPlace.get(placeOf(record)) ?? viewRecord(part, record));
       offset += line.length + 1;
       bytes += line.length;
     }
@@ -77,9 +116,16 @@ export async function readRecords(
   return answer();
 }
 
+const placeOf = ({ _snapshot, _position }: StoredRecord): string => `${_snapshot} ${_position}`;
+
 /** Pages extracted by different wrapper versions may lack each other's columns. */
 export function withColumns(columns: string[], record: StoredRecord): StoredRecord {
-  return { ...Object.fromEntries(columns.map((column) => [column, null])), ...asText(record) };
+  return { ...Object.fromEntries(columns.map((column) => [column, null])), ...record };
+}
+
+/** As users get it: with its texts, or typed. */
+export function showRecord(columns: string[], record: StoredRecord, typed: boolean): ShownRecord {
+  return (typed ? asTyped : asText)(withColumns(columns, record)) as ShownRecord;
 }
 
 function parseLine(line: Buffer, isAtCursor: boolean): StoredRecord {
@@ -90,7 +136,7 @@ function parseLine(line: Buffer, isAtCursor: boolean): StoredRecord {
   }
 }
 
-function readPlace(cursor: string): Place {
+export function readPlace(cursor: string): Place {
   let place: unknown;
   try {
     place = JSON.parse(Buffer.from(cursor, "base64url").toString());

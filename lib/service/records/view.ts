@@ -1,39 +1,67 @@
+import type { Wrapper } from "../../engine/records/index.ts";
+import type { Locale } from "../../engine/values/index.ts";
+import { type ColumnTypes, typesOf } from "../../format/column-types.ts";
 import { projection } from "../../store/columns.ts";
 import type { PlacedPart } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
-import type { Table } from "../../store/table.ts";
 import { getWrapper } from "../../store/wrappers.ts";
+import type { Services } from "../ports.ts";
 import { renameColumns } from "../typed/annex.ts";
+import { localeOf, outdatedColumns } from "../typed/tables.ts";
 import type { StoredRecord } from "./publish.ts";
 
 /** A part with its columns as the site calls them now. Its file has them as they were when the page was read. */
 export interface ViewedPart extends PlacedPart {
   /** From the file's names to the present ones. A dropped column has no entry. Absent where nothing has changed. */
   names?: Map<string, string>;
+  /** The site's locale, where the file's values were parsed by another, or not at all. */
+  parseBy?: Locale;
 }
 
 export async function* viewParts(
-  table: Table,
+  services: Services,
   site: Site,
   parts: AsyncIterable<PlacedPart>,
 ): AsyncGenerator<ViewedPart> {
   const { layout } = site;
+  const locale = localeOf(site.settings);
   // The first release noted no renames, so what it stored shows as it was written until the wrappers change.
   const present = layout.firstNames || layout.revision ? layout.columns : [];
   const byVersion = new Map<number, Map<string, string> | undefined>([[layout.active[0] ?? 0, undefined]]);
+  const typesByVersion = new Map<number, ColumnTypes>();
   for await (const part of parts) {
     if (part.records === 0) continue;
     const { wrapper: version = 0 } = part;
     if (!byVersion.has(version)) {
-      const stored = await getWrapper(table, site.name, version);
+      const stored = await getWrapper(services.table, site.name, version);
       byVersion.set(version, stored && projection(stored, layout));
+    }
+    if (!part.types && !typesByVersion.has(version)) {
+      typesByVersion.set(version, await wrapperTypes(services, site, version));
     }
     const names = byVersion.get(version);
     const columns = names ? part.columns.flatMap((column) => names.get(column) ?? []) : part.columns;
-    yield { ...part, names, columns: [...new Set([...present, ...columns])] };
+    const written = part.types ?? typesByVersion.get(version) ?? {};
+    const types = names ? renameColumns(written, (column) => names.get(column)) : written;
+    const isParsed = part.types && outdatedColumns(types, part.locale, locale).length === 0;
+    const parseBy = isParsed ? undefined : locale;
+    yield { ...part, names, types, parseBy, columns: [...new Set([...present, ...columns])] };
   }
 }
 
 export function viewRecord({ names }: ViewedPart, record: StoredRecord): StoredRecord {
   return names ? renameColumns(record, (column) => names.get(column)) : record;
+}
+
+/** For the parts of the first release, which noted no types. */
+export async function wrapperTypes({ table, objects }: Services, site: Site, version: number): Promise<ColumnTypes> {
+  const stored = await getWrapper(table, site.name, version);
+  const json = stored && ("json" in stored ? stored.json : await objects.get(stored.object));
+  if (!json) return {};
+  const { columns, fields } = JSON.parse(Buffer.from(json).toString()) as Wrapper;
+  const lists = fields.flatMap(({ id, list }) => (list ? id : []));
+  return typesOf(
+    columns.map((column) => ({ list: lists.includes(column.fields.join()), ...column })),
+    [],
+  );
 }

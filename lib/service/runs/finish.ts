@@ -7,6 +7,7 @@ import { flushOutbox } from "../announce.ts";
 import { totalOf } from "../changes/compare.ts";
 import type { Lease } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
+import { touchDataset } from "../records/touch-dataset.ts";
 import { clearLaps } from "./laps.ts";
 import { awaitsSettling, leave, settle } from "./line.ts";
 import { deleteWorkFiles } from "./work-files.ts";
@@ -23,6 +24,7 @@ export async function finish(services: Services, lease: Lease<Run>, result: RunR
   const site = await changeSite(table, ref.site, (current) => settle(current, run, result));
   if (site && awaitsSettling(site, run)) return lease.update({ result: undefined }).then(() => false);
   await listChangeSet(services, ref, result);
+  await touchDataset(services, site);
   // An announcer that is down must not hold up the site's runs: the outbox keeps what it did not take.
   await flushOutbox(services, site).catch((error: unknown) => log.warn("Announcing failed", { ...ref, error }));
   if (run.state !== result.state) {
@@ -40,7 +42,12 @@ async function listChangeSet(services: Services, { site, run }: RunRef, result: 
   const { changes, replaces, finishedAt: at, key = [], columns = [] } = result;
   if (!changes || !replaces || totalOf(changes) === 0) return;
   const expiresAt = expiryAfter(services.now(), services.config.runDays);
-  await putChangeSet(services.table, site, { run, since: replaces.run, at, key, columns, ...changes }, { expiresAt });
+  await putChangeSet(
+    services.table,
+    { site },
+    { run, since: replaces.run, at, key, columns, ...changes },
+    { expiresAt },
+  );
 }
 
 function report({ log, metrics }: Services, { site, id, pages, records }: Run, result: RunResult): void {

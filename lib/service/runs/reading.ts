@@ -38,8 +38,8 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
   const { site, run, page, kept } = subject;
   const judgement = await judge(services, subject);
   const { state, code, reasons, wrapper, verdict, extraction, unfiltered, notices, emptied } = judgement;
-  const { columns = [], records = [], types } = extraction ?? {};
-  const json = JSON.stringify({ columns, records, types });
+  const { columns = [], records = [], types, locale } = extraction ?? {};
+  const json = JSON.stringify({ columns, records, types, locale });
   if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
   const next = extraction ? extraction.next : kept.page && (await services.engine.run("findNextLink", kept.page));

@@ -1,5 +1,6 @@
 // What a run carries from one invocation to the next, and deletes when it ends.
 import type { Row } from "../../engine/schema/index.ts";
+import type { Locale } from "../../engine/values/index.ts";
 import type { ColumnTypes } from "../../format/column-types.ts";
 import { sitePrefix } from "../../store/keys.ts";
 import type { RunRef } from "../../store/runs.ts";
@@ -9,6 +10,7 @@ export interface PageTable {
   columns: string[];
   records: Row[];
   types?: ColumnTypes;
+  locale?: Locale;
 }
 
 type WorkFile = "cookies" | `page-${number}`;

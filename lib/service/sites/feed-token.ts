@@ -1,4 +1,5 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
+import type { Dataset } from "../../store/datasets.ts";
 import { sha256 } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 
@@ -10,6 +11,10 @@ export function feedPath({ name, feedToken }: Site): string | undefined {
   return feedToken && `/feeds/${encodeURIComponent(name)}/${feedToken}/feed.atom`;
 }
 
-export function isFeedToken({ feedToken }: Site, token: string): boolean {
+export function datasetFeedPath({ name, table }: Dataset): string | undefined {
+  return table?.feedToken && `/feeds/datasets/${encodeURIComponent(name)}/${table.feedToken}/feed.atom`;
+}
+
+export function isFeedToken({ feedToken }: { feedToken?: string }, token: string): boolean {
   return feedToken !== undefined && timingSafeEqual(Buffer.from(sha256(feedToken)), Buffer.from(sha256(token)));
 }

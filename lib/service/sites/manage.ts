@@ -11,6 +11,7 @@ import { replaceWrapper } from "../layout/manage.ts";
 import { markRelearned } from "../layout/transitions.ts";
 import { loadSite, transition } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
+import { checkJoining, followDataSettings } from "./data-settings.ts";
 import { newFeedToken } from "./feed-token.ts";
 import { nextDue } from "./schedule-expression.ts";
 import { checkSchedules, scheduleStateFor, schedulesInStep, syncSchedules } from "./schedules.ts";
@@ -77,11 +78,14 @@ export async function saveSite(
     };
   };
   const stored = await services.table.get<Site>(siteKey(name));
-  await checkSchedules(services, withSettings(stored), stored?.settings);
+  const wanted = withSettings(stored);
+  if (!declared) await checkJoining(services, wanted, stored?.settings);
+  await checkSchedules(services, wanted, stored?.settings);
   const site = await services.table.change<Site>(siteKey(name), withSettings);
   if (!site) throw noSuchSite(name);
   if (stored?.settings.login && !site.settings.login) await forgetSession(services.table, name);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
+  await followDataSettings(services, site, stored?.settings);
   // The stack's deployment does not wait for learning: the next page does it.
   return { site: declared ? site : await relearnIfAsked(services, site), created };
 }
@@ -93,6 +97,7 @@ export async function removeSite(
   options: { purge?: boolean; declared?: boolean },
 ): Promise<void> {
   const now = services.now();
+  const before = await getSite(services.table, name);
   const site = await changeSite(services.table, name, (current) => {
     refuseIfDeclared(current, options.declared);
     if (current.removed && !options.purge) return undefined;
@@ -106,6 +111,7 @@ export async function removeSite(
   if (!site) throw noSuchSite(name);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
   await forgetSession(services.table, name);
+  await followDataSettings(services, site, before?.settings);
   if (site.removed?.purging) await services.queues.send("extract", [{ kind: "purge", site: name }]);
   if (!options.purge && site.removed?.at !== now.toISOString()) throw noSuchSite(name);
 }

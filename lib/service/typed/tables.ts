@@ -1,12 +1,17 @@
 import type { Extraction, Row, TypedRow, Wrapper } from "../../engine/records/index.ts";
 import { type CellValue, type Locale, statedContext, typeColumn } from "../../engine/values/index.ts";
-import { type ColumnTypes, isParsed, typesOf } from "../../format/column-types.ts";
+import { type ColumnKind, type ColumnTypes, isParsed, typesOf } from "../../format/column-types.ts";
 import type { SiteSettings } from "../../store/sites.ts";
 import { annexOf, toAnnex, withAnnex } from "./annex.ts";
+
+/** Such as 03/04/2026: the only dates that a locale settles. */
+const NUMERIC_DATE = /\d ?[./-] ?\d\d? ?[./-] ?\d/;
 
 /** Its records have their annex. */
 export interface ParsedExtraction extends Extraction {
   types?: ColumnTypes;
+  /** What they were parsed by. */
+  locale?: Locale;
 }
 
 export function localeOf({ locale, currency, dateOrder }: SiteSettings): Locale {
@@ -49,6 +54,38 @@ export function parseRecords<R extends object>(
       .map(({ column, kind, values }) => [column, toAnnex(kind, values[at])]);
     return withAnnex(record, { ...annexOf(record), ...Object.fromEntries(added) });
   });
+}
+
+/** The columns whose values may read differently under another locale. */
+export function outdatedColumns(types: ColumnTypes, from: Locale | undefined, to: Locale): string[] {
+  const differs = (setting: keyof Locale): boolean => from?.[setting] !== to[setting];
+  const isOutdated = ({ type }: ColumnKind): boolean =>
+    differs("locale") || (type === "money" && differs("currency")) || (type === "date" && differs("dateOrder"));
+  return Object.entries(types).flatMap(([column, kind]) => (isParsed(kind) && isOutdated(kind) ? column : []));
+}
+
+/** As `parseRecords`, and also for the cells that another locale parsed. What only its page could tell of a date stays. */
+export function parseAgain<R extends object>(
+  records: R[],
+  types: ColumnTypes,
+  from: Locale | undefined,
+  to: Locale,
+  fetchedAt?: string,
+): R[] {
+  const outdated = outdatedColumns(types, from, to);
+  if (outdated.length === 0) return parseRecords(records, types, to, fetchedAt);
+  const isKept = (record: R, column: string, parsed: unknown): boolean =>
+    !outdated.includes(column) ||
+    (types[column]?.type === "date" && parsed !== null && !NUMERIC_DATE.test(String(Reflect.get(record, column))));
+  const stripped = records.map((record) =>
+    withAnnex(record, Object.fromEntries(Object.entries(annexOf(record)).filter((entry) => isKept(record, ...entry)))),
+  );
+  return parseRecords(stripped, types, to, fetchedAt);
+}
+
+/** As the API gives them out. */
+export function showTypes(types: ColumnTypes): Record<string, Pick<ColumnKind, "type" | "list">> {
+  return Object.fromEntries(Object.entries(types).map(([column, { type, list }]) => [column, { type, list }]));
 }
 
 function textsOf(record: Row, column: string): CellValue {

@@ -15,8 +15,14 @@ export const Row: z.ZodType<Row> = z
 
 type TypedValue = z.infer<typeof TypedValue>;
 type TypedRow = { [column: string]: TypedValue | TypedValue[] | TypedRow[] | null };
+export const TypedCell: z.ZodType<TypedRow[string]> = z.union([
+  TypedValue,
+  z.array(TypedValue),
+  z.array(z.lazy(() => TypedRow)),
+  z.null(),
+]);
 export const TypedRow: z.ZodType<TypedRow> = z
-  .record(z.string(), z.union([TypedValue, z.array(TypedValue), z.array(z.lazy(() => TypedRow)), z.null()]))
+  .record(z.string(), TypedCell)
   .meta({ id: "TypedRow", description: "A row whose numbers and amounts are parsed, if that was asked for" });
 
 export const Table = z.object({ columns: Texts, records: z.array(Row) });

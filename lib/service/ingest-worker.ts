@@ -1,9 +1,11 @@
-import type { Worker } from "../messages.ts";
-import { reviseDates } from "../pages/revise-dates.ts";
-import { exportRecords } from "../records/download.ts";
-import { reextractPage, spreadReextraction } from "./reextract.ts";
-import { republish } from "./republish.ts";
-import { ingestUpload } from "./upload.ts";
+import { exportDataset } from "./datasets/read.ts";
+import { updateDataset } from "./datasets/update.ts";
+import { reextractPage, spreadReextraction } from "./ingest/reextract.ts";
+import { republish } from "./ingest/republish.ts";
+import { ingestUpload } from "./ingest/upload.ts";
+import type { Worker } from "./messages.ts";
+import { reviseDates } from "./pages/revise-dates.ts";
+import { exportRecords } from "./records/download.ts";
 
 export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
   switch (job.kind) {
@@ -20,6 +22,10 @@ export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
       return reviseDates(services, job, delivery);
     case "export-records":
       return exportRecords(services, job);
+    case "export-dataset":
+      return exportDataset(services, job);
+    case "update-dataset":
+      return updateDataset(services, job);
     default:
       throw new Error(`Not a job of the ingest queue: ${JSON.stringify(job).slice(0, 200)}`);
   }

@@ -1,0 +1,37 @@
+// Typed records for formats whose cells hold one plain value.
+import { type ColumnTypes, kindOf } from "./column-types.ts";
+import { isMoney } from "./values.ts";
+
+export interface Table {
+  columns: string[];
+  records: object[];
+}
+
+/** A name for a part of a column, such as `price_currency`, that no other column has. */
+export function partName(columns: readonly string[], column: string, part: string): string {
+  let name = `${column}_${part}`;
+  while (columns.includes(name)) name += "_";
+  return name;
+}
+
+/** Makes amounts plain numbers, which a spreadsheet can add up, with their currency beside them. */
+export function splitAmounts(table: Table, types: ColumnTypes): Table {
+  return table.columns.filter((column) => kindOf(types, column)?.type === "money").reduce(splitMoney, table);
+}
+
+function splitMoney({ columns, records }: Table, column: string): Table {
+  const currencyColumn = partName(columns, column, "currency");
+  return {
+    columns: columns.flatMap((name) => (name === column ? [name, currencyColumn] : name)),
+    records: records.map((record) => {
+      const cell: unknown = Reflect.get(record, column);
+      const items = [cell].flat();
+      const currencies = items.filter(isMoney).map(({ currency }) => currency);
+      if (currencies.length === 0) return record;
+      const amounts = items.map((item) => (isMoney(item) ? item.amount : item));
+      // A list in several currencies names one for each amount.
+      const currency = new Set(currencies).size === 1 ? currencies[0] : currencies;
+      return { ...record, [column]: Array.isArray(cell) ? amounts : amounts[0], [currencyColumn]: currency };
+    }),
+  };
+}

@@ -1,0 +1,101 @@
+// A dataset's changes are its sites' changes, less those that duplicates hide. Comparing two of its tables would not
+// do: only a site knows that a run was cut short, or that a person changed a column.
+import type { Row } from "../../engine/records/index.ts";
+import { changeSetsOf, changesKey } from "../../store/changes.ts";
+import type { TableFile } from "../../store/datasets.ts";
+import { cellSignature, pick } from "../changes/cells.ts";
+import { type Change, changed } from "../changes/diff.ts";
+import { readLines } from "../changes/lines.ts";
+import type { Objects, Services } from "../ports.ts";
+import { withoutProvenance } from "../typed/annex.ts";
+import { type Contribution, identityOf } from "./members.ts";
+import { type DatasetRecord, recordsIn } from "./merge.ts";
+
+export interface DatasetChange extends Change {
+  site: string;
+}
+
+export interface SiteChanges {
+  site: string;
+  /** Oldest first. */
+  changes: Change[];
+  /** See `Member.seen`. */
+  seen: string | undefined;
+}
+
+/** What a site has reported since it joined, and the dataset has not taken over. */
+export async function newChanges({ table, objects }: Services, { member, site }: Contribution): Promise<SiteChanges> {
+  const { seen = "", joinedAt } = member;
+  const runs = new Set<string>();
+  // A run is served a moment before its changes are listed.
+  const { last } = site.runs;
+  if (last?.published && last.changes && last.id > seen && last.finishedAt >= joinedAt) runs.add(last.id);
+  for await (const { run, at } of changeSetsOf(table, { site: site.name }, { from: seen })) {
+    if (at < joinedAt) break;
+    if (run > seen && !site.runs.line.some((turn) => turn.run === run && !turn.settled)) runs.add(run);
+  }
+  const changes: Change[] = [];
+  const sorted = [...runs].sort();
+  for (const run of sorted) {
+    for await (const { text } of readLines(objects, changesKey({ site: site.name, run })))
+      changes.push(JSON.parse(text));
+  }
+  return { site: site.name, changes, seen: sorted.at(-1) ?? member.seen };
+}
+
+export async function datasetChanges(
+  objects: Objects,
+  reported: SiteChanges[],
+  [before, after]: [TableFile | undefined, TableFile],
+  key: string[],
+): Promise<DatasetChange[]> {
+  const touched = new Set(reported.flatMap(({ changes }) => changes.map(({ record }) => identityOf(record, key))));
+  touched.delete("");
+  const [old, now] = await Promise.all([lookUp(objects, before, key, touched), lookUp(objects, after, key, touched)]);
+  return reported.flatMap(({ site, changes }) =>
+    changes.flatMap((change) => {
+      const identity = identityOf(change.record, key);
+      if (!identity) return fromSite(site, change);
+      const [was, is] = [old.get(identity), now.get(identity)];
+      if (change.type === "removed" && was?._site === site && is) return takeover(was, is, key, after.columns);
+      const isOwn = [was, is].every((record) => !record || record._site === site);
+      // A second listing on the same site adds nothing, and its removal takes nothing away.
+      const isCopy =
+        change.type === "added"
+          ? was && differences(was, change.record, after.columns).length > 0
+          : change.type === "removed" && is;
+      return isOwn && !isCopy ? fromSite(site, { ...change, key: pick(change.record, key) }) : [];
+    }),
+  );
+}
+
+/** The record's site has dropped it, and another's copy takes its place. */
+function takeover(was: DatasetRecord, is: DatasetRecord, key: string[], columns: string[]): DatasetChange[] {
+  const differing = differences(was, is, columns);
+  if (was._site === is._site && differing.length === 0) return [];
+  const change = changed(withoutProvenance(was), withoutProvenance(is), key, differing);
+  return [
+    fromSite(is._site, {
+      ...change,
+      before: { ...change.before, ...(was._site !== is._site && { _site: was._site }) },
+    }),
+  ];
+}
+
+function fromSite(site: string, change: Change): DatasetChange {
+  return { site, ...change, record: { ...change.record, _site: site } };
+}
+
+function differences(a: Row, b: Row, columns: string[]): string[] {
+  return columns.filter((column) => cellSignature(a, column) !== cellSignature(b, column));
+}
+
+async function lookUp(objects: Objects, file: TableFile | undefined, key: string[], wanted: Set<string>) {
+  const found = new Map<string, DatasetRecord>();
+  if (wanted.size === 0) return found;
+  for await (const record of recordsIn(objects, file)) {
+    const identity = identityOf(record, key);
+    if (wanted.has(identity)) found.set(identity, record);
+  }
+  return found;
+}
