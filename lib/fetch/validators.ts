@@ -1,5 +1,7 @@
 import type { Exchange, Validators } from "./types.ts";
 
+const MAX_LENGTH = 1024;
+
 /** The headers that make a request conditional. */
 export function conditions(url: URL, validators: Validators | undefined): Record<string, string> {
   if (validators?.url !== url.href) return {};
@@ -12,5 +14,6 @@ export function conditions(url: URL, validators: Validators | undefined): Record
 /** What makes the next fetch of this answer conditional, if it can be. */
 export function validatorsOf({ url, headers }: Exchange): Validators | undefined {
   const { etag, "last-modified": lastModified } = headers;
-  return etag || lastModified ? { url, etag, lastModified } : undefined;
+  const isStorable = `${etag}${lastModified}`.length <= MAX_LENGTH;
+  return (etag || lastModified) && isStorable ? { url, etag, lastModified } : undefined;
 }

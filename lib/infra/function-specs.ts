@@ -22,7 +22,7 @@ export interface FunctionSpec {
   fetches?: boolean;
 }
 
-const RUN_AREAS: Area[] = ["records", "pages", "runs", "state"];
+const RUN_AREAS: Area[] = ["records", "pages", "files", "runs", "state"];
 const ALL_AREAS: Area[] = [...RUN_AREAS, "archive", "exports"];
 
 /** A little over the one whole processor that 1,769 MB brings, and room for the largest page that is accepted. */

@@ -44,6 +44,7 @@ export class Storage extends Construct {
         UNFINISHED_UPLOADS,
         ...expiry("exports", EXPORT_DAYS),
         ...expiry("pages", pageDays),
+        ...expiry("files", pageDays),
         ...expiry("runs", runDays),
       ],
     });

@@ -100,6 +100,12 @@ export interface WrapperApprovedJob {
   site: string;
 }
 
+/** A person has changed the wrappers of a site's detail pages. */
+export interface DetailsChangedJob {
+  kind: "details-changed";
+  site: string;
+}
+
 /** Takes a run further, from wherever the table says that it is. */
 export interface RunJob {
   kind: "run";
@@ -115,7 +121,7 @@ export interface PurgeJob {
   site: string;
 }
 
-export type VerifyJob = ScheduledJob | WrapperApprovedJob | RunJob;
+export type VerifyJob = ScheduledJob | WrapperApprovedJob | DetailsChangedJob | RunJob;
 export type ExtractJob = RunJob | PurgeJob;
 
 export const EXPORT_FORMATS = ["warc", "cdxj", "wacz", "xtm"] as const;

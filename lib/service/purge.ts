@@ -1,6 +1,6 @@
 import { type Area, PREFIX, sitePartition, sitePrefix } from "../store/keys.ts";
 import { getRun } from "../store/runs.ts";
-import { type Site, siteKey } from "../store/sites.ts";
+import { detailsOf, type Site, siteKey } from "../store/sites.ts";
 import { isCrawling } from "./archive/crawls.ts";
 import { isLeased } from "./jobs/lease.ts";
 import type { Delivery, PurgeJob } from "./messages.ts";
@@ -29,15 +29,16 @@ export async function purgeSite(services: Services, job: PurgeJob, delivery: Del
   if (!site) return;
   if (await isRunning(services, site)) return queues.send("extract", [job], { delaySeconds: WAIT_FOR_RUN_SECONDS });
   if (!schedulesInStep(site)) await syncSchedules(services, site);
-  for (const sweep of SWEEPS) {
+  const names = [detailsOf(job.site), job.site];
+  for (const [name, sweep] of names.flatMap((each) => SWEEPS.map((sweep) => [each, sweep] as const))) {
     for (let done = false; !done; ) {
       // A second delivery of this job may have finished, and the name be in use again.
       if (!(await isPurging())) return;
-      done = await sweep(services, job.site);
+      done = await sweep(services, name);
       if (!done && delivery.remainingMs() < RESERVE_MS) return queues.send("extract", [job]);
     }
   }
-  if (await isPurging()) await table.delete(siteKey(job.site));
+  if (await isPurging()) for (const name of names) await table.delete(siteKey(name));
   log.info("Site deleted with its data", { site: job.site });
 }
 

@@ -9,8 +9,13 @@ export interface ColumnSet {
   dropped?: string[];
 }
 
-function firstName({ firstNames = {} }: ColumnSet, name: string): string {
+export function firstName({ firstNames = {} }: ColumnSet, name: string): string {
   return (Object.hasOwn(firstNames, name) && firstNames[name]) || name;
+}
+
+/** The stack and a sites file go on saying a column's first name after it was renamed. */
+export function presentName(set: ColumnSet, name: string): string {
+  return set.columns.includes(name) ? name : (set.columns.find((column) => firstName(set, column) === name) ?? name);
 }
 
 /** From each name in one set to the same column's name in another. One that the other lacks has no entry. */

@@ -73,9 +73,10 @@ export class JobItems<T> {
     for await (const { value } of this.#table.all<T>(this.#range)) yield value;
   }
 
-  async clear(): Promise<void> {
-    const keys: Key[] = [];
-    for await (const { pk, sk } of this.#table.all(this.#range)) keys.push({ pk, sk });
-    await this.#table.deleteMany(keys);
+  /** Deletes up to `limit` of them, and tells whether that was all. */
+  async clearSome(limit: number): Promise<boolean> {
+    const { items, cursor } = await this.#table.query({ ...this.#range, limit });
+    await this.#table.deleteMany(items);
+    return cursor === undefined;
   }
 }

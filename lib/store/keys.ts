@@ -32,6 +32,8 @@ export const PREFIX = {
   records: "records/",
   /** Uploaded and scheduled pages and their XTM; expires after `pageDays`. */
   pages: "pages/",
+  /** The files that records link to; expires after `pageDays`. */
+  files: "files/",
   /** Runs' working files and changes; expires after `runDays`. */
   runs: "runs/",
   /** Datasets' changes, which expire with the runs'. */

@@ -9,6 +9,8 @@ export interface RecordPart {
   key: string;
   snapshot: string;
   columns: string[];
+  /** Those of them that came from the records' links, and not from the page's wrapper. */
+  joined?: string[];
   /** Absent where its records have no parsed values, as in the first release. */
   types?: ColumnTypes;
   /** What they were parsed by. */

@@ -3,6 +3,7 @@ import type { ChangeCounts } from "./changes.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import type { JobState, Place } from "./jobs.ts";
 import { sitePartition, sortable } from "./keys.ts";
+import type { Following, LinkTally } from "./links.ts";
 import type { Outcome } from "./snapshots.ts";
 import type { Key, Table, WriteOptions } from "./table.ts";
 
@@ -79,6 +80,7 @@ export interface RunResult {
   /** Whether its records became the site's. */
   published: boolean;
   columns?: string[];
+  joined?: string[];
   key?: string[];
   changes?: ChangeCounts;
   /** The published run that this one was compared with, and the one before that. */
@@ -93,6 +95,8 @@ export interface RunSummary
     Partial<Pick<RunResult, "complete" | "published" | "cut" | "repaired" | "notices">> {
   id: string;
   records: number;
+  details?: LinkTally;
+  files?: LinkTally;
 }
 
 export interface RunProgress extends Place {
@@ -109,6 +113,7 @@ export interface RunProgress extends Place {
   obstacle?: { key: string; held: boolean };
   /** No page is left to read. */
   walked?: boolean;
+  following?: Following;
 }
 
 export interface Run extends JobState, Pick<Turn, "pass" | "trigger" | "createdAt"> {

@@ -1,3 +1,4 @@
+import type { DownloadSettings, FollowSettings } from "../crawl/follow-settings.ts";
 import type { CrawlSettings } from "../crawl/settings.ts";
 import type { CategoryLabel } from "../engine/category/index.ts";
 import type { Schema, Wrapper } from "../engine/records/index.ts";
@@ -38,6 +39,8 @@ export interface SiteSettings {
   collection?: number;
   want?: string;
   within?: string;
+  follow?: FollowSettings;
+  download?: DownloadSettings;
   categoryWords?: Partial<Record<CategoryLabel, string[]>>;
   crawl?: CrawlSettings & { schedule?: string };
 }
@@ -77,6 +80,8 @@ export interface Site {
 export interface Published {
   run: string;
   columns: string[];
+  /** Those of them that came from its records' links. */
+  joined?: string[];
   records: number;
   /** How many the site serves, where other wrappers have read the run since. */
   served?: number;
@@ -115,6 +120,7 @@ export interface ScheduleState {
 }
 
 const PARTITION = "sites";
+const DETAILS = "/details";
 const MAX_NAME_LENGTH = 64;
 
 export const siteKey = (name: string): Key => ({ pk: PARTITION, sk: name });
@@ -125,6 +131,18 @@ export function siteNameProblem(name: string): string | undefined {
   if (/[/\\\p{Cc}\p{Cs}]/u.test(name)) return "must have no slash and no control character";
   if (/^\.+$/.test(name)) return "must be more than dots";
   return undefined;
+}
+
+/** The site that holds the wrappers and the snapshots of a site's detail pages. No user's site has a slash. */
+export const detailsOf = (name: string): string => name + DETAILS;
+
+export const isDetails = (name: string): boolean => name.endsWith(DETAILS);
+
+export const ownerOf = (name: string): string => (isDetails(name) ? name.slice(0, -DETAILS.length) : name);
+
+/** The list's, then those of its detail pages and files. */
+export function columnsOf({ layout, published }: Site): string[] {
+  return [...new Set([...layout.columns, ...(published?.joined ?? [])])];
 }
 
 export function newSite(name: string, now: Date): Site {
@@ -165,10 +183,10 @@ export function changeSite(
   return table.change<Site>(siteKey(name), (site) => site && edit(site));
 }
 
-/** In name order, without removed sites. */
+/** In name order, without removed sites and those of detail pages. */
 export async function listSites(table: Table, page: PageRequest): Promise<Paged<Site>> {
   const found = await table.query<Site>({ pk: PARTITION, ...page });
-  const items = found.items.map((entry) => entry.value).filter((site) => !site.removed);
+  const items = found.items.map((entry) => entry.value).filter((site) => !site.removed && !isDetails(site.name));
   if (items.length === 0 && found.cursor) return listSites(table, { ...page, cursor: found.cursor });
   return { items, cursor: found.cursor };
 }

@@ -25,4 +25,9 @@ export const SITE_ROUTES: Route[] = [
 
   route(`POST ${SITE}/uploads`, ops.createUpload, { body: true, bodyIsOptional: true, status: 201 }),
   route(`GET ${SITE}/uploads`, ops.listUploads),
+
+  route(`GET ${SITE}/files/{name}`, ops.getFile, {
+    responses: { 303: { description: "The file's short-lived address" } },
+    answer: ({ url }, c) => c.redirect(url, 303),
+  }),
 ];

@@ -2,10 +2,12 @@ import * as z from "zod";
 import { isObject } from "../../engine/json.ts";
 import { InvalidFieldError } from "../../service/errors.ts";
 import * as ops from "../../service/operations/index.ts";
+import { ofDetails } from "../../service/operations/of-details.ts";
 import { operation } from "../../service/operations/operation.ts";
 import { type Route, route } from "../router.ts";
 
 const SITE = "/v1/sites/{site}";
+const DETAILS = `${SITE}/details`;
 
 const Change = z
   .strictObject({
@@ -49,4 +51,10 @@ export const WRAPPER_ROUTES: Route[] = [
   route(`POST ${SITE}/repair-preview`, ops.previewRepair, { body: true, bodyIsOptional: true }),
   route(`DELETE ${SITE}/drift`, ops.dismissDrift),
   route(`GET ${SITE}/announcements`, ops.listAnnouncements),
+
+  route(`GET ${DETAILS}/wrappers`, ofDetails(ops.listWrappers)),
+  route(`GET ${DETAILS}/wrappers/{version}`, ofDetails(ops.getWrapper)),
+  route(`PUT ${DETAILS}/wrapper`, ofDetails(changeWrapper), { body: "change" }),
+  route(`POST ${DETAILS}/repair-preview`, ofDetails(ops.previewRepair), { body: true, bodyIsOptional: true }),
+  route(`DELETE ${DETAILS}/drift`, ofDetails(ops.dismissDrift)),
 ];

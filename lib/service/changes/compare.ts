@@ -1,5 +1,5 @@
 import { baselineKey, type ChangeCounts, changesKey } from "../../store/changes.ts";
-import { translation } from "../../store/columns.ts";
+import { presentName } from "../../store/columns.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
 import { localeOf } from "../typed/tables.ts";
@@ -40,10 +40,8 @@ export async function compareRun(
   };
 }
 
-/** The stack and a sites file go on saying a column's first name after it was renamed. */
 function presentNames({ layout }: Site, columns: string[]): string[] {
-  const names = translation({ columns }, layout);
-  return columns.map((column) => (layout.columns.includes(column) ? column : (names.get(column) ?? column)));
+  return columns.map((column) => presentName(layout, column));
 }
 
 export function totalOf({ added, changed, removed }: ChangeCounts): number {

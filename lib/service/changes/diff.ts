@@ -27,6 +27,8 @@ export interface Listing {
   types?: ColumnTypes;
   /** Columns that a verdict emptied on some page: what they hold on the site is not known. */
   emptied?: string[];
+  /** The columns that came from links, and the detail wrappers in use. A record lacks such a cell while it is unknown. */
+  joined?: { columns: string[]; wrappers: number[] };
   /** The version of the site's wrapper. */
   wrapper: number;
 }
@@ -63,13 +65,20 @@ export function diffRecords(
     const numbersBoth = positions.includes(column) && (before?.positions ?? positions).includes(column);
     return !numbersBoth && !options.ignore?.includes(column);
   });
+  // A record must be known again while its detail page is failing.
+  const isListed = (column: string): boolean => !listing.joined?.columns.includes(column);
   const key = options.key?.every((column) =>
     [listing, before ?? listing].every(
-      ({ columns, emptied }) => columns.includes(column) && !emptied?.includes(column),
+      ({ columns, emptied }) => columns.includes(column) && !emptied?.includes(column) && isListed(column),
     ),
   )
     ? options.key
-    : findKey({ columns: compared, before: before?.records ?? [], after: listing.records, previous: before?.key });
+    : findKey({
+        columns: compared.filter(isListed),
+        before: before?.records ?? [],
+        after: listing.records,
+        previous: before?.key,
+      });
   if (!before) return { changes: [], baseline: { ...listing, key, positions, locale } };
 
   const { changes, unseen } = match(before.records, listing.records, key, compared);
@@ -93,8 +102,15 @@ function comparableColumns(before: KnownRecords | undefined, listing: Listing): 
     (before.wrapper !== listing.wrapper &&
       records.length > 0 &&
       !records.some((record) => cellSignature(record, column)));
+  // Only a person takes a detail wrapper out of use, and what a person did is no change on the site.
+  const isReread = before.joined?.wrappers.some((version) => !listing.joined?.wrappers.includes(version));
+  const reread = (isReread && listing.joined?.columns) || [];
   return listing.columns.filter(
-    (column) => before.columns.includes(column) && !isLost(column, before) && !isLost(column, listing),
+    (column) =>
+      before.columns.includes(column) &&
+      !reread.includes(column) &&
+      !isLost(column, before) &&
+      !isLost(column, listing),
   );
 }
 
@@ -157,9 +173,10 @@ export function changed(former: Row, record: Row, key: string[], columns: string
   return { type: "changed", key: pick(record, key), record, before, ...(moved && { moved }) };
 }
 
-/** A record last seen before a column existed has not changed in it. */
+/** A cell that was not known, as before its column existed, has not changed. Nor has one that is not known now. */
 function differs(before: Row, after: Row, column: string): boolean {
-  return cellOf(before, column) !== undefined && cellSignature(before, column) !== cellSignature(after, column);
+  const isKnown = cellOf(before, column) !== undefined && cellOf(after, column) !== undefined;
+  return isKnown && cellSignature(before, column) !== cellSignature(after, column);
 }
 
 function distinct(records: Row[], contentOf: (record: Row) => string): Map<string, Row> {

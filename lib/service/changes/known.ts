@@ -7,7 +7,7 @@ import { renewServedRun } from "../ingest/republish.ts";
 import { loadVersion } from "../layout/versions.ts";
 import type { Objects, Services } from "../ports.ts";
 import { allRecords } from "../records/read.ts";
-import { withoutProvenance } from "../typed/annex.ts";
+import { renameColumns, withoutProvenance } from "../typed/annex.ts";
 import { type KnownRecords, renamed } from "./diff.ts";
 import { readLines } from "./lines.ts";
 
@@ -28,13 +28,16 @@ export async function knownRecords(services: Services, site: Site): Promise<Know
   const standIn = await renewServedRun(services, site);
   if (standIn && !standIn.run) return undefined;
   const served: Row[] = [];
+  const joined = stored.joined?.columns ?? [];
   for await (const record of allRecords(services, { ...site, standIn })) {
-    served.push(withoutProvenance(record));
+    // A served record does not tell an empty detail from one that is not known.
+    const isUnknown = (column: string): boolean => joined.includes(column) && record[column] === null;
+    served.push(renameColumns(withoutProvenance(record), (column) => (isUnknown(column) ? undefined : column)));
   }
   const then = stored.wrapper === 0 ? layout : await loadVersion(services, site, stored.wrapper);
   const unseen = isRejected(layout, stored.wrapper) ? [] : stored.records.slice(published.records);
   const known = renamed({ ...stored, records: unseen }, translation(then, layout));
-  const columns = layout.columns.filter(
+  const columns = [...layout.columns, ...joined].filter(
     (column) => served.length === 0 || served.some((record) => Object.hasOwn(record, column)),
   );
   return { ...known, columns, records: served.concat(known.records) };

@@ -3,6 +3,7 @@ import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import { type Snapshot, WITHDRAWN_CODE } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
+import { joinLinks, toPublish } from "../follow/join.ts";
 import { tryWrappers } from "../layout/judge.ts";
 import { loadVersion } from "../layout/versions.ts";
 import { type KeptPage, reopenPage } from "../pages/keep.ts";
@@ -33,7 +34,11 @@ export async function readAgain(services: Services, site: Site, snapshot: Snapsh
   if (!kept?.page) return { snapshot: snapshot.id, reasons: [], isLost: isWithdrawn };
   const { state, extraction, reasons = [], wrapper: reader } = (await tryWrappers(services, site, kept.page)) ?? {};
   if (extraction && (state === "extracted" || records === 0)) {
-    await publishRecords(services, snapshot, { ...extraction, wrapper: reader });
+    const hasLinks = snapshot.origin.kind === "run" && (site.settings.follow ?? site.settings.download);
+    const table = hasLinks
+      ? toPublish(await joinLinks(services, site, { ...extraction, url: snapshot.url }))
+      : extraction;
+    await publishRecords(services, snapshot, { ...table, wrapper: reader });
     return undefined;
   }
   const isLost = isWithdrawn || isRejected(site.layout, wrapper);

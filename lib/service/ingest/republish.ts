@@ -1,7 +1,8 @@
 // After a person has changed a site's wrappers, the records that it serves are read again from their pages.
+import { awaitsRepublishing } from "../../store/layout.ts";
 import { deleteParts, type PlacedPart, partsOf, sumRecords } from "../../store/record-parts.ts";
 import { listRuns, runPagesByKey } from "../../store/runs.ts";
-import { getSite, type Site, type StandIn, standInOf } from "../../store/sites.ts";
+import { getSite, isDetails, ownerOf, type Site, type StandIn, standInOf } from "../../store/sites.ts";
 import { getSnapshot } from "../../store/snapshots.ts";
 import { markRepublished, setServed } from "../layout/transitions.ts";
 import { transition } from "../layout/versions.ts";
@@ -24,6 +25,7 @@ class OutOfTime extends Error {}
 export async function republish(services: Services, job: RepublishJob, delivery: Delivery): Promise<void> {
   const site = await getSite(services.table, job.site);
   if (!site) return;
+  if (isDetails(site.name)) return askForRun(services, site);
   try {
     if (job.from === undefined) await settleServedRun(services, site, () => delivery.remainingMs() > RESERVE_MS);
   } catch (error) {
@@ -41,6 +43,13 @@ export async function republish(services: Services, job: RepublishJob, delivery:
     { kind: "release-held", site: site.name },
   ]);
   await transition(services, site.name, (now) => markRepublished(now, revision));
+}
+
+/** Details are joined to their records by a run of the site that they belong to. */
+async function askForRun(services: Services, { name, layout }: Site): Promise<void> {
+  if (!awaitsRepublishing(layout)) return;
+  await services.queues.send("verify", [{ kind: "details-changed", site: ownerOf(name) }]);
+  await transition(services, name, (now) => markRepublished(now, layout.revision));
 }
 
 /** Sends a job for each served upload that a wrapper now out of use has read. Resolves to where to go on. */

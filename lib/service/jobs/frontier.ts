@@ -7,6 +7,7 @@ export interface Claim {
   mark: Mark;
 }
 
+const CLEARED_AT_ONCE = 1000;
 const MAX_SETTLED = 100_000;
 
 /** A job's requests in their order, the keys that it has met, and the requests that failed for a passing reason. */
@@ -73,6 +74,14 @@ export class Frontier<Request extends JobRequest> {
   }
 
   async clear(): Promise<void> {
-    for (const items of [this.#queue, this.#marks, this.#failed]) await items.clear();
+    while (!(await this.clearSome()));
+  }
+
+  /** Deletes as much as one step can, and tells whether that was all. */
+  async clearSome(): Promise<boolean> {
+    for (const items of [this.#queue, this.#marks, this.#failed]) {
+      if (!(await items.clearSome(CLEARED_AT_ONCE))) return false;
+    }
+    return true;
   }
 }

@@ -1,10 +1,11 @@
 // Every way in which a site's layout state changes. Each is pure and idempotent, as `changeSite` needs, and adds
 // its announcement to the outbox in the same write.
+import { renameDownloads } from "../../crawl/follow-settings.ts";
 import type { Announcement } from "../../store/announcements.ts";
 import { translation } from "../../store/columns.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Drift, WrapperState } from "../../store/layout.ts";
-import type { Site, StandIn } from "../../store/sites.ts";
+import { isDetails, ownerOf, type Site, type StandIn } from "../../store/sites.ts";
 import type { WrapperVersion } from "../../store/wrappers.ts";
 
 /** How many layouts a site may serve by turns. */
@@ -28,7 +29,8 @@ function withLayout(site: Site, changes: Partial<WrapperState>, news?: News): Si
   if (!news) return { ...site, layout };
   layout.changes += 1;
   const id = stableId(site.name, site.createdAt, "layout", layout.changes);
-  return { ...site, layout, outbox: [...site.outbox, { id, site: site.name, ...news }] };
+  const detail = { ...news.detail, ...(isDetails(site.name) && { details: true }) };
+  return { ...site, layout, outbox: [...site.outbox, { id, site: ownerOf(site.name), ...news, detail }] };
 }
 
 /** Takes account of the next stored version. */
@@ -79,15 +81,19 @@ function rejectedUnder(
 }
 
 function followRenames(site: Site, chosen: WrapperVersion): Site {
+  // Its settings name its owner's columns.
+  if (isDetails(site.name)) return site;
   const names = translation(site.layout, chosen);
   const renamed = (name: string): string => names.get(name) ?? name;
-  const { key, ignore } = site.settings;
+  const { key, ignore, follow, download } = site.settings;
   return {
     ...site,
     settings: {
       ...site.settings,
       ...(key && { key: typeof key === "string" ? renamed(key) : key.map(renamed) }),
       ...(ignore && { ignore: ignore.map(renamed) }),
+      ...(follow && { follow: { ...follow, column: renamed(follow.column) } }),
+      ...(download && { download: renameDownloads(download, renamed) }),
     },
     published: site.published && { ...site.published, key: site.published.key?.map(renamed) },
   };

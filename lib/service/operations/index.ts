@@ -5,6 +5,7 @@ export * from "./crawls.ts";
 export * from "./datasets.ts";
 export * from "./drift.ts";
 export * from "./engine.ts";
+export * from "./files.ts";
 export * from "./metadata.ts";
 export * from "./pages.ts";
 export * from "./records.ts";

@@ -23,6 +23,8 @@ const SettingsPatch = z.strictObject(
     ...SettingFields.shape,
     headers: z.record(z.string(), z.string().nullable()).optional(),
     categoryWords: z.record(z.string(), Texts.nullable()).optional(),
+    follow: z.strictObject(removable(SettingFields.shape.follow.unwrap().shape)).partial().optional(),
+    download: z.union([SettingFields.shape.download, z.record(z.string(), z.unknown())]).optional(),
     crawl: z
       .object(removable(SettingFields.shape.crawl.unwrap().shape))
       .catchall(z.null({ error: "is not a known field" }))

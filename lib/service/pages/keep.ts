@@ -74,6 +74,17 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
   return { snapshot, page, analysis };
 }
 
+/** Keeps a page as evidence alone: it is not analysed, and no search finds it. */
+export async function keepOriginal(services: Services, page: IncomingPage & { fetchedAt: string }): Promise<Snapshot> {
+  const { id, site, origin, fetchedAt, encoding } = page;
+  const original = await storeOriginal(services, page);
+  const expiresAt = expiryAfter(services.now(), services.config.pageDays);
+  const [url, headers] = [page.url?.slice(0, MAX_URL_LENGTH), keptHeaders(page.headers)];
+  const snapshot: Snapshot = { id, site, origin, url, fetchedAt, headers, encoding, original, expiresAt };
+  await putSnapshot(services.table, snapshot);
+  return snapshot;
+}
+
 /** What `keepPage` gave for a page that is kept already. */
 export async function reopenPage(services: Services, snapshot: Snapshot): Promise<KeptPage> {
   const page = await tryParse(services, await storedPage(services, snapshot));

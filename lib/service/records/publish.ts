@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { setImmediate as letOthersRun } from "node:timers/promises";
+import type { DetailState } from "../../crawl/join.ts";
 import type { Row } from "../../engine/records/index.ts";
 import type { Locale } from "../../engine/values/index.ts";
 import type { ColumnTypes } from "../../format/column-types.ts";
@@ -31,11 +32,25 @@ export interface Provenance {
   _format: number;
 }
 
+/** What a record also says where its site follows or downloads links. */
+export interface LinkProvenance {
+  /** Null for a record with no link. */
+  _detail_state?: DetailState | null;
+  _detail_url?: string | null;
+  _detail_snapshot?: string | null;
+  /** When the page was last seen to hold these values. */
+  _detail_fetched_at?: string | null;
+  _detail_wrapper?: number | null;
+  _detail_error?: string | null;
+  _file_error?: string | null;
+}
+
 export type StoredRecord = Record<string, Row[string] | number> & Provenance;
 
 export interface PageRecords {
   columns: string[];
-  records: Row[];
+  records: object[];
+  joined?: string[];
   types?: ColumnTypes;
   locale?: Locale;
   wrapper?: number;
@@ -44,7 +59,7 @@ export interface PageRecords {
 
 /** Writes a page's records, puts them in the set that its site serves, and then records that outcome. */
 export async function publishRecords(services: Services, snapshot: Snapshot, table: PageRecords): Promise<void> {
-  const { columns, records, types, locale, wrapper, reasons = [] } = table;
+  const { columns, joined, records, types, locale, wrapper, reasons = [] } = table;
   const { origin } = snapshot;
   const { body, digest } = await recordsFile(records, provenance(snapshot, wrapper));
   const key = recordsKey(snapshot);
@@ -54,6 +69,7 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
     key,
     snapshot: snapshot.id,
     columns,
+    joined,
     types,
     locale,
     records: records.length,
@@ -106,7 +122,7 @@ async function noteChangedRecords(services: Services, snapshot: Snapshot): Promi
 }
 
 /** Made in slices, since under `serve` this thread answers requests too. */
-async function recordsFile(records: Row[], source: Provenance): Promise<{ body: Buffer; digest: string }> {
+async function recordsFile(records: object[], source: Provenance): Promise<{ body: Buffer; digest: string }> {
   const slices: Buffer[] = [];
   const hash = createHash("sha256");
   let position = 0;

@@ -39,7 +39,8 @@ export async function* viewParts(
     if (!part.types && !typesByVersion.has(version)) {
       typesByVersion.set(version, await wrapperTypes(services, site, version));
     }
-    const names = byVersion.get(version);
+    const listed = byVersion.get(version);
+    const names = listed && new Map([...(part.joined ?? []).map((name) => [name, name] as const), ...listed]);
     const columns = names ? part.columns.flatMap((column) => names.get(column) ?? []) : part.columns;
     const written = part.types ?? typesByVersion.get(version) ?? {};
     const types = names ? renameColumns(written, (column) => names.get(column)) : written;

@@ -1,18 +1,20 @@
+import { isRefusal } from "../../crawl/answers.ts";
 import type { TpgridError } from "../../engine/errors.ts";
 import { FetchError } from "../../fetch/index.ts";
 import { mergeTypes } from "../../format/column-types.ts";
 import { type Run, type RunResult, refOf } from "../../store/runs.ts";
-import type { Site } from "../../store/sites.ts";
+import { detailsOf, getSite, type Site } from "../../store/sites.ts";
 import { compareRun } from "../changes/compare.ts";
 import type { Listing } from "../changes/diff.ts";
+import { noticesOfLinks } from "../follow/report.ts";
 import type { Lease } from "../jobs/lease.ts";
 import { noteFit } from "../layout/recover.ts";
 import { loadSnapshot } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { publishRecords } from "../records/publish.ts";
 import { type Doubt, doubtOf } from "./doubt.ts";
+import { joinPage } from "./links.ts";
 import type { ReadPage } from "./pages.ts";
-import { BLOCKING_STATUSES } from "./reading.ts";
 import type { Findings } from "./walk.ts";
 import { getPageTable, type PageTable } from "./work-files.ts";
 
@@ -37,24 +39,24 @@ export async function conclude(
   if (doubt?.withheld) return describe(run, findings, doubt);
   const unwritten = pages[run.written];
   if (unwritten) {
-    await writeRecords(services, run, unwritten);
-    await lease.update({ written: run.written + 1 });
+    await lease.update({ ...(await writeRecords(services, site, run, unwritten)), written: run.written + 1 });
     return undefined;
   }
   const seen = describe(run, findings, doubt);
   // A released run that a later one has overtaken only fills its gap in the history.
   if (site.published && site.published.run > run.id) return seen;
 
-  const listing = await gather(services, run, pages);
+  const listing = await gather(services, site, run, pages);
   const comparison = await compareRun(services, site, run.id, listing, seen.complete);
   if (records > 0) await noteRunFit(services, site, run, pages);
   const replaces = site.published && { run: site.published.run, previous: site.published.previous };
   const reasons = [...comparison.reasons, ...seen.reasons];
-  return { ...seen, ...comparison, reasons, published: true, columns: listing.columns, replaces };
+  const { columns, joined } = listing;
+  return { ...seen, ...comparison, reasons, published: true, columns, joined: joined?.columns, replaces };
 }
 
 export function failure(error: Pick<TpgridError, "code" | "message">): Conclusion {
-  const isBlocked = error instanceof FetchError && BLOCKING_STATUSES.has(error.response?.status ?? 0);
+  const isBlocked = error instanceof FetchError && isRefusal(error);
   return {
     state: "failed",
     verdict: isBlocked ? "blocked" : undefined,
@@ -78,7 +80,7 @@ export function obstructed({ finalUrl, reading }: ReadPage): Conclusion {
 }
 
 function describe({ progress }: Run, { pages, records }: Findings, doubt: Doubt | undefined): Conclusion {
-  const { cut, repaired } = progress ?? {};
+  const { cut, repaired, following } = progress ?? {};
   const { reading } = tellingPage(pages) ?? {};
   const reasons = [
     ...(cut ? [`${cut.reason}, so no record counts as removed.`] : []),
@@ -86,7 +88,10 @@ function describe({ progress }: Run, { pages, records }: Findings, doubt: Doubt 
     ...(repaired ? [`The layout had drifted, and was repaired by wrapper version ${repaired}.`] : []),
     ...(reading?.reasons ?? []),
   ];
-  const notices = new Set(pages.flatMap((page) => page.reading.notices ?? []));
+  const notices = new Set([
+    ...(following ? noticesOfLinks(following) : []),
+    ...pages.flatMap((page) => page.reading.notices ?? []),
+  ]);
   return {
     state: "done",
     verdict: reading?.verdict,
@@ -107,19 +112,27 @@ function tellingPage(pages: ReadPage[]): ReadPage | undefined {
   return repaired ?? pages.find(({ reading }) => reading.records > 0) ?? pages[0];
 }
 
-async function writeRecords(services: Services, run: Run, { number, snapshot = "", reading }: ReadPage): Promise<void> {
-  const table = await getPageTable(services.objects, refOf(run), number);
+async function writeRecords(services: Services, site: Site, run: Run, page: ReadPage): Promise<Pick<Run, "progress">> {
+  const { number, snapshot = "", reading } = page;
+  const { progress } = run;
+  const joined = progress?.following && (await joinPage(services, site, run, page, progress.following));
+  const table = joined?.table ?? (await getPageTable(services.objects, refOf(run), number));
   const { wrapper, reasons } = reading;
   await publishRecords(services, await loadSnapshot(services, snapshot), { ...table, wrapper, reasons });
+  return { progress: progress && { ...progress, following: joined?.following } };
 }
 
-async function gather({ objects }: Services, run: Run, pages: ReadPage[]): Promise<Listing> {
+async function gather({ objects, table }: Services, site: Site, run: Run, pages: ReadPage[]): Promise<Listing> {
+  const kind = run.progress?.following ? "joined" : "page";
   const tables: PageTable[] = [];
   for (let start = 0; start < pages.length; start += TABLES_AT_ONCE) {
     const batch = pages.slice(start, start + TABLES_AT_ONCE);
-    tables.push(...(await Promise.all(batch.map(({ number }) => getPageTable(objects, refOf(run), number)))));
+    tables.push(...(await Promise.all(batch.map(({ number }) => getPageTable(objects, refOf(run), number, kind)))));
   }
+  const joined = [...new Set(tables.flatMap((each) => each.joined ?? []))];
+  const details = site.settings.follow && (await getSite(table, detailsOf(site.name)));
   return {
+    ...(kind === "joined" && { joined: { columns: joined, wrappers: details?.layout.active ?? [] } }),
     columns: [...new Set(tables.flatMap(({ columns }) => columns))],
     records: tables.flatMap(({ records }) => records),
     types: mergeTypes(tables.map(({ types }) => types)),

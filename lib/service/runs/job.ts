@@ -1,15 +1,19 @@
 import { TpgridError } from "../../engine/errors.ts";
 import { changeRun, type Run, type RunRef, type Turn } from "../../store/runs.ts";
 import { changeSite, getSite, type Site } from "../../store/sites.ts";
+import { linkBasis } from "../follow/follow.ts";
 import type { Job, Next, Steps } from "../jobs/drive.ts";
 import type { Lease } from "../jobs/lease.ts";
 import type { Delivery } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { syncDetails } from "../sites/details.ts";
 import { relearnIfAsked } from "../sites/manage.ts";
 import { type Conclusion, conclude, failure, obstructed } from "./conclude.ts";
+import { doubtOf } from "./doubt.ts";
 import { finish } from "./finish.ts";
 import { currentLap } from "./laps.ts";
 import { markActive } from "./line.ts";
+import { RunLinks } from "./links.ts";
 import { RunPages } from "./pages.ts";
 import { type Findings, Walk } from "./walk.ts";
 
@@ -35,12 +39,13 @@ export function runJob(services: Services, site: string, turn: Turn, queue: RunQ
   };
 }
 
-/** A run walks its lists, writes their records, concludes, and then carries out the result. */
+/** A run walks its lists, follows their links, writes their records, concludes, and then carries out the result. */
 class RunSteps implements Steps {
   readonly #services: Services;
   readonly #lease: Lease<Run>;
   readonly #queue: RunQueue;
   readonly #delivery: Delivery;
+  readonly #links: RunLinks;
   #pages: RunPages | undefined;
   #findings: Findings | undefined;
 
@@ -49,6 +54,7 @@ class RunSteps implements Steps {
     this.#lease = lease;
     this.#queue = queue;
     this.#delivery = delivery;
+    this.#links = new RunLinks(services, lease, delivery);
   }
 
   async next(): Promise<Next> {
@@ -59,13 +65,15 @@ class RunSteps implements Steps {
   }
 
   async close(): Promise<void> {
-    await this.#pages?.close();
+    await Promise.all([this.#pages?.close(), this.#links.close()]);
   }
 
   async #advance(): Promise<Next> {
     const [services, lease] = [this.#services, this.#lease];
     const site = await relearnIfAsked(services, await siteToRun(services, lease.state.site));
-    const progress = await currentLap(services, site, lease);
+    const details = site.settings.follow && (await syncDetails(services, site));
+    const links = linkBasis(site, details);
+    const progress = await currentLap(services, site, lease, links);
     this.#pages ??= await RunPages.open(services, site, lease, this.#delivery);
     const walk = new Walk(services, site, lease, this.#pages, progress);
     if (!progress.walked) {
@@ -75,6 +83,9 @@ class RunSteps implements Steps {
     let conclusion = progress.obstacle && obstructed(this.#pages.known(progress.obstacle.key));
     if (!conclusion) {
       this.#findings ??= await walk.findings();
+      if (links && progress.following?.stage !== "done" && !doubtOf(site, lease.state, this.#findings)?.withheld) {
+        return this.#links.step(site, details, this.#findings.pages);
+      }
       conclusion = await conclude(services, site, lease, this.#findings);
     }
     if (conclusion) await record(services, lease, conclusion);

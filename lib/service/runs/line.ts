@@ -80,7 +80,7 @@ export function markActive(site: Site, at: Date): Site {
 
 const isTurnOf = (turn: Turn, run: Run): boolean => turn.run === run.id && turn.pass === run.pass;
 
-function latest({ failures }: SiteRuns, { id, records }: Run, result: RunResult): Partial<SiteRuns> {
+function latest({ failures }: SiteRuns, { id, records, progress }: Run, result: RunResult): Partial<SiteRuns> {
   const {
     state,
     finishedAt,
@@ -95,7 +95,8 @@ function latest({ failures }: SiteRuns, { id, records }: Run, result: RunResult)
     emptied = [],
   } = result;
   const last = { id, state, finishedAt, verdict, error, changes, records, complete, published, cut, repaired, notices };
-  return { last, emptied, failures: state === "done" ? 0 : failures + 1 };
+  const { details, files } = progress?.following ?? {};
+  return { last: { ...last, details, files }, emptied, failures: state === "done" ? 0 : failures + 1 };
 }
 
 function stillHeld({ runs, layout }: Site, turn: Turn, { heldUnder, published }: RunResult): HeldRun[] {
@@ -105,10 +106,10 @@ function stillHeld({ runs, layout }: Site, turn: Turn, { heldUnder, published }:
 }
 
 function publish(site: Site, run: Run, result: RunResult): Site {
-  const { columns = [], key } = result;
+  const { columns = [], joined, key } = result;
   return {
     ...withRuns(site, { counts: [...site.runs.counts, run.records].slice(-RECENT_COUNTS), basis: run.progress?.basis }),
-    published: { run: run.id, columns, records: run.records, key, previous: site.published?.run },
+    published: { run: run.id, columns, joined, records: run.records, key, previous: site.published?.run },
     outbox: [...site.outbox, ...news(run, result)],
   };
 }

@@ -1,3 +1,4 @@
+import { BLOCKING_STATUSES } from "../../crawl/answers.ts";
 import type { ListLabel } from "../../crawl/list.ts";
 import { FetchError, fetchableUrl } from "../../fetch/index.ts";
 import { sha256 } from "../../store/keys.ts";
@@ -9,9 +10,6 @@ import type { Services } from "../ports.ts";
 import { asText } from "../typed/annex.ts";
 import { judgeGuessedPage, judgeUnlinkedPage } from "./past-the-end.ts";
 import { putWorkFile } from "./work-files.ts";
-
-/** Statuses with which a site turns this client away, as opposed to having a fault. */
-export const BLOCKING_STATUSES = new Set([401, 403, 429, 451]);
 
 const KEPT_FOR_LATER: Judgement = { state: "held", reasons: ["An earlier page of its run drifted."] };
 

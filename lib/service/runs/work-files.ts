@@ -6,14 +6,20 @@ import { sitePrefix } from "../../store/keys.ts";
 import type { RunRef } from "../../store/runs.ts";
 import type { Objects } from "../ports.ts";
 
+/** A run's records as JSON. They are compared in one invocation's memory. */
+export const MAX_RUN_BYTES = 128 * 1024 * 1024;
+
 export interface PageTable {
   columns: string[];
   records: Row[];
+  joined?: string[];
   types?: ColumnTypes;
   locale?: Locale;
 }
 
-type WorkFile = "cookies" | `page-${number}`;
+/** A page's records as it has them, or with their details and files. */
+type TableKind = "page" | "joined";
+type WorkFile = "cookies" | `${TableKind}-${number}`;
 
 const folder = ({ site, run }: RunRef): string => `${sitePrefix("runs", site)}${run}/work/`;
 const keyOf = (ref: RunRef, name: WorkFile): string => `${folder(ref)}${name}.v1.json`;
@@ -27,8 +33,13 @@ export async function getWorkFile(objects: Objects, ref: RunRef, name: WorkFile)
   return bytes && Buffer.from(bytes).toString();
 }
 
-export async function getPageTable(objects: Objects, ref: RunRef, page: number): Promise<PageTable> {
-  const json = await getWorkFile(objects, ref, `page-${page}`);
+export async function getPageTable(
+  objects: Objects,
+  ref: RunRef,
+  page: number,
+  kind: TableKind = "page",
+): Promise<PageTable> {
+  const json = await getWorkFile(objects, ref, `${kind}-${page}`);
   if (json === undefined) throw new Error(`The records of page ${page} of run ${ref.run} are gone.`);
   return JSON.parse(json) as PageTable;
 }

@@ -13,12 +13,20 @@ import { changeRunOf, joinLine, wake } from "./start.ts";
 export const verifyWorker: Worker<"verify"> = async (services, job, delivery) => {
   if (job.kind === "run") return advance(services, job, "verify", delivery);
   if (job.kind === "scheduled") return startScheduled(services, job, delivery);
+  if (job.kind === "details-changed") return runAgain(services, job.site);
   return moveOn(services, await changeSite(services.table, job.site, releaseHeld));
 };
 
 /** Reads the rest of a run's pages and publishes it. */
 export const extractWorker: Worker<"extract"> = (services, job, delivery) =>
   job.kind === "purge" ? purgeSite(services, job, delivery) : advance(services, job, "extract", delivery);
+
+/** A run reads the kept detail pages with the wrappers that are now in use. */
+async function runAgain(services: Services, name: string): Promise<void> {
+  const site = await getSite(services.table, name);
+  if (!site?.settings.follow || !site.published) return;
+  await moveOn(services, (await joinLine(services, name, { trigger: "manual" })).site);
+}
 
 async function startScheduled(services: Services, job: ScheduledJob, delivery: Delivery): Promise<void> {
   const { schedule, timeZone, paused } = (await getSite(services.table, job.site))?.settings ?? {};

@@ -12,6 +12,7 @@ import { markRelearned } from "../layout/transitions.ts";
 import { loadSite, transition } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import { checkJoining, followDataSettings } from "./data-settings.ts";
+import { syncDetails } from "./details.ts";
 import { newFeedToken } from "./feed-token.ts";
 import { nextDue } from "./schedule-expression.ts";
 import { checkSchedules, scheduleStateFor, schedulesInStep, syncSchedules } from "./schedules.ts";
@@ -85,6 +86,7 @@ export async function saveSite(
   if (!site) throw noSuchSite(name);
   if (stored?.settings.login && !site.settings.login) await forgetSession(services.table, name);
   if (!schedulesInStep(site)) await syncSchedules(services, site);
+  await syncDetails(services, site);
   await followDataSettings(services, site, stored?.settings);
   // The stack's deployment does not wait for learning: the next page does it.
   return { site: declared ? site : await relearnIfAsked(services, site), created };
@@ -112,6 +114,7 @@ export async function removeSite(
   if (!schedulesInStep(site)) await syncSchedules(services, site);
   await forgetSession(services.table, name);
   await followDataSettings(services, site, before?.settings);
+  await syncDetails(services, site);
   if (site.removed?.purging) await services.queues.send("extract", [{ kind: "purge", site: name }]);
   if (!options.purge && site.removed?.at !== now.toISOString()) throw noSuchSite(name);
 }
@@ -163,6 +166,13 @@ function checkAgainstSite({ settings: present, layout }: Site, settings: SiteSet
     ? (settings.wrapper ?? (settings.schema && readSchema(settings.schema)))
     : undefined;
   const columns = stated?.columns.map(({ name }) => name) ?? layout.columns;
+  const followed = settings.follow?.column;
+  if (followed !== present.follow?.column && followed && columns.length > 0 && !columns.includes(followed)) {
+    throw new InvalidFieldError(
+      "follow.column",
+      `"${followed}" is not one of the list's columns: ${columns.join(", ")}`,
+    );
+  }
   const known = stated ? columns : columns.concat(present.key ?? []);
   const unknown = [key ?? []].flat().find((column) => !known.includes(column));
   if (unknown !== undefined && columns.length > 0) {

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FOLLOW_LIMITS, FOLLOW_WHEN } from "../../crawl/follow-settings.ts";
 import { CrawlSettingsSchema } from "../../crawl/settings.ts";
 import { CATEGORIES } from "../../engine/category/index.ts";
 import { encodingNamed } from "../../engine/dom/index.ts";
@@ -62,6 +63,29 @@ const StartUrl = checkedText(2048, startUrlProblem);
 const Expression = checkedText(256, scheduleProblem);
 const Column = z.string().min(1).max(200);
 
+const GivenSchema = readBy((given) => readSchema(given) && given, SchemaShape);
+
+const Columns = z.array(Column).min(1).max(20);
+const Requests = z.int().min(1).max(FOLLOW_LIMITS.requests).optional();
+
+const Follow = z.strictObject(
+  {
+    column: Column.describe("The column that links to each record's page"),
+    schema: GivenSchema.optional().describe("The columns to take from that page; all that it has by default"),
+    when: z.enum(FOLLOW_WHEN).optional().describe("Which records' pages a run fetches; new ones by default"),
+    maxPages: Requests.describe(`The most that a run fetches; ${FOLLOW_LIMITS.defaultRequests} by default`),
+  },
+  { error: (issue) => (issue.code === "invalid_type" ? 'must be an object such as {"column": "url"}' : undefined) },
+);
+
+const Download = z.strictObject({
+  columns: Columns,
+  when: z.enum(["new", "always"]).optional().describe("Whether a run asks again for the files that it has"),
+  maxFiles: Requests.describe(`The most that a run fetches; ${FOLLOW_LIMITS.defaultRequests} by default`),
+  maxFileBytes: z.int().min(1).max(FOLLOW_LIMITS.fileBytes).optional().describe("The largest file; 25 MB by default"),
+  maxBytes: z.int().min(1).optional().describe("A run begins no further file after so much; 1 GB by default"),
+});
+
 const CategoryWord = z
   .string()
   .max(100)
@@ -121,11 +145,15 @@ export const SettingFields = z
     repair: z
       .enum(["auto", "review"])
       .describe("Whether a confident repair takes effect at once (the default) or waits"),
-    schema: readBy((given) => readSchema(given) && given, SchemaShape).describe("The columns to give"),
+    schema: GivenSchema.describe("The columns to give"),
     wrapper: readBy(readWrapper, WrapperShape).describe("A reviewed wrapper to start from, in place of learning"),
     collection: z.int().min(1).max(100).describe("Which of the page's collections to learn"),
     want: z.string().min(1).max(500).describe("A text that one of the wanted records holds"),
     within: z.string().min(1).max(500).describe("A CSS selector for the part of the page that holds the list"),
+    follow: Follow.describe("Joins each record with its detail page"),
+    download: z
+      .union([Column, Columns, Download], { error: "must be a column's name, a list of them, or { columns, ... }" })
+      .describe("The link columns whose files are kept"),
     categoryWords: z
       .partialRecord(z.enum(CATEGORIES), z.array(CategoryWord).max(100))
       .describe("More words that point to a page's category"),
@@ -141,6 +169,9 @@ export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRe
   if (!settings.url && settings.schedule) complain("url", "is needed for a site with a schedule");
   if (!settings.url && settings.crawl?.schedule && !settings.crawl.url)
     complain("url", "is needed for a scheduled crawl");
+  for (const field of ["follow", "download"] as const) {
+    if (settings[field] && !settings.url) complain(field, "needs a url: only a run fetches its records' links");
+  }
   const { wrapper, ...others } = settings;
   if (wrapper && settings.schema) complain("schema", "cannot stand beside a wrapper, which has its own columns");
   if (sizeOf(wrapper) > SITE_LIMITS.wrapperBytes) {
@@ -162,7 +193,7 @@ export function mergePatch(target: unknown, patch: unknown, depth = 0): unknown 
   const merged = new Map(Object.entries(isObject(target) ? target : {}));
   for (const [name, value] of Object.entries(patch)) {
     if (value === null) merged.delete(name);
-    else if (depth === 0 && (name === "schema" || name === "wrapper")) merged.set(name, value);
+    else if (name === "schema" || (depth === 0 && name === "wrapper")) merged.set(name, value);
     else merged.set(name, mergePatch(merged.get(name), value, depth + 1));
   }
   return Object.fromEntries(merged);

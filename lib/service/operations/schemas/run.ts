@@ -3,6 +3,17 @@ import { RUN_CUTS, RUN_STATES, RUN_VERDICTS, type Run, type RunPage } from "../.
 import { OUTCOME_STATES } from "../../../store/snapshots.ts";
 import { Texts } from "./common.ts";
 
+const Links = z
+  .object({
+    due: z.number().describe("The requests that the run set out to make"),
+    fetched: z.number().describe("Those that it is done with"),
+    failed: z.number().optional().describe("Once it has ended, the records' links in each state"),
+    gone: z.number().optional(),
+    held: z.number().optional(),
+    pending: z.number().optional(),
+  })
+  .meta({ id: "RunLinks" });
+
 export const RunView = z
   .object({
     id: z.string(),
@@ -21,6 +32,8 @@ export const RunView = z
     error: z.object({ code: z.string(), message: z.string() }).optional().describe("The cause of a failure"),
     pages: z.number(),
     records: z.number(),
+    details: Links.optional().describe("Its detail pages"),
+    files: Links.optional(),
     complete: z.boolean().optional().describe("Whether it reached the real end of every list"),
     cut: z.enum(RUN_CUTS).optional().describe("What kept it from a list's end: maxPages, or a lost next link"),
     published: z.boolean().optional().describe("Whether its records became the site's"),
@@ -42,7 +55,8 @@ export const RunPageView = z.object({
 
 export function runView(run: Run, now: Date): RunView {
   const { id, site, state, trigger, createdAt, startedAt, pages, records, notBefore = 0, result } = run;
-  const view = { id, site, state, trigger, createdAt, startedAt, pages, records, reasons: [] };
+  const { details, files } = run.progress?.following ?? {};
+  const view = { id, site, state, trigger, createdAt, startedAt, pages, records, details, files, reasons: [] };
   if (result?.state !== state) {
     return { ...view, waitsUntil: notBefore > now.getTime() ? new Date(notBefore).toISOString() : undefined };
   }

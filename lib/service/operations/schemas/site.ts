@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { awaitsRepublishing } from "../../../store/layout.ts";
-import { driftOf, type Site, standInOf } from "../../../store/sites.ts";
+import { columnsOf, detailsOf, driftOf, getSite, type Site, standInOf } from "../../../store/sites.ts";
 import type { Services } from "../../ports.ts";
 import { type Served, servedRecords } from "../../records/count.ts";
 import { feedPath } from "../../sites/feed-token.ts";
@@ -12,7 +12,7 @@ import { mayHaveUploadProblems, type UploadProblems, uploadProblemsOf } from "..
 import { Texts } from "./common.ts";
 import { RunView } from "./run.ts";
 
-const Status = z.object({
+const OwnStatus = z.object({
   health: z.enum(HEALTH_STATES),
   notices: Texts.describe("What a user of the records should know, such as of a repair, a lost column or a cut list"),
   failures: z.number().describe("Failed runs in a row"),
@@ -24,6 +24,8 @@ const Status = z.object({
     finishedAt: true,
     verdict: true,
     records: true,
+    details: true,
+    files: true,
     error: true,
     changes: true,
     complete: true,
@@ -60,6 +62,12 @@ const Status = z.object({
   feedPath: z.string().optional().describe("The feed's secret address, after the API's own"),
 });
 
+const Status = OwnStatus.extend({
+  details: OwnStatus.pick({ columns: true, missing: true, wrapper: true, proposal: true, repaired: true, drift: true })
+    .optional()
+    .describe("The same of its detail pages' wrapper"),
+});
+
 const FACTS = {
   name: z.string(),
   createdAt: z.string(),
@@ -72,7 +80,13 @@ export type SiteView = z.infer<typeof SiteView>;
 
 export async function siteView(services: Services, site: Site): Promise<SiteView> {
   const [served] = await servedRecords(services.table, [site]);
-  return viewOf(site, served, await uploadProblemsOf(services, site), services.now());
+  return viewOf(
+    site,
+    served,
+    await uploadProblemsOf(services, site),
+    await detailsSite(services, site),
+    services.now(),
+  );
 }
 
 export async function siteViews(services: Services, sites: Site[]): Promise<SiteView[]> {
@@ -80,20 +94,35 @@ export async function siteViews(services: Services, sites: Site[]): Promise<Site
   const problems = await Promise.all(
     sites.map((site) => (mayHaveUploadProblems(services, site) ? uploadProblemsOf(services, site) : undefined)),
   );
-  return sites.map((site, at) => viewOf(site, served[at], problems[at], services.now()));
+  const details = await Promise.all(sites.map((site) => detailsSite(services, site)));
+  return sites.map((site, at) => viewOf(site, served[at], problems[at], details[at], services.now()));
+}
+
+async function detailsSite({ table }: Services, { name, settings }: Site): Promise<Site | undefined> {
+  return settings.follow && getSite(table, detailsOf(name));
+}
+
+function wrapperStatus(site: Site): NonNullable<SiteView["status"]["details"]> {
+  const { columns, missing, active, proposal, repaired } = site.layout;
+  const found = driftOf(site);
+  const drift = found && { since: found.since, snapshot: found.snapshot, reasons: found.reasons };
+  return { columns, missing, wrapper: active[0], proposal, repaired, drift };
 }
 
 function viewOf(
   site: Site,
   served: Served | undefined,
   uploadProblems: UploadProblems | undefined,
+  details: Site | undefined,
   now: Date,
 ): SiteView {
   const { name, createdAt, declared = false, settings, layout, published, runs } = site;
-  const drift = driftOf(site);
+  const ofDetails = details ? noticesOf(details, now).map((notice) => `Detail pages: ${notice}`) : [];
   const status = {
-    health: healthOf(site, now),
-    notices: noticesOf(site, now),
+    ...wrapperStatus(site),
+    details: details && wrapperStatus(details),
+    health: details?.layout.drift && !settings.paused ? "drifted" : healthOf(site, now),
+    notices: [...noticesOf(site, now), ...ofDetails],
     failures: runs.failures,
     nextRunAt: nextRunAfter(site, now)?.toISOString(),
     activeRun: runs.line.find(({ settled }) => !settled)?.run,
@@ -103,15 +132,10 @@ function viewOf(
     records: served?.records,
     moreRecords: served?.more,
     recordCounts: runs.counts,
-    columns: layout.columns,
-    displayOrder: [...new Set([...(layout.leading ?? []), ...layout.columns])],
-    missing: layout.missing,
+    columns: columnsOf(site),
+    displayOrder: [...new Set([...(layout.leading ?? []), ...columnsOf(site)])],
     key: published?.key,
-    wrapper: layout.active[0],
-    proposal: layout.proposal,
-    repaired: layout.repaired,
     standIn: standInOf(site)?.run,
-    drift: drift && { since: drift.since, snapshot: drift.snapshot, reasons: drift.reasons },
     uploadProblems,
     feedPath: feedPath(site),
   };

@@ -1,0 +1,70 @@
+// How a list's record, its detail page and its files make one record, for a run and for `extract`.
+import { TpgridError } from "../engine/errors.ts";
+import { withoutTracking } from "../engine/values/index.ts";
+
+export interface Link {
+  url: string;
+  /** The same for links that differ only in their tracking parameters. */
+  identity: string;
+}
+
+export type DetailState = "ok" | "pending" | "failed" | "gone" | "held";
+
+/** A route of a script, which no server is told. */
+const SCRIPT_ROUTE = /^#[!/]/;
+
+/** The web address in a text, unless it only leads back to the page that it stands on. */
+function linkIn(text: unknown, pageUrl?: string): Link | undefined {
+  const address = typeof text === "string" ? URL.parse(text) : null;
+  if (!address || !/^https?:$/.test(address.protocol) || SCRIPT_ROUTE.test(address.hash)) return undefined;
+  address.hash = "";
+  return address.href === pageUrl ? undefined : { url: address.href, identity: withoutTracking(address.href) };
+}
+
+/** The items of a record's cell. One that is no link is undefined. */
+export function linksOf(record: object, column: string, pageUrl?: string): (Link | undefined)[] {
+  const cell: unknown = Object.hasOwn(record, column) ? Reflect.get(record, column) : null;
+  return [cell ?? []].flat().map((item) => linkIn(item, pageUrl));
+}
+
+export function detailLink(record: object, column: string, pageUrl?: string): Link | undefined {
+  return linksOf(record, column, pageUrl).find(Boolean);
+}
+
+/** @throws TpgridError for a column that the table lacks, or in which the records have text but never a link. */
+export function checkLinkColumn(column: string, columns: string[], records: object[]): void {
+  const hasLinks = (name: string): boolean => records.some((record) => detailLink(record, name));
+  const isKnown = columns.includes(column);
+  if (isKnown && (hasLinks(column) || records.every((record) => linksOf(record, column).length === 0))) return;
+  const fault = isKnown ? "holds no full web addresses" : `is not one of the columns: ${columns.join(", ")}`;
+  const others = columns.filter(hasLinks);
+  const advice = others.length > 0 ? ` There are links in: ${others.join(", ")}.` : "";
+  throw new TpgridError("no-links", `${JSON.stringify(column)} ${fault}.${advice}`);
+}
+
+/** From each detail column to its name in the joined record. Where both pages have a name, the list keeps it. */
+export function detailNames(listColumns: string[], detailColumns: string[]): Map<string, string> {
+  const taken = new Set([...listColumns, ...detailColumns]);
+  return new Map(
+    detailColumns.map((name) => [name, listColumns.includes(name) ? free(`detail_${name}`, taken) : name]),
+  );
+}
+
+/** The columns that say where a link column's files are, and what their checksums are. */
+export function fileNames(column: string, columns: string[]): { file: string; sha256: string } {
+  const taken = new Set(columns);
+  return { file: free(`${column}_file`, taken), sha256: free(`${column}_sha256`, taken) };
+}
+
+/** Shaped as the link's cell: a list for a list, with an empty text in the place of a file that is missing. */
+export function fileCell(linkCell: unknown, values: (string | undefined)[]): string | string[] | null {
+  if (!values.some(Boolean)) return null;
+  return Array.isArray(linkCell) ? values.map((value) => value ?? "") : (values[0] ?? null);
+}
+
+function free(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  while (taken.has(name)) name += "_";
+  taken.add(name);
+  return name;
+}
