@@ -13,10 +13,12 @@ const REQUIRE_SHIM =
 export async function buildFunctions(folder = join(ROOT, "dist/functions")): Promise<void> {
   await build({
     absWorkingDir: ROOT,
-    entryPoints: FUNCTION_NAMES.map((name) => ({ in: `functions/${name}.ts`, out: `${name}/index` })),
+    entryPoints: [...FUNCTION_NAMES, "browser"].map((name) => ({ in: `functions/${name}.ts`, out: `${name}/index` })),
     outdir: folder,
     outExtension: { ".js": ".mjs" },
     bundle: true,
+    // It reads its own files at run time, so lib/infra/browser.ts puts the whole package beside the bundle.
+    external: ["playwright-core"],
     platform: "node",
     format: "esm",
     target: "node20.19",

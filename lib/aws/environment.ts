@@ -14,11 +14,15 @@ export const VARIABLE = {
   crawlTarget: "TPGRID_CRAWL_TARGET_ARN",
   allowPrivate: "TPGRID_ALLOW_PRIVATE",
   proxy: "TPGRID_PROXY",
+  browser: "TPGRID_BROWSER_FUNCTION",
   pageDays: "TPGRID_PAGE_DAYS",
   runDays: "TPGRID_RUN_DAYS",
 } as const;
 
 export const queueVariable = (queue: QueueName): string => `TPGRID_${queue.toUpperCase()}_QUEUE_URL`;
+
+/** A page's budget, and time to start the browser and to give up on one that hangs. */
+export const BROWSER_TIMEOUT_SECONDS = 95;
 
 export const METRIC_NAMESPACE = "tpgrid";
 export const EVENT_SOURCE = "tpgrid";

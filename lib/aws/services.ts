@@ -11,6 +11,7 @@ import { required, VARIABLE } from "./environment.ts";
 import { S3Inbox } from "./inbox.ts";
 import { S3Objects } from "./objects.ts";
 import { SqsQueues } from "./queues.ts";
+import { LambdaRenderer } from "./renderer.ts";
 import { SchedulerSchedules } from "./schedules.ts";
 import { AwsSecrets } from "./secrets.ts";
 import { logWith, metrics } from "./telemetry.ts";
@@ -31,6 +32,7 @@ export function awsServices(): AwsServices {
     table: new Table(new DynamoItems(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table))),
     engine: inlineEngine(),
     openFetcher,
+    renderer: new LambdaRenderer(process.env[VARIABLE.browser]),
     objects: new S3Objects(s3, required(VARIABLE.dataBucket)),
     inbox: new S3Inbox(s3, required(VARIABLE.inboxBucket)),
     queues: new SqsQueues(),

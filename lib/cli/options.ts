@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { LearnOptions } from "../engine/records/index.ts";
 import { absoluteUrl, encodingLabel, isoTime, positiveInteger } from "./arguments.ts";
-import { withAccessOptions } from "./pages/fetching.ts";
+import { withAccessOptions, withBrowserOptions } from "./pages/fetching.ts";
 import { loadSchema } from "./schemas.ts";
 
 export const PAGE_HELP = "a file, a URL, or - for standard input";
@@ -17,7 +17,9 @@ export function withInputOptions(command: Command): Command {
     .option("--allow-private", "let URLs lead to loopback and private addresses")
     .option("--proxy <url>", "fetch through this HTTP proxy")
     .hook("preAction", () => void command.setOptionValue("given", command.args));
-  return withAccessOptions(command).optionsGroup("Options:");
+  return withBrowserOptions(withAccessOptions(command))
+    .option("--browser <path|url>", "the Chromium or Chrome to render with, or a remote one")
+    .optionsGroup("Options:");
 }
 
 /** Adds the options of `LearnOptions`. */

@@ -17,7 +17,7 @@ const DECODERS = new Map<string, Decoder>([
   ["deflate", (bytes, options) => promisify(hasZlibHeader(bytes) ? inflate : inflateRaw)(bytes, options)],
 ]);
 
-function tooLarge(url: URL, maxBytes: number): FetchError {
+export function tooLarge(url: URL, maxBytes: number): FetchError {
   return new FetchError("too-large", `${url.href} is too large: more than ${maxBytes.toLocaleString("en")} bytes.`);
 }
 

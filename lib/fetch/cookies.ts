@@ -21,6 +21,11 @@ export class Cookies {
     return !this.#origins || this.#origins.includes(origin) ? this.#own : this.#others;
   }
 
+  /** The origins that share this one's jar, where it is a login's. */
+  originsWith({ origin }: URL): string[] | undefined {
+    return this.#origins?.includes(origin) ? this.#origins : undefined;
+  }
+
   save(): string {
     return JSON.stringify(this.#own);
   }

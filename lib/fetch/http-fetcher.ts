@@ -7,13 +7,13 @@ import { Cookies } from "./cookies.ts";
 import { FetchError, isPassingStatus, statusError } from "./errors.ts";
 import type { Fetcher, FetcherOptions } from "./port.ts";
 import { PRODUCT_TOKEN, type Robots, readRobots, robotsText } from "./robots.ts";
-import { type Hop, isRedirect, Transport } from "./transport.ts";
+import { isRedirect, Transport } from "./transport.ts";
 import { bookTurn, type HostTurns, holdHost, memoryTurns, retryAfterMs } from "./turns.ts";
 import { type Exchange, type Fetched, type FetchOptions, type HttpRequest, type Redirect, requestOf } from "./types.ts";
 import { fetchableUrl, redirectTarget } from "./urls.ts";
 import { conditions } from "./validators.ts";
 
-const USER_AGENT = `${PRODUCT_TOKEN}/${manifest.version} (automated list reader; obeys robots.txt)`;
+export const USER_AGENT = `${PRODUCT_TOKEN}/${manifest.version} (automated list reader; obeys robots.txt)`;
 
 const FETCH_DEFAULTS = {
   delayMs: 1000,
@@ -26,6 +26,8 @@ const FETCH_DEFAULTS = {
   /** The most that `Retry-After` or `Crawl-delay` can close a host for. */
   maxHoldMs: 86_400_000,
 } as const;
+
+type OwnHop = Omit<HttpRequest, "url"> & { url: URL };
 
 /** The redirects after which a POST is sent again. Browsers follow any other with a GET. */
 const REPEATING_STATUSES = new Set([307, 308]);
@@ -52,8 +54,14 @@ export class HttpFetcher implements Fetcher {
       if (!robots.allows(hop.href)) {
         throw new FetchError("robots-disallowed", `The site's robots.txt does not allow fetching ${hop.href}.`);
       }
-      return Math.min(Math.max(this.#delayMs(hop), robots.delayMs), FETCH_DEFAULTS.maxHoldMs);
+      return this.gapAfter(hop);
     });
+  }
+
+  /** How long a host is left alone after a request. */
+  async gapAfter(url: URL): Promise<number> {
+    const { delayMs } = await this.robots(url.href);
+    return Math.min(Math.max(this.#delayMs(url), delayMs), FETCH_DEFAULTS.maxHoldMs);
   }
 
   async robots(url: string): Promise<Robots> {
@@ -107,7 +115,7 @@ export class HttpFetcher implements Fetcher {
   }
 
   /** The first try has had its turn. */
-  async #tryUntilAnswered(hop: Hop, options: FetchOptions, gapMs: number): Promise<Exchange> {
+  async #tryUntilAnswered(hop: OwnHop, options: FetchOptions, gapMs: number): Promise<Exchange> {
     const { retries = FETCH_DEFAULTS.retries, maxWaitMs = FETCH_DEFAULTS.maxWaitMs, onRetry } = this.#options;
     for (let tried = 0; ; tried++) {
       try {
@@ -139,7 +147,7 @@ export class HttpFetcher implements Fetcher {
     return undefined;
   }
 
-  async #exchange(hop: Hop, options: FetchOptions): Promise<Exchange> {
+  async #exchange(hop: OwnHop, options: FetchOptions): Promise<Exchange> {
     const { url, body } = hop;
     const requestHeaders = {
       "user-agent": USER_AGENT,

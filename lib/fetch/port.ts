@@ -1,8 +1,9 @@
+import type { Renderer } from "./browser/port.ts";
 import type { FetchError } from "./errors.ts";
 import type { Robots, RobotsCache } from "./robots.ts";
 import type { TransportOptions } from "./transport.ts";
 import type { HostTurns } from "./turns.ts";
-import type { Fetched, FetchOptions, HttpRequest, LoginSettings, SessionStore } from "./types.ts";
+import type { Fetched, FetchOptions, HttpRequest, LoginSettings, RenderSettings, SessionStore } from "./types.ts";
 
 /** A polite client for one run, crawl or command. It keeps that job's cookies, and must be closed. */
 export interface Fetcher {
@@ -30,6 +31,7 @@ export interface FetcherOptions extends TransportOptions {
   /** What `cookies()` gave, to go on with an earlier fetcher's session. */
   cookies?: string;
   login?: LoginOptions;
+  render?: RenderOptions;
   turns?: HostTurns;
   robotsCache?: RobotsCache;
   now?(): Date;
@@ -42,6 +44,23 @@ export interface LoginOptions extends LoginSettings {
   starts: string[];
   /** Keeps the session for later fetchers, in place of `cookies`. */
   store?: SessionStore;
+}
+
+export interface RenderOptions extends Pick<FetchOptions, "expects"> {
+  renderer: Renderer;
+  settings: RenderSettings;
+  /** For one page. */
+  budgetMs?: number;
+  /** What the pages are written in, whatever they declare. */
+  encoding?: string;
+}
+
+/** The option for a `render` setting. */
+export function renderOptions(
+  setting: boolean | RenderSettings | undefined,
+  others: Omit<RenderOptions, "settings">,
+): RenderOptions | undefined {
+  return setting ? { ...others, settings: setting === true ? {} : setting } : undefined;
 }
 
 export type OpenFetcher = (options: FetcherOptions) => Promise<Fetcher>;

@@ -16,6 +16,8 @@ export interface Robots {
   delayMs: number;
   /** Absolute URLs. */
   sitemaps: string[];
+  /** What they were read from. */
+  text: string;
 }
 
 /** Lets the fetchers of one run or crawl share each origin's robots.txt. */
@@ -52,6 +54,7 @@ export function readRobots(origin: string, text: string): Robots {
       const path = url.slice(origin.length);
       return path === "/robots.txt" || rules.isAllowed(origin + canonical(path), PRODUCT_TOKEN) !== false;
     },
+    text,
     delayMs: delay > 0 ? delay * 1000 : 0,
     sitemaps: sitemaps.flatMap(({ value }) => URL.parse(value, origin)?.href ?? []),
   };

@@ -1,13 +1,13 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, buildConnector, type Dispatcher, ProxyAgent } from "undici";
+import { Agent, buildConnector, type Dispatcher, ProxyAgent, WebSocket } from "undici";
 import { TpgridError } from "../engine/errors.ts";
 import { bareHostname, isPublicAddress } from "./address.ts";
 import { decompress, readCapped } from "./body.ts";
 import { connectToAny } from "./connect.ts";
 import { FetchError, transportError } from "./errors.ts";
-import type { Exchange, HttpRequest, Resolver } from "./types.ts";
+import type { Exchange, Resolver } from "./types.ts";
 
 export interface TransportOptions {
   /** Lets requests reach loopback, private and other non-public addresses. */
@@ -18,14 +18,19 @@ export interface TransportOptions {
   guardsProxy?: boolean;
   /** For one request, from connecting to the body's last byte. */
   timeoutMs?: number;
+  /** The most to one origin at a time. */
+  connections?: number;
   resolve?: Resolver;
   /** Replaces the test of which addresses are public. */
   isPublic?(address: string): boolean;
 }
 
 /** One request of a chain of redirects. */
-export interface Hop extends Omit<HttpRequest, "url"> {
+export interface Hop {
   url: URL;
+  /** GET when absent. */
+  method?: string;
+  body?: { type?: string; text: string | Uint8Array };
 }
 
 export type Answer = Pick<Exchange, "status" | "statusText" | "rawHeaders" | "headers" | "body">;
@@ -69,6 +74,12 @@ export class Transport {
     }
   }
 
+  /** @param url With http or https for its scheme. */
+  async openSocket(url: URL, headers: Record<string, string>, protocols: string[]): Promise<WebSocket> {
+    await this.#checkProxied(url);
+    return new WebSocket(url, { dispatcher: this.#dispatcher, headers, protocols });
+  }
+
   close(): Promise<void> {
     return this.#dispatcher.destroy();
   }
@@ -109,13 +120,20 @@ export class Transport {
       );
     };
     const proxyTls = this.#options.guardsProxy ? { lookup, autoSelectFamily: true } : undefined;
-    return new ProxyAgent({ uri, proxyTls, proxyTunnel: false, maxHeaderSize: MAX_HEADER_BYTES });
+    return new ProxyAgent({
+      uri,
+      connections: this.#options.connections,
+      proxyTls,
+      proxyTunnel: false,
+      maxHeaderSize: MAX_HEADER_BYTES,
+    });
   }
 
   /** The socket gets the very addresses that were checked, so a name cannot change its meaning in between. */
   #guardedAgent(): Agent {
     const connect = buildConnector({ timeout: Math.min(CONNECT_TIMEOUT_MS, this.#timeoutMs) });
     return new Agent({
+      connections: this.#options.connections,
       maxHeaderSize: MAX_HEADER_BYTES,
       connect: (target, done) => {
         this.#permittedAddresses(target.hostname)

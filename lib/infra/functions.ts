@@ -73,7 +73,7 @@ export function expiringLog(scope: Construct, id: string, { logRetention }: Tpgr
   });
 }
 
-function bundleFolder(scope: Construct, name: FunctionName): string {
+export function bundleFolder(scope: Construct, name: FunctionName | "browser"): string {
   const bundles: string = scope.node.tryGetContext(BUNDLES_CONTEXT) ?? packagedBundles();
   const folder = join(bundles, name);
   if (!existsSync(folder)) throw new Error(`${folder} is missing. In a checkout of tpgrid, run "npm run build" first.`);
@@ -86,7 +86,7 @@ function packagedBundles(): string {
 }
 
 function environmentOf({ deployment, props, storage, queues, scheduling, topic }: Resources): Record<string, string> {
-  const settings: Record<keyof typeof VARIABLE, string | number | boolean | undefined> = {
+  const settings: Record<Exclude<keyof typeof VARIABLE, "browser">, string | number | boolean | undefined> = {
     deployment,
     table: storage.table.tableName,
     inboxBucket: storage.inboxBucket.bucketName,

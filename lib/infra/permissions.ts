@@ -60,7 +60,7 @@ function toAnnounce({ topic }: Resources): PolicyStatement[] {
   ];
 }
 
-function toReadSecrets(stack: Stack, patterns: readonly string[]): PolicyStatement[] {
+export function toReadSecrets(stack: Stack, patterns: readonly string[]): PolicyStatement[] {
   const namesIn = (store: string): string[] =>
     patterns.filter((pattern) => pattern.startsWith(`${store}:`)).map((pattern) => pattern.slice(store.length + 1));
   const parameters = namesIn("ssm").map((name) => {

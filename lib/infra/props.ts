@@ -1,6 +1,8 @@
 import { Token } from "aws-cdk-lib";
 import { RetentionDays } from "aws-cdk-lib/aws-logs";
 import { z } from "zod";
+import { proxyProblem } from "../service/sites/proxy.ts";
+import { referencesIn } from "../service/sites/references.ts";
 import { SiteSettingsSchema } from "../service/sites/settings.ts";
 import { type SiteSettings, siteNameProblem } from "../store/sites.ts";
 
@@ -23,15 +25,20 @@ export interface TpgridProps {
   /** @default 30 days */
   readonly logRetention?: RetentionDays;
   /**
-   * The secrets that sites' headers may refer to, such as `ssm:/tpgrid/*` or `secretsmanager:shop-token`.
+   * The secrets that sites' settings may refer to, such as `ssm:/tpgrid/*` or `secretsmanager:shop-token`.
    * Whoever may call the API can have them sent to a site of their choice.
    * @default none
    */
   readonly secrets?: readonly string[];
   /** Lets fetches reach loopback, private and link-local addresses. @default false */
   readonly allowPrivate?: boolean;
-  /** The URL of an HTTP proxy for all fetches. */
+  /**
+   * The URL of an HTTP proxy for all fetches. Give its password, or the whole URL, as a reference, which keeps it out of
+   * the template: `http://user:{ssm:/tpgrid/proxy}@proxy.example.com:3128`.
+   */
   readonly proxy?: string;
+  /** Adds the function that sites with `render` need. Install `@sparticuz/chromium` for it. @default false */
+  readonly browser?: boolean;
   /** The API's steady rate; bursts may be twice that. @default 50 */
   readonly requestsPerSecond?: number;
   /** Invocations at once for each queue, from 2 to 1,000. Four times this must fit the account's quota, with room for the API. @default 2 */
@@ -52,6 +59,11 @@ const orToken = (schema: z.ZodType): z.ZodType =>
 const Days = z.int().min(1);
 const Name = z.string().min(3);
 const WebUrl = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
+const ProxyUrl = z.string().superRefine((template, context) => {
+  const isLocal = referencesIn(template).some((reference) => reference.startsWith("env:"));
+  const message = isLocal ? "must refer to {ssm:NAME} or {secretsmanager:NAME}" : proxyProblem(template);
+  if (message) context.addIssue({ code: "custom", message });
+});
 const SecretPattern = z
   .string()
   .regex(
@@ -75,7 +87,8 @@ const Props = z
     logRetention: z.enum(RetentionDays),
     secrets: z.array(SecretPattern),
     allowPrivate: z.boolean(),
-    proxy: orToken(WebUrl),
+    proxy: orToken(ProxyUrl),
+    browser: z.boolean(),
     requestsPerSecond: z.int().min(1),
     maxConcurrency: z.int().min(2).max(1000),
     runbookUrl: WebUrl,
@@ -87,7 +100,10 @@ export const OPTION_NAMES = Object.keys(Props.shape);
 
 /** Options also come from cdk.json and the command line, where no compiler sees them. */
 export function checkProps(props: TpgridProps): void {
-  const issues = Props.safeParse(props).error?.issues ?? [];
+  const issues: { path: PropertyKey[]; message: string }[] = Props.safeParse(props).error?.issues ?? [];
+  for (const [name, settings] of Object.entries(props.browser ? {} : (props.sites ?? {}))) {
+    if (settings?.render) issues.push({ path: ["sites", name, "render"], message: 'needs the option "browser"' });
+  }
   if (issues.length === 0) return;
   const lines = issues.map(({ path, message }) => `  ${path.join(".") || "options"}: ${message}`);
   throw new Error(`tpgrid cannot use these options:\n${lines.join("\n")}`);

@@ -1,4 +1,4 @@
-import { CfnOutput, CustomResource, Duration, Stack } from "aws-cdk-lib";
+import { Annotations, CfnOutput, CustomResource, Duration, Stack, Token } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import type { Alarm, Dashboard } from "aws-cdk-lib/aws-cloudwatch";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
@@ -10,15 +10,19 @@ import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
 import { QUEUE_NAMES } from "../service/messages.ts";
+import { showsPassword } from "../service/sites/proxy.ts";
+import { referencesIn } from "../service/sites/references.ts";
 import { PREFIX } from "../store/keys.ts";
 import { Alarms } from "./alarms.ts";
 import { alertTopic } from "./alerts.ts";
 import { Api } from "./api.ts";
+import { BrowserFunction } from "./browser.ts";
 import { dashboard } from "./dashboard.ts";
 import { FUNCTION_NAMES, FUNCTION_SPECS, type FunctionName } from "./function-specs.ts";
 import { BundledFunction } from "./functions.ts";
 import { PERIOD } from "./metrics.ts";
 import { byName, capitalized } from "./names.ts";
+import { toReadSecrets } from "./permissions.ts";
 import { checkProps, type TpgridProps } from "./props.ts";
 import { JobQueue } from "./queues.ts";
 import type { Resources } from "./resources.ts";
@@ -36,6 +40,8 @@ export class Tpgrid extends Construct {
   /** Gets alarms, and announcements of drift, repair and recovery. */
   readonly topic: ITopic;
   readonly functions: Readonly<Record<FunctionName, Lambda>>;
+  /** Renders pages. Present with the option `browser`. */
+  readonly browser?: Lambda;
   readonly alarms: readonly Alarm[];
   readonly dashboard: Dashboard;
 
@@ -53,6 +59,8 @@ export class Tpgrid extends Construct {
     const alarms = new Alarms(this, "Alarms", resources, { api: this.api, health: this.functions.health }).all;
     this.alarms = alarms;
     this.dashboard = dashboard(this, "Dashboard", resources, { api: this.api, alarms, functions });
+    if (props.browser) this.browser = this.#addBrowser(resources);
+    if (props.proxy) this.#allowProxySecrets(props.proxy);
     this.#scheduleHealthCheck();
     this.#declareSites(resources);
     this.#addOutputs(resources);
@@ -75,6 +83,24 @@ export class Tpgrid extends Construct {
       scheduling: new Scheduling(this, "Schedules", [queues.verify.jobs, queues.crawl.jobs]),
       topic: alertTopic(this, "Alerts", props),
     };
+  }
+
+  #addBrowser(resources: Resources): Lambda {
+    const browser = new BrowserFunction(this, "Browser", resources);
+    for (const name of ["verify", "extract", "api"] as const) browser.serve(this.functions[name]);
+    return browser.lambda;
+  }
+
+  /** The API fetches pages too, but may read no other secret. */
+  #allowProxySecrets(proxy: string): void {
+    for (const name of FUNCTION_NAMES.filter((name) => FUNCTION_SPECS[name].fetches || name === "api")) {
+      for (const statement of toReadSecrets(Stack.of(this), referencesIn(proxy)))
+        this.functions[name].addToRolePolicy(statement);
+    }
+    if (Token.isUnresolved(proxy) || !showsPassword(proxy)) return;
+    const advice =
+      "The proxy's password is written into the template. Put {ssm:NAME} or {secretsmanager:NAME} in its place.";
+    Annotations.of(this).addWarningV2("tpgrid:proxy-password", advice);
   }
 
   #scheduleHealthCheck(): void {

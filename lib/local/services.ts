@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { openFetcher } from "../fetch/index.ts";
+import { openFetcher, SharedBrowser } from "../fetch/index.ts";
 import { inlineEngine } from "../service/engine.ts";
 import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/messages.ts";
 import type { Config, Log, Queues, Services } from "../service/ports.ts";
@@ -25,6 +25,8 @@ export interface LocalOptions {
   log?: Log;
   /** The environment variables that headers may refer to; see `environmentSecrets`. */
   secrets?: string[];
+  /** A browser's path, or a remote one's address. */
+  browser?: string;
   /** The address at which the server takes an upload or gives a download, from its path and query. */
   address?: (path: string) => string;
 }
@@ -51,10 +53,12 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   const schedules = new LocalSchedules(folder.schedules, sender, log);
   const uploads = new StagedUploads(folder, sender, address);
   const threads = existsSync(THREAD_SCRIPT) ? new EngineThreads(THREAD_SCRIPT) : undefined;
+  const renderer = new SharedBrowser(options.browser);
   const services: Services = {
     table: new Table(folder.items),
     engine: threads ?? inlineEngine(),
     openFetcher,
+    renderer,
     objects: new FolderObjects(folder.objects, folder.scratch, address),
     inbox: uploads,
     queues: sender,
@@ -70,7 +74,7 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
   const close = async (): Promise<void> => {
     await schedules.stop();
     await Promise.all(Object.values(queues).map((queue) => queue.stop()));
-    await threads?.stop();
+    await Promise.all([threads?.stop(), renderer.close()]);
     folder.release();
   };
   return { services, folder, queues, schedules, uploads, close };

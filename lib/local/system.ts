@@ -19,7 +19,9 @@ import { type LocalOptions, type LocalServices, openLocalServices } from "./serv
 import { TeamGate } from "./team-gate.ts";
 import { transferRoutes } from "./transfers.ts";
 
-export interface SystemOptions extends Partial<Pick<Config, "allowPrivate" | "proxy">>, Pick<LocalOptions, "secrets"> {
+export interface SystemOptions
+  extends Partial<Pick<Config, "allowPrivate" | "proxy">>,
+    Pick<LocalOptions, "secrets" | "browser"> {
   data: string;
   /** Any free one when absent. */
   port?: number;
@@ -52,6 +54,7 @@ export async function startSystem({
   allowPrivate = false,
   proxy,
   secrets,
+  browser,
 }: SystemOptions): Promise<System> {
   if (proxy) checkProxy(await revealProxy(environmentSecrets(secrets), proxy));
   let server: Listening | undefined;
@@ -59,6 +62,7 @@ export async function startSystem({
   const local = await openLocalServices(data, {
     log,
     secrets,
+    browser,
     config: { allowPrivate, proxy },
     address: (path) => gate?.presign(path) ?? `${server?.url}${path}`,
   });

@@ -1,5 +1,5 @@
 import type { Readable } from "node:stream";
-import type { OpenFetcher } from "../fetch/index.ts";
+import type { OpenFetcher, Renderer } from "../fetch/index.ts";
 import type { Announcement } from "../store/announcements.ts";
 import type { Table } from "../store/table.ts";
 import type { Engine } from "./engine.ts";
@@ -9,6 +9,7 @@ export interface Services {
   table: Table;
   engine: Engine;
   openFetcher: OpenFetcher;
+  renderer: Renderer;
   objects: Objects;
   inbox: Inbox;
   queues: Queues;
@@ -24,6 +25,7 @@ export interface Services {
 export interface Config {
   /** Whether fetches may reach loopback and private addresses. */
   allowPrivate: boolean;
+  /** May hold references to secrets: see `proxyFor`. */
   proxy?: string;
   /** Days to keep uploaded and scheduled pages; for ever when absent. */
   pageDays?: number;

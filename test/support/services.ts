@@ -58,6 +58,7 @@ export async function testSystem(config = {}) {
     table: new Table(items),
     engine: inlineEngine(),
     openFetcher,
+    renderer: { render: () => Promise.reject(new Error("Tests with a browser belong in test/browser.")) },
     objects: memoryObjects(objects),
     inbox: {
       async read({ version }, maxBytes) {

@@ -39,7 +39,7 @@ export function register(program: Command, io: Io): void {
 async function analyzeAll(args: string[], options: Options, io: Io): Promise<void> {
   const categoryWords = options.categoryWords === undefined ? undefined : loadCategoryWords(options.categoryWords);
   const task: AnalyzeTask = { kind: "analyze", categoryWords };
-  const sources = await Inputs.use(options, io, (inputs) => inputs.all(args));
+  const sources = await Inputs.use({ ...options, item: true }, io, (inputs) => inputs.all(args));
   const outcomes =
     sources.length > 1
       ? (await import("../pages/analyses.ts")).analyzeTogether(sources, task, options.jobs)

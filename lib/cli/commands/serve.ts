@@ -13,6 +13,7 @@ interface Options {
   data: string;
   allowPrivate?: boolean;
   proxy?: string;
+  browser?: string;
   secret?: string[];
   secrets: boolean;
 }
@@ -44,6 +45,7 @@ export function register(program: Command, io: Io): void {
     .option("--data <folder>", "where everything is kept", "tpgrid-data")
     .option("--allow-private", "let sites be on loopback and private addresses")
     .option("--proxy <url>", "fetch through this HTTP proxy")
+    .option("--browser <path|url>", "the Chromium or Chrome for sites with render, or a remote one")
     .option("--secret <name>", "let {env:NAME} read only this variable; may end in * and be repeated", secretNames)
     .addOption(new Option("--no-secrets", "let {env:NAME} read no variable").conflicts("secret"))
     .action((options: Options) => serve(options, io));

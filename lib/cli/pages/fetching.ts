@@ -1,11 +1,11 @@
 // How a command reaches its pages: what a site's settings say, said once.
 import { type Command, InvalidArgumentError } from "commander";
-import type { FetcherOptions } from "../../fetch/index.ts";
+import type { FetcherOptions, RenderSettings } from "../../fetch/index.ts";
 import { environmentSecrets } from "../../local/secrets.ts";
 import { headerProblem, revealHeaders } from "../../service/sites/headers.ts";
 import { revealProxy } from "../../service/sites/proxy.ts";
 import { revealForm } from "../../service/sites/references.ts";
-import { absoluteUrl, repeated } from "../arguments.ts";
+import { absoluteUrl, positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 
 export interface AccessOptions {
@@ -13,6 +13,10 @@ export interface AccessOptions {
   login?: string;
   loginField?: string[];
   loginOrigin?: string[];
+}
+
+export interface BrowserOptions extends RenderSettings {
+  render?: boolean;
 }
 
 export interface FetchingOptions extends AccessOptions {
@@ -34,6 +38,30 @@ export function withAccessOptions(command: Command, references = "{env:NAME}"): 
     .option("--login-origin <url>", "another origin that shares the session", (text, earlier?: string[]) =>
       repeated(webUrl(text), earlier),
     );
+}
+
+/** Adds the options of `BrowserOptions`. */
+export function withBrowserOptions(command: Command): Command {
+  return command
+    .option("--render", "read pages with a browser, which runs their scripts and scrolls to the list's end")
+    .option("--wait-for <css>", "render, and wait until this is there")
+    .option("--scroll <n>", "render, and load more records at most this often", positiveInteger)
+    .option("--no-scroll", "render, but do not scroll")
+    .option(
+      "--click <css>",
+      'render, and click this for more records; "auto" finds a "Load more"',
+      (css) => css === "auto" || css,
+    );
+}
+
+/** The `render` setting that `BrowserOptions` stand for. */
+export function renderSetting({
+  render,
+  waitFor,
+  scroll,
+  click,
+}: BrowserOptions): RenderSettings | boolean | undefined {
+  return [waitFor, scroll, click].some((given) => given !== undefined) ? { waitFor, scroll, click } : render;
 }
 
 /** The settings that `AccessOptions` stand for. */

@@ -2,13 +2,23 @@ import { createReadStream, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { expectOk, type Fetcher, openFetcher } from "../../fetch/index.ts";
+import {
+  expectOk,
+  type Fetcher,
+  openFetcher,
+  type Rendering,
+  renderOptions,
+  SharedBrowser,
+} from "../../fetch/index.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
-import { type FetchingOptions, fetcherOptions } from "./fetching.ts";
+import { type BrowserOptions, type FetchingOptions, fetcherOptions, renderSetting } from "./fetching.ts";
 import { describeFailure, openSource, readStream, type Source } from "./source.ts";
 
-export interface InputOptions extends FetchingOptions {
+export interface InputOptions extends FetchingOptions, BrowserOptions {
+  browser?: string;
+  /** The pages are no lists, so a browser need neither wait for one nor scroll. */
+  item?: boolean;
   /** The command's arguments. */
   given?: string[];
   url?: string;
@@ -24,12 +34,14 @@ export function isWebAddress(argument: string): boolean {
 export class Inputs {
   private readonly options: InputOptions;
   private readonly io: Io;
+  private readonly browser: SharedBrowser;
   private fetcher: Promise<Fetcher> | undefined;
   private stdinTaken = false;
 
   constructor(options: InputOptions, io: Io) {
     this.options = options;
     this.io = io;
+    this.browser = new SharedBrowser(options.browser);
   }
 
   /** Lends out inputs, and closes their connections afterwards. */
@@ -38,6 +50,7 @@ export class Inputs {
     try {
       return await work(inputs);
     } finally {
+      await inputs.browser.close();
       await inputs.fetcher?.then((fetcher) => fetcher.close());
     }
   }
@@ -64,7 +77,8 @@ export class Inputs {
   async fetch(url: string): Promise<Source> {
     const fetcher = await this.open();
     try {
-      const { url: finalUrl, body, headers, fetchedAt } = expectOk(await fetcher.fetch(url));
+      const { url: finalUrl, body, headers, fetchedAt, rendering } = expectOk(await fetcher.fetch(url));
+      if (rendering) this.tell(url, rendering);
       return {
         name: url,
         content: { bytes: body },
@@ -80,15 +94,24 @@ export class Inputs {
 
   /** The command's one fetcher, with its headers, login and proxy. */
   open(): Promise<Fetcher> {
-    const { given = [], url = "" } = this.options;
+    const { given = [], url = "", encoding, item } = this.options;
     const starts = [...given, url].filter(isWebAddress).flatMap((address) => URL.parse(address)?.href ?? []);
     this.fetcher ??= fetcherOptions(this.options, starts).then((options) =>
       openFetcher({
         ...options,
+        render: renderOptions(renderSetting(this.options), {
+          renderer: this.browser,
+          encoding,
+          expects: item ? "page" : "list",
+        }),
         onRetry: (error, waitMs) => this.io.note(`${error.message} Trying again in ${Math.ceil(waitMs / 1000)} s.`),
       }),
     );
     return this.fetcher;
+  }
+
+  private tell(url: string, { cut, notices }: Rendering): void {
+    this.io.warn(url, [...(cut ? [`${cut}, so these may not be all the records.`] : []), ...notices]);
   }
 
   private async expandPath(path: string): Promise<Source[]> {

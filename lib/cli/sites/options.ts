@@ -3,13 +3,21 @@ import type { SiteSettings } from "../../store/sites.ts";
 import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
 import type { Io } from "../io.ts";
 import { withLearnOptions } from "../options.ts";
-import { type AccessOptions, accessSettings, withAccessOptions } from "../pages/fetching.ts";
+import {
+  type AccessOptions,
+  accessSettings,
+  type BrowserOptions,
+  renderSetting,
+  withAccessOptions,
+  withBrowserOptions,
+} from "../pages/fetching.ts";
 import { loadSchema, schemaOption } from "../schemas.ts";
 import { loadWrapper } from "../wrappers.ts";
 
 export interface SettingOptions
   extends AccessOptions,
-    Omit<SiteSettings, "login" | "url" | "schema" | "wrapper" | "headers" | "jitterMinutes" | "delayMs"> {
+    BrowserOptions,
+    Omit<SiteSettings, "login" | "render" | "url" | "schema" | "wrapper" | "headers" | "jitterMinutes" | "delayMs"> {
   url?: string[];
   schema?: string;
   wrapper?: string;
@@ -24,7 +32,7 @@ function wholeNumber(text: string): number {
 
 export function withSettingOptions(command: Command): Command {
   return withLearnOptions(
-    withAccessOptions(command.optionsGroup("Settings:"), "{env:NAME} or {ssm:NAME}")
+    withBrowserOptions(withAccessOptions(command.optionsGroup("Settings:"), "{env:NAME} or {ssm:NAME}"))
       .option("--url <url>", "a start URL, in which {page} stands for the page number; may be repeated", repeated)
       .option("--first-page <n>", "the first number for {page}", wholeNumber)
       .option("--max-pages <n>", "the most pages that a run reads from each start URL", positiveInteger)
@@ -60,6 +68,7 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
     delayMs: options.delay,
     encoding: options.encoding,
     proxy: options.proxy,
+    render: renderSetting(options),
     ...accessSettings(options),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));

@@ -9,7 +9,7 @@ const SHELL_TEXT = 200;
 export function refusal(page: ParsedPage, message: string): NoCollectionError {
   if (!needsJavaScript(page)) return new NoCollectionError(message);
   return new NoCollectionError(
-    "The page needs JavaScript to show anything. Open it in a browser, save it from there, and use the saved file.",
+    "The page needs JavaScript to show anything. Give its URL with --render (render in a site's settings), which reads it with a browser.",
     "needs-javascript",
   );
 }

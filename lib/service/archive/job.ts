@@ -46,9 +46,15 @@ function crawlSteps(services: Services, lease: Lease<Crawl>, { fetching, onStep 
   };
 }
 
-/** Goes on with the crawl's session. The site's headers go to its own `crawl.url` too, but not to a request's `url`. */
+/**
+ * Goes on with the crawl's session. The site's headers go to its own `crawl.url` too, but not to a request's `url`.
+ * An archive holds what the server sent, so nothing is rendered.
+ */
 function crawlFetcher(services: Services, site: Site, { id, progress }: Crawl, options: JobFetching): Promise<Fetcher> {
   const { name, settings } = site;
   const url = startTemplates(settings).concat(settings.crawl?.url ?? []);
-  return jobFetcher(services, { name, settings: { ...settings, url } }, id, { cookies: progress.cookies, ...options });
+  return jobFetcher(services, { name, settings: { ...settings, url, render: undefined } }, id, {
+    cookies: progress.cookies,
+    ...options,
+  });
 }

@@ -1,4 +1,4 @@
-import type { Fetcher, FetcherOptions } from "../../fetch/index.ts";
+import { type Fetcher, type FetcherOptions, renderOptions } from "../../fetch/index.ts";
 import { tableRobots, tableTurns } from "../../store/hosts.ts";
 import { tableSession } from "../../store/sessions.ts";
 import type { Site } from "../../store/sites.ts";
@@ -15,7 +15,7 @@ const WAIT_IN_PLACE_MS = 10_000;
 export interface JobFetching extends FetcherOptions, Pick<Delivery, "idle"> {}
 
 /**
- * A fetcher with the site's headers, proxy, login and delay, which takes its turns at a host with every other worker, and holds no
+ * A fetcher with the site's headers, proxy, login, browser and delay, which takes its turns at a host with every other worker, and holds no
  * worker's slot while it waits.
  * @param job The id of the run or crawl: its fetchers share each robots.txt.
  */
@@ -25,7 +25,7 @@ export async function jobFetcher(
   job: string,
   { idle = (wait) => wait, ...options }: JobFetching,
 ): Promise<Fetcher> {
-  const { table, config, secrets } = services;
+  const { table, config, secrets, renderer } = services;
   const now = (): Date => services.now();
   const starts = startUrls(settings);
   const { login } = settings;
@@ -43,6 +43,7 @@ export async function jobFetcher(
       starts,
       store: tableSession(table, name, login),
     },
+    render: renderOptions(settings.render, { renderer, encoding: settings.encoding }),
     turns: tableTurns(table, now),
     robotsCache: tableRobots(table, now, name, job),
     retries: 0,

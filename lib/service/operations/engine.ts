@@ -7,6 +7,7 @@ import { loadSite, loadVersion } from "../layout/versions.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { WrapperShape } from "../shapes.ts";
+import { RenderingSchema, RenderSchema } from "../sites/render.ts";
 import { SettingFields } from "../sites/settings.ts";
 import { operation } from "./operation.ts";
 import { Analysis, Category } from "./schemas/analysis.ts";
@@ -80,15 +81,17 @@ const ANY_PAGE = {
   ...PAGE,
   html: PAGE.html.optional(),
   snapshot: Id.optional().describe("A kept page, in place of a given one"),
+  render: RenderSchema.optional().describe("Fetches `url` with a browser"),
 };
 
 async function openAny(
   services: Services,
-  { snapshot, html, ...facts }: z.output<z.ZodObject<typeof ANY_PAGE>>,
+  { snapshot, html, render, ...facts }: z.output<z.ZodObject<typeof ANY_PAGE>>,
   fetching?: FetchOptions,
 ): Promise<StyledPage> {
+  if (render && (snapshot || html !== undefined)) throw new InvalidFieldError("render", "needs a url, and no page");
   if (snapshot) return { page: await openPage(services, await loadSnapshot(services, snapshot)) };
-  if (html === undefined && facts.url) return fetchStyledPage(services, facts.url, fetching);
+  if (html === undefined && facts.url) return fetchStyledPage(services, facts.url, { ...fetching, render });
   return { page: await services.engine.open({ html: html ?? "", ...facts }) };
 }
 
@@ -100,9 +103,10 @@ export const getSource = operation({
     page: z.object({ html: z.string(), url: PAGE.url, fetchedAt: PAGE.fetchedAt, headers: PAGE.headers }),
     styles: StyleSheets.optional(),
     warnings: Texts.optional(),
+    rendering: RenderingSchema.optional(),
   }),
   async run(services, { bare, ...wanted }) {
-    const { page, styles } = await openAny(services, wanted, { bare });
+    const { page, styles, rendering } = await openAny(services, wanted, { bare });
     const { url, fetchedAt, warnings, opened } = page;
     const type = opened.headers?.["content-type"];
     const html = await services.engine.run("sourceOf", page);
@@ -112,7 +116,7 @@ export const getSource = operation({
       fetchedAt,
       headers: type ? { "content-type": type } : undefined,
     };
-    return { page: { html, ...facts }, styles, warnings: warnings && [...warnings] };
+    return { page: { html, ...facts }, styles, rendering, warnings: warnings && [...warnings] };
   },
 });
 
@@ -135,18 +139,23 @@ export const inspectPage = operation({
     brief: z.boolean().optional().describe("Leaves `html` and `collections` empty"),
     styles: StyleSheets.optional(),
   },
-  output: Inspection,
-  async run(services, { snapshot, version, html, url, fetchedAt, headers, encoding, ...options }) {
+  output: Inspection.extend({ rendering: RenderingSchema.optional() }),
+  async run(services, { snapshot, version, html, url, fetchedAt, headers, encoding, render, ...options }) {
     const wrapper = version ? await wrapperOfPage(services, snapshot, version) : options.wrapper;
-    const { page, styles = options.styles } = await openAny(services, {
+    const {
+      page,
+      styles = options.styles,
+      rendering,
+    } = await openAny(services, {
       snapshot,
       html,
       url,
       fetchedAt,
       headers,
       encoding,
+      render,
     });
-    return services.engine.run("inspect", page, { ...options, wrapper, styles });
+    return { ...(await services.engine.run("inspect", page, { ...options, wrapper, styles })), rendering };
   },
 });
 
