@@ -27,6 +27,7 @@ export type AnalysedPage = Answer<"searchPages">["pages"][number];
 export type Analysis = Answer<"analyzePage">;
 
 export type Crawl = Answer<"getCrawl">;
+export type Located = Answer<"locateInCrawl">;
 export type Capture = Answer<"listCaptures">["captures"][number];
 export type GraphPage = Answer<"getCrawlGraph">["pages"][number];
 export type Skip = Answer<"listSkipped">["skipped"][number];

@@ -1,4 +1,5 @@
 import type { Role } from "../crawl/links.ts";
+import type { Page } from "../engine/dom/index.ts";
 import { checksumIdentifier, type DublinCore } from "../engine/xtm/index.ts";
 import { startsLikeHtml, typeOfAddress } from "./media-type.ts";
 
@@ -46,6 +47,11 @@ export interface CapturedPage {
 
 export function headerOf({ headers }: Pick<Capture, "headers">, name: string): string | undefined {
   return headers.findLast(([candidate]) => candidate.toLowerCase() === name)?.[1];
+}
+
+export function pageOf(capture: Capture, body: Uint8Array): Page {
+  const { url, encoding } = capture;
+  return { html: body, url, encoding, headers: { "content-type": headerOf(capture, "content-type") ?? "" } };
 }
 
 export function isHtml({ type }: Capture): boolean {

@@ -24,15 +24,25 @@ import {
   escapeHtml,
   HTML_NAMESPACE,
   type Node,
-  type Page,
+  type PageInput,
+  type ParsedPage,
   serialize,
 } from "../engine/dom/index.ts";
 import { BadPageError } from "../engine/errors.ts";
 import { webAddress } from "../engine/xtm/index.ts";
-import { type Capture, headerOf, isCss, isHtml } from "./capture.ts";
+import { type Capture, headerOf, isCss, isHtml, pageOf } from "./capture.ts";
 
 /** Gives the place in the archive of an absolute http(s) address, which has no fragment. */
 export type Locate = (url: string, role: Role) => string;
+
+/** Has the last word on each element, given it as it was written and as it has been made inert. */
+export type Adapter = (original: Element, inert: Element) => Element;
+
+interface RewriteOptions {
+  /** That of the bytes which a page given as text once had. */
+  formerEncoding?: string;
+  adapt?(page: ParsedPage): Adapter;
+}
 
 export const CONTENT_POLICY = [
   "default-src 'none'",
@@ -62,10 +72,9 @@ const DROPPED_ATTRIBUTE =
 
 /** What to show for a capture: pages and style sheets rewritten, and anything else as it is. */
 export function replayBody(capture: Capture, body: Uint8Array, locate: Locate): string | Uint8Array {
-  const { url, encoding, pageEncoding } = capture;
+  const { url, pageEncoding } = capture;
   const contentType = headerOf(capture, "content-type") ?? "";
-  if (isHtml(capture))
-    return rewritePage({ html: body, url, encoding, headers: { "content-type": contentType } }, locate);
+  if (isHtml(capture)) return rewritePage(pageOf(capture, body), locate);
   if (!isCss(capture)) return body;
   const replace = replacer(url, locate);
   return (
@@ -73,11 +82,11 @@ export function replayBody(capture: Capture, body: Uint8Array, locate: Locate): 
   );
 }
 
-/** `formerEncoding` is that of the bytes which a page given as text once had. */
-export function rewritePage(page: Page, locate: Locate, formerEncoding?: string): string {
+export function rewritePage(input: PageInput, locate: Locate, { formerEncoding, adapt }: RewriteOptions = {}): string {
   try {
-    const { document, baseUrl, encoding } = asWritten(page);
-    return BYTE_ORDER_MARK + rewriteDocument(document, replacer(baseUrl, locate, formerEncoding ?? encoding), 0);
+    const page = asWritten(input);
+    const replace = replacer(page.baseUrl, locate, formerEncoding ?? page.encoding);
+    return BYTE_ORDER_MARK + rewriteDocument(page.document, replace, adapt?.(page) ?? ((_, inert) => inert), 0);
   } catch (error) {
     if (!(error instanceof BadPageError)) throw error;
     return notice("This page cannot be shown", error.code === "empty-page" ? "It is empty." : error.message);
@@ -90,18 +99,23 @@ export function notice(title: string, text: string): string {
   return `<!DOCTYPE html><meta charset="utf-8"><title>${heading}</title><h1>${heading}</h1><p>${paragraph}</p>`;
 }
 
+/** The http(s) address that a link asks for, if it leaves its page. */
+export function addressOf(link: string, base: string | undefined, encoding: string): string | undefined {
+  return isSelfContained(link) ? undefined : webAddress(encodeQuery(link, encoding), base);
+}
+
 function replacer(base: string | undefined, locate: Locate, encoding = "UTF-8"): ReplaceLink {
   return (link, role) => {
     if (/^\s*(?:#|$)/.test(link) || (role === "requisite" && /^\s*data:/i.test(link))) return link;
     if (role === "page" && /^\s*(?:mailto|tel):/i.test(link)) return link;
-    const address = isSelfContained(link) ? undefined : webAddress(encodeQuery(link, encoding), base);
+    const address = addressOf(link, base, encoding);
     if (!address) return role === "page" ? "#" : NOWHERE;
     const [url = address, ...fragment] = address.split("#");
     return [locate(url, role), ...fragment].join("#");
   };
 }
 
-function rewriteDocument(document: Document, replace: ReplaceLink, nesting: number): string {
+function rewriteDocument(document: Document, replace: ReplaceLink, adapt: Adapter, nesting: number): string {
   const policy = GUARDS.map((attributes): Element => ({ ...document.head, tag: "meta", attributes, children: [] }));
   return serialize(document, (node) => {
     if (node.kind === "text" && node.parent?.tag === "style") return { ...node, text: inertStyle(node.text, replace) };
@@ -111,12 +125,17 @@ function rewriteDocument(document: Document, replace: ReplaceLink, nesting: numb
     const attributes = inertAttributes(node, replace);
     if (node.tag === "iframe") {
       const inline = nesting < MAX_INLINE_NESTING ? inlineDocument(node) : undefined;
-      if (inline) attributes.push({ name: "srcdoc", value: rewriteDocument(inline, replace, nesting + 1) });
-      return { ...node, attributes, children: [] };
+      if (inline) attributes.push({ name: "srcdoc", value: rewriteDocument(inline, replace, adapt, nesting + 1) });
+      return adapt(node, { ...node, attributes, children: [] });
     }
     const children = node.children.flatMap(withoutScripts);
     const tag = UNESCAPED_TAGS.has(node.tag) ? "pre" : node.tag;
-    return { ...node, tag, attributes, children: node === document.head ? [...policy, ...children] : children };
+    return adapt(node, {
+      ...node,
+      tag,
+      attributes,
+      children: node === document.head ? [...policy, ...children] : children,
+    });
   });
 }
 

@@ -29,6 +29,8 @@ export interface Progress extends Place, Spent {
   stoppedBy?: Budget;
   /** Addresses that had failed for a passing reason when the crawl ended. */
   retryable?: number;
+  /** Its latest pause, and the cause. */
+  pause?: { until: string; cause: string };
   /** The fetcher's session, until the crawl ends. */
   cookies?: string;
 }

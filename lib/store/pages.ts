@@ -30,12 +30,14 @@ export interface PageSearch extends PageRequest {
   /** Days of publication, both included. Either one leaves out undated pages. */
   from?: string;
   to?: string;
-  /** Words that the title must all have. */
+  /** Words that the title must all have. One of three letters or more may be the start of a word. */
   q?: string;
 }
 
 const UNDATED = "0000-00-00";
 const MAX_INDEXED_WORDS = 64;
+/** A word is indexed under its start. The first release indexed it whole, and those entries are still read. */
+const START_LENGTH = 3;
 /** A search gives a cursor after reading this many index entries, however few of them matched. */
 const SEARCH = { entriesPerRead: 100, reads: 10 };
 
@@ -49,6 +51,7 @@ const INDEX = {
 
 const pageKey = (id: string): Key => ({ pk: `page#${id}`, sk: "page" });
 const position = (page: AnalysedPage): string => `${page.published?.date ?? UNDATED}#${page.id}`;
+const startOf = (word: string): string => [...word].slice(0, START_LENGTH).join("");
 const isIndexed = (word: string): boolean => word.length > 1;
 
 export const hasAmbiguousDate = (page: AnalysedPage): boolean =>
@@ -58,10 +61,11 @@ export function pageId({ site, origin, url, id }: Snapshot): string {
   return stableId(site, origin.kind === "upload" ? origin.key : (url ?? id));
 }
 
-function indexKeys(page: AnalysedPage): Key[] {
-  const words = titleWords(page.title ?? "")
-    .filter(isIndexed)
-    .slice(0, MAX_INDEXED_WORDS);
+function indexedWords({ title = "" }: AnalysedPage): string[] {
+  return titleWords(title).filter(isIndexed).slice(0, MAX_INDEXED_WORDS);
+}
+
+function indexKeys(page: AnalysedPage, words = [...new Set(indexedWords(page).map(startOf))]): Key[] {
   const partitions = [INDEX.all(), INDEX.site(page.site), INDEX.category(page.category), ...words.map(INDEX.word)];
   const keys = partitions.map((pk) => ({ pk, sk: position(page) }));
   return hasAmbiguousDate(page) ? [...keys, { pk: INDEX.ambiguous(page.domain), sk: page.id }] : keys;
@@ -98,7 +102,9 @@ export async function changePage(
 
 export async function deletePages(table: Table, ids: string[]): Promise<void> {
   const pages = await table.getMany<AnalysedPage>(ids.map(pageKey));
-  await table.deleteMany(pages.flatMap((page) => (page ? indexKeys(page) : [])));
+  await table.deleteMany(
+    pages.flatMap((page) => (page ? [...indexKeys(page), ...indexKeys(page, indexedWords(page))] : [])),
+  );
   await table.deleteMany(ids.map(pageKey));
 }
 
@@ -114,12 +120,13 @@ export async function listAmbiguousPages(
 /** Newest publication first. Reads the narrowest index that the search allows, and filters by the rest. */
 export async function searchPages(table: Table, search: PageSearch): Promise<Paged<AnalysedPage>> {
   const { from, to, limit = SEARCH.entriesPerRead } = search;
-  const range = { pk: narrowestIndex(search), from: from ?? (to && "0001"), to, descending: true };
+  const range = { from: from ?? (to && "0001"), to, limit: SEARCH.entriesPerRead };
+  const indexes = narrowestIndexes(search);
   const matches = matcher(search);
   const items: AnalysedPage[] = [];
   let { cursor } = search;
   for (let read = 0; read < SEARCH.reads; read++) {
-    const found = await readIndex(table, { ...range, cursor, limit: SEARCH.entriesPerRead });
+    const found = await readTogether(table, indexes, { ...range, cursor });
     for (const { sk, page } of found.entries) {
       if (!page || position(page) !== sk || !matches(page)) continue;
       const last = items.at(-1);
@@ -132,13 +139,13 @@ export async function searchPages(table: Table, search: PageSearch): Promise<Pag
   return { items, cursor };
 }
 
-function narrowestIndex({ q = "", site, category }: PageSearch): string {
+function narrowestIndexes({ q = "", site, category }: PageSearch): string[] {
   const [longest] = titleWords(q)
     .filter(isIndexed)
     .sort((a, b) => b.length - a.length);
-  if (longest) return INDEX.word(longest);
-  if (site !== undefined) return INDEX.site(site);
-  return category ? INDEX.category(category) : INDEX.all();
+  if (longest) return [...new Set([startOf(longest), longest])].map(INDEX.word);
+  if (site !== undefined) return [INDEX.site(site)];
+  return [category ? INDEX.category(category) : INDEX.all()];
 }
 
 function matcher({ q = "", site, category }: PageSearch): (page: AnalysedPage) => boolean {
@@ -147,8 +154,22 @@ function matcher({ q = "", site, category }: PageSearch): (page: AnalysedPage) =
     if ((site ?? page.site) !== page.site || (category ?? page.category) !== page.category) return false;
     const title = page.title ?? "";
     const words = wanted.length > 0 ? titleWords(title) : [];
-    return wanted.every((word) => (isIndexed(word) ? words.includes(word) : fold(title).includes(word)));
+    return wanted.every((word) => {
+      if (!isIndexed(word)) return fold(title).includes(word);
+      return words.some((whole) => ([...word].length < START_LENGTH ? whole === word : whole.startsWith(word)));
+    });
   };
+}
+
+/** Several indexes as one, newest first, as far as every one of them has been read. */
+async function readTogether(table: Table, indexes: string[], range: Omit<Range, "pk">) {
+  const reads = await Promise.all(indexes.map((pk) => readIndex(table, { ...range, pk, descending: true })));
+  const ends = reads.flatMap(({ entries, cursor }) => (cursor && entries.at(-1)?.sk) || []);
+  const end = ends.sort().at(-1);
+  const entries = [...new Map(reads.flatMap((read) => read.entries).map((entry) => [entry.sk, entry])).values()]
+    .filter(({ sk }) => sk >= (end ?? ""))
+    .sort((a, b) => (a.sk < b.sk ? 1 : -1));
+  return { entries, cursor: end && toCursor(end) };
 }
 
 async function readIndex(table: Table, range: Range) {

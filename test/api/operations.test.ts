@@ -57,7 +57,13 @@ it("answers every operation with exactly what its output schema describes", asyn
   await ask("searchMetadata");
   await ask("getPage", { id: (await ask("searchPages")).pages[0].id });
   const [snapshot] = (await ask("listSnapshots", fed)).snapshots;
-  for (const id of ["getSnapshot", "getSnapshotOriginal", "getSnapshotMap", "restoreSnapshot"]) {
+  for (const id of [
+    "getSnapshot",
+    "getSnapshotOriginal",
+    "getSnapshotMap",
+    "restoreSnapshot",
+    "getSnapshotAppearance",
+  ]) {
     await ask(id, { id: snapshot.id });
   }
 
@@ -92,6 +98,7 @@ it("answers every operation with exactly what its output schema describes", asyn
   for (const id of ["cancelCrawl", "resumeCrawl", "getCrawl", "listSkipped", "getCrawlGraph"]) await ask(id, crawl);
   const [{ key }] = (await ask("listCaptures", crawl)).captures;
   for (const id of ["getCapture", "replayCapture"]) await ask(id, { ...crawl, key });
+  await ask("locateInCrawl", { ...crawl, url: shop.url });
   await ask("getCrawlMap", { ...crawl, name: `${key}.xtm` });
   await ask("exportCrawl", { ...crawl, format: "cdxj" });
   await ask("startCrawl", { site, maxPages: 1 });

@@ -47,6 +47,7 @@ export const ARCHIVE_ROUTES: Route[] = [
   route(`POST ${CRAWLS}/{id}/resume`, ops.resumeCrawl, { status: 202 }),
   route(`GET ${CRAWLS}/{id}/skipped`, ops.listSkipped),
   route(`GET ${CRAWLS}/{id}/captures`, ops.listCaptures),
+  route(`GET ${CRAWLS}/{id}/locate`, ops.locateInCrawl),
   route(`GET ${CRAWLS}/{id}/graph`, ops.getCrawlGraph),
   route(`GET ${CRAWLS}/{id}/captures/{key}`, ops.getCapture, asFile("The bytes, as an attachment", "*/*")),
   route(`GET ${CRAWLS}/{id}/maps/{name}`, ops.getCrawlMap, asFile("XTM 1.0", "application/xml")),
@@ -61,6 +62,7 @@ export const ARCHIVE_ROUTES: Route[] = [
   route("GET /v1/snapshots", ops.listSnapshots),
   route("GET /v1/snapshots/{id}", ops.getSnapshot),
   route("GET /v1/snapshots/{id}/original", ops.getSnapshotOriginal, asFile("The bytes, as an attachment", "text/html")),
+  route("GET /v1/snapshots/{id}/appearance", ops.getSnapshotAppearance),
   route("GET /v1/snapshots/{id}/xtm", ops.getSnapshotMap, {
     responses: {
       200: fileAnswer("XTM 1.0", "application/xml"),
@@ -82,7 +84,7 @@ export const ARCHIVE_ROUTES: Route[] = [
       if (replayed.kind === "content") {
         return inert(replayed, 200, { "cache-control": "private, max-age=3600", ...(replayed.isAsset && ANY_ORIGIN) });
       }
-      return new Response(null, { status: 302, headers: { location: replayed.key, ...ANY_ORIGIN } });
+      return new Response(null, { status: 302, headers: { location: replayed.location, ...ANY_ORIGIN } });
     },
   }),
 ];

@@ -6,17 +6,23 @@ import { useList } from "../api/hooks.ts";
 import { Choice, Field, type Fields, Form } from "../ui/forms.tsx";
 import { Badge, Heading, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
-import { hostOf, size } from "../ui/words.ts";
+import { hostOf, size, webAddress } from "../ui/words.ts";
 
 export const isUnderWay = ({ state }: Crawl): boolean => state === "queued" || state === "running";
+
+export function stateOf({ state, pause }: Crawl): string {
+  if (!pause) return state;
+  return Date.parse(pause.until) > Date.now() ? "waiting" : "retrying";
+}
 
 const SCOPES = { host: "The whole host", prefix: "Below this path" };
 
 export function ArchiveView({ site }: { site?: string }): VNode {
   const list = useList<Site>("/v1/sites", "sites", { query: { limit: 200 } });
   const [startUrl] = [list.value?.find(({ name }) => name === site)?.url].flat();
-  const start = async ({ url, scope, maxPages }: Fields): Promise<void> => {
-    const name = site ?? hostOf(url) ?? "site";
+  const start = async ({ url: typed = "", scope, maxPages }: Fields): Promise<void> => {
+    const url = webAddress(typed);
+    const name = site ?? (hostOf(url) || "site");
     const { id } = await call<Crawl>("POST", `${sitePath(name)}/crawls`, {
       url,
       scope,
@@ -76,7 +82,7 @@ function Crawls({ site }: { site: string }): VNode {
               </a>
             ),
             Started: ({ createdAt }) => <When time={createdAt} />,
-            State: ({ state }) => <Badge state={state} />,
+            State: (crawl) => <Badge state={stateOf(crawl)} />,
             Pages: ({ pages }) => pages,
             Size: ({ bytes }) => size(bytes),
           }}

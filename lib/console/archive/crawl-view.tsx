@@ -5,9 +5,9 @@ import { call, get, sitePath, whenReady } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
 import { ActionButton, Badge, Facts, Heading, Rows, Tabs } from "../ui/parts.tsx";
 import { Empty, Listed, Loaded } from "../ui/states.tsx";
-import { size } from "../ui/words.ts";
-import { isUnderWay } from "./archive-view.tsx";
-import { Replay } from "./replay.tsx";
+import { ago, size } from "../ui/words.ts";
+import { isUnderWay, stateOf } from "./archive-view.tsx";
+import { CrawlReplay, replayAt } from "./replay.tsx";
 import { SiteMap } from "./site-map.tsx";
 
 const EXPORTS = { xtm: "XTM", warc: "WARC", wacz: "WACZ" };
@@ -27,14 +27,14 @@ export function CrawlView({ site, id, query }: { site: string; id: string; query
       <Loaded state={state}>
         {(crawl) => {
           const tab = query.tab ?? (crawl.state === "done" ? "replay" : "captures");
-          const replayAt = (key: string): string => link(["archive", site, id], { tab: "replay", page: key });
-          const version = isUnderWay(crawl) ? crawl.pages : crawl.state;
+          const replayOf = (url: string): string => replayAt(crawl, url);
+          const version = [crawl.state, crawl.pages, crawl.resources, crawl.skipped];
           return (
             <>
               <Heading
                 title={
                   <>
-                    {crawl.url} <Badge state={crawl.state} />
+                    {crawl.url} <Badge state={stateOf(crawl)} />
                   </>
                 }
                 about={crawl.stoppedBy && `Its budget of ${crawl.stoppedBy} ran out.`}
@@ -46,13 +46,21 @@ export function CrawlView({ site, id, query }: { site: string; id: string; query
                   (crawl.state === "done" && Boolean(crawl.retryable))) && (
                   <ActionButton work={act("resume")}>Resume</ActionButton>
                 )}
-                {Object.entries(EXPORTS).map(([format, name]) => (
+                {Object.entries(crawl.pages > 0 ? EXPORTS : {}).map(([format, name]) => (
                   <ActionButton key={format} disabled={isUnderWay(crawl)} work={() => download(format)}>
                     ↓ {name}
                   </ActionButton>
                 ))}
               </Heading>
               {crawl.error && <p class="notice bad">{crawl.error}</p>}
+              {crawl.pause && (
+                <p class="notice warn" role="status">
+                  {crawl.pause.cause}{" "}
+                  {stateOf(crawl) === "waiting"
+                    ? `The crawl goes on ${ago(crawl.pause.until)}.`
+                    : "It is being tried again."}
+                </p>
+              )}
               {isUnderWay(crawl) && (
                 <progress
                   aria-label="Progress"
@@ -63,8 +71,8 @@ export function CrawlView({ site, id, query }: { site: string; id: string; query
               <Facts
                 facts={{
                   Pages: crawl.pages,
-                  "Other files": crawl.resources,
-                  Waiting: crawl.pending,
+                  "Files and redirects": crawl.resources,
+                  [isUnderWay(crawl) ? "To fetch" : "Not fetched"]: crawl.pending,
                   Skipped: crawl.skipped,
                   Depth: crawl.depth,
                   Size: size(crawl.bytes),
@@ -76,13 +84,10 @@ export function CrawlView({ site, id, query }: { site: string; id: string; query
                 href={(name) => link(["archive", site, id], { tab: name })}
               />
               {tab === "replay" && (
-                <Replay
-                  key={crawl.state}
-                  src={query.page ? crawl.replay.replace(/[^/]+$/, encodeURIComponent(query.page)) : crawl.replay}
-                />
+                <CrawlReplay key={crawl.state} crawl={crawl} url={query.url ?? crawl.url} framing={query.framing} />
               )}
-              {tab === "map" && <SiteMap path={`${path}/graph`} version={version} replayAt={replayAt} />}
-              {tab === "captures" && <Captures path={path} version={version} replayAt={replayAt} />}
+              {tab === "map" && <SiteMap path={`${path}/graph`} version={version} replayAt={replayOf} />}
+              {tab === "captures" && <Captures path={path} version={version} replayAt={replayOf} />}
               {tab === "skipped" && <Skipped path={path} version={version} />}
             </>
           );
@@ -99,7 +104,7 @@ function Captures({
 }: {
   path: string;
   version: unknown;
-  replayAt(key: string): string;
+  replayAt(url: string): string;
 }): VNode {
   const list = useList<Capture>(`${path}/captures`, "captures", { version });
   return (
@@ -108,9 +113,9 @@ function Captures({
         <Rows
           items={captures}
           columns={{
-            Address: ({ key, url, title }) => (
+            Address: ({ url, title }) => (
               <>
-                <a href={replayAt(key)}>{url}</a>
+                <a href={replayAt(url)}>{url}</a>
                 <small>{title}</small>
               </>
             ),

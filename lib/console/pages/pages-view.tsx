@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import type { AnalysedPage } from "../../api/types.ts";
+import { useEffect } from "preact/hooks";
+import type { AnalysedPage, Site } from "../../api/types.ts";
 import { type Address, go, link } from "../address.ts";
 import { useList } from "../api/hooks.ts";
 import { Choice, Field, Form } from "../ui/forms.tsx";
@@ -17,10 +18,20 @@ const CATEGORY_OPTIONS: Record<AnalysedPage["category"] | "", string> = {
   other: "other",
 };
 
+const LAST_SEARCH = "last search";
+
+export const lastSearch = (): string => sessionStorage.getItem(LAST_SEARCH) ?? link(["pages"]);
+
 export function PagesView({ query }: { query: Address["query"] }): VNode {
   const { q, category, site, from, to } = query;
   const search = { q, category, site, from, to };
   const list = useList<AnalysedPage>("/v1/pages", "pages", { query: search });
+  const sites = useList<Site>("/v1/sites", "sites", { query: { limit: 200 } });
+  useEffect(() => {
+    sessionStorage.setItem(LAST_SEARCH, link(["pages"], search));
+    // A search of many pages may have to be asked again before it finds any.
+    if (!list.pending && list.value?.length === 0) list.more?.();
+  });
   const empty = Object.values(search).some(Boolean) ? (
     <Empty title="No page matches">Try fewer words, or a wider range of dates.</Empty>
   ) : (
@@ -32,7 +43,7 @@ export function PagesView({ query }: { query: Address["query"] }): VNode {
       <Form key={JSON.stringify(search)} inline action="Search" submit={async (fields) => go(["pages"], fields)}>
         <Field label="Words in the title" name="q" type="search" value={q} />
         <Choice label="Category" name="category" value={category} options={CATEGORY_OPTIONS} />
-        <Field label="Site" name="site" value={site} />
+        <Field label="Site" name="site" value={site} suggestions={sites.value?.map(({ name }) => name)} />
         <Field label="From" name="from" type="date" value={from} />
         <Field label="To" name="to" type="date" value={to} />
       </Form>

@@ -6,6 +6,8 @@ import { useLoad } from "../api/hooks.ts";
 import { Badge, Heading, Outside } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { counted, percent } from "../ui/words.ts";
+import { Markdown } from "./markdown.tsx";
+import { lastSearch } from "./pages-view.tsx";
 
 const SHOWN = { dates: 8, signals: 8 };
 
@@ -19,7 +21,7 @@ export function ReaderView({ id }: { id: string }): VNode {
             <Heading
               title={analysis.title ?? "Untitled"}
               about={url && <Outside url={url} />}
-              up={{ name: "Pages", href: "#/pages" }}
+              up={{ name: "Pages", href: lastSearch() }}
             >
               <a class="button" href={link(["snapshots"], url ? { url, at: snapshot } : { site, at: snapshot })}>
                 Snapshots
@@ -39,15 +41,11 @@ export function ReaderView({ id }: { id: string }): VNode {
   );
 }
 
-function Text({ analysis: { author, published, language, text, comments } }: { analysis: Analysis }): VNode {
+function Text({ analysis: { author, published, language, markdown, comments } }: { analysis: Analysis }): VNode {
   return (
     <article class="card padded" lang={language}>
       <p class="muted byline">{[author, published?.date].filter(Boolean).join(" · ")}</p>
-      {(text || "This page has no main text.").split("\n\n").map((paragraph, at) => (
-        <p key={at} dir="auto">
-          {paragraph}
-        </p>
-      ))}
+      <Markdown text={markdown || "This page has no main text."} />
       {comments.length > 0 && <h2 lang="en">{counted(comments.length, "comment")}</h2>}
       {comments.map((comment, at) => (
         <blockquote key={at}>

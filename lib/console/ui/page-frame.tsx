@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useSize } from "./use-size.ts";
 
 /** Elements are given by their index in the page. */
 interface Props {
@@ -44,7 +45,7 @@ type Elements = Map<number, Element>;
 export function PageFrame({ title, html, records, offered, target, focus, follow, ...handlers }: Props): VNode {
   const box = useRef<HTMLDivElement>(null);
   const [elements, setElements] = useState<Elements>(new Map());
-  const scale = useScale(box);
+  const scale = Math.min(1, Math.max(SMALLEST_SCALE, (useSize(box)?.width ?? LAYOUT_WIDTH) / LAYOUT_WIDTH));
   const latest = useRef(handlers);
   latest.current = handlers;
 
@@ -97,18 +98,6 @@ function unpin(page: Document): void {
     (element) => getComputedStyle(element).position === "fixed",
   );
   for (const { style } of pinned) style.setProperty("position", "static", "important");
-}
-
-function useScale(box: { current: HTMLElement | null }): number {
-  const [scale, setScale] = useState(1);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => {
-      setScale(Math.min(1, Math.max(SMALLEST_SCALE, (entry?.contentRect.width ?? LAYOUT_WIDTH) / LAYOUT_WIDTH)));
-    });
-    if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
-  }, [box]);
-  return scale;
 }
 
 function useMark(elements: Elements, mark: string, indexes: number[] | undefined): void {

@@ -34,6 +34,7 @@ const TONES: Record<string, string[]> = {
     "noted",
     "dismissed",
     "waiting",
+    "retrying",
   ],
   bad: ["failing", "failed", "removed", "negative", "lost", "broken"],
   busy: ["running", "queued", "pending"],

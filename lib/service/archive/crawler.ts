@@ -125,6 +125,7 @@ export class Crawler {
       newBytes: progress.newBytes + (capture?.isNew ? capture.size : 0),
       skipped: progress.skipped + skipped + (skip ? 1 : 0) - (entry.failedAt === undefined ? 0 : 1),
       pauses: 0,
+      pause: undefined,
       ...(skip?.reason === "bytes-budget" && { full: true, stoppedBy: "bytes" }),
     };
   }
@@ -176,7 +177,8 @@ export class Crawler {
   async #pause(crawl: Crawl, { waitMs, pauses }: Pause, cause: string): Promise<Step> {
     const { step, spentMs } = crawl.progress;
     // A pause is no step: an entry must get the same step number however often it is put off.
-    await this.#commit(crawl, { step, pauses, spentMs: spentMs + waitMs });
+    const pause = { until: new Date(this.#now() + waitMs).toISOString(), cause };
+    await this.#commit(crawl, { step, pauses, pause, spentMs: spentMs + waitMs });
     return { pause: { waitMs, cause } };
   }
 

@@ -1,9 +1,11 @@
-import { type Capture, headerOf, isCss, isHtml } from "../../archive/capture.ts";
+import { type Capture, headerOf, isCss, isHtml, pageOf } from "../../archive/capture.ts";
 import { disconnect } from "../../archive/disconnect.ts";
+import { leadToViewer, navigable, refreshOf, replayLink, type View } from "../../archive/navigation.ts";
 import { BYTE_ORDER_MARK, notice, replayBody, rewritePage } from "../../archive/rewrite.ts";
-import { unwrapPage } from "../../engine/dom/index.ts";
+import { type ParsedPage, parsePage, unwrapPage } from "../../engine/dom/index.ts";
+import { BadPageError } from "../../engine/errors.ts";
 import { addressKey, fromXtmChunks, xtmText } from "../../engine/xtm/index.ts";
-import { CrawlLog } from "../../store/archive-captures.ts";
+import { CrawlLog, type Outcome } from "../../store/archive-captures.ts";
 import type { Crawl, CrawlRef } from "../../store/archive-crawls.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
@@ -13,10 +15,14 @@ import { bodyOf } from "./contents.ts";
 
 export type Replayed =
   | { kind: "content"; capture: Capture; contentType: string; body: string | Uint8Array }
-  | { kind: "redirect"; key: string }
+  | { kind: "redirect"; location: string }
   | { kind: "missing"; body: string };
 
 export const HTML_TYPE = "text/html; charset=utf-8";
+
+/** A page that refreshes sooner than this is a redirect. A slower one is shown, with a link. */
+const PROMPT_SECONDS = 5;
+const MAX_HOPS = 10;
 
 export function replayPath({ site, id }: CrawlRef, key: string): string {
   return `/v1/replay/${encodeURIComponent(site)}/${id}/${key}`;
@@ -33,15 +39,56 @@ export async function loadCapture({ table }: Services, crawl: CrawlRef, key: str
 }
 
 /** Every address of a crawl is replayed under its key, side by side, so a link needs no look-up to be rewritten. */
-export async function replay(services: Services, crawl: CrawlRef, key: string): Promise<Replayed> {
+export async function replay(services: Services, crawl: CrawlRef, key: string, view: View = {}): Promise<Replayed> {
   const [{ capture, skip } = {}] = await new CrawlLog(services.table, crawl).outcomes([key]);
   if (!capture) {
     const text = skip ? `${skip.url} was skipped: ${skip.reason}.` : "The crawl did not capture this address.";
     return { kind: "missing", body: notice("Not archived", text) };
   }
-  if (capture.location) return { kind: "redirect", key: addressKey(capture.location) };
-  const body = replayBody(capture, await bodyOf(services, crawl.site, capture), addressKey);
-  return { kind: "content", capture, contentType: replayType(capture), body };
+  if (capture.location) return { kind: "redirect", location: replayLink(capture.location, view) };
+  const bytes = await bodyOf(services, crawl.site, capture);
+  const content = { kind: "content", capture, contentType: replayType(capture) } as const;
+  const page = parsed(capture, bytes);
+  if (!page) return { ...content, body: replayBody(capture, bytes, addressKey) };
+  const landing = promptRefresh(page) ? await land(services, crawl, capture.url) : undefined;
+  if (landing?.capture && landing.capture.key !== key)
+    return { kind: "redirect", location: replayLink(landing.url, view) };
+  return { ...content, body: rewritePage(page, addressKey, { adapt: (written) => navigable(written, view) }) };
+}
+
+/** Where an address ends up in a crawl, after its redirects and prompt refreshes. One that goes in a circle stays. */
+export async function land(services: Services, crawl: CrawlRef, start: string): Promise<Outcome & { url: string }> {
+  const log = new CrawlLog(services.table, crawl);
+  const hops: (Outcome & { url: string })[] = [];
+  for (let url: string | undefined = start; url !== undefined; ) {
+    const [outcome = {}] = await log.outcomes([addressKey(url)]);
+    if (hops.push({ ...outcome, url }) > MAX_HOPS) return { ...hops[0], url: start };
+    url = outcome.capture && (await onwardFrom(services, crawl, outcome.capture));
+  }
+  // A page that would lead to nothing is still worth seeing.
+  return (
+    hops.findLast(({ capture }) => capture && !capture.location) ?? { ...hops.at(-1), url: hops.at(-1)?.url ?? start }
+  );
+}
+
+async function onwardFrom(services: Services, { site }: CrawlRef, capture: Capture): Promise<string | undefined> {
+  if (capture.location || !isHtml(capture)) return capture.location;
+  const page = parsed(capture, await bodyOf(services, site, capture));
+  return page && promptRefresh(page);
+}
+
+function promptRefresh(page: ParsedPage): string | undefined {
+  const refresh = refreshOf(page);
+  return refresh && refresh.seconds <= PROMPT_SECONDS ? refresh.url : undefined;
+}
+
+function parsed(capture: Capture, body: Uint8Array): ParsedPage | undefined {
+  try {
+    return isHtml(capture) ? parsePage(pageOf(capture, body)) : undefined;
+  } catch (error) {
+    if (error instanceof BadPageError) return undefined;
+    throw error;
+  }
 }
 
 function replayType(capture: Capture): string {
@@ -55,13 +102,17 @@ export function originalType(capture: Capture): string {
 }
 
 /** A page rebuilt from its topic map. A crawled one leads into its crawl's replay, which has what it needs. */
-export async function restoredPage(services: Services, snapshot: Snapshot): Promise<string> {
+export async function restoredPage(services: Services, snapshot: Snapshot, viewer?: string): Promise<string> {
   const { site, origin, url, xtm } = snapshot;
   const map = xtmText(await readXtm(services, xtm));
-  if (origin.kind !== "crawl") return fromXtmChunks(map, disconnect);
+  if (origin.kind !== "crawl")
+    return fromXtmChunks(map, (node) => disconnect(viewer ? leadToViewer(node, viewer, url) : node));
   const html = fromXtmChunks(map);
   const locate = (link: string): string => replayPath({ site, id: origin.crawl }, addressKey(link));
-  return rewritePage({ html, url }, locate, await encodingOf(services, snapshot)).replace(BYTE_ORDER_MARK, "");
+  return rewritePage({ html, url }, locate, { formerEncoding: await encodingOf(services, snapshot) }).replace(
+    BYTE_ORDER_MARK,
+    "",
+  );
 }
 
 /** It decided which address a link with a query led the crawl to. */

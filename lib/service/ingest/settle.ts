@@ -9,7 +9,7 @@ import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { publishRecords, withdrawRecords } from "../records/publish.ts";
 import { relearnIfAsked } from "../sites/manage.ts";
-import { isArticle } from "./is-article.ts";
+import { isArticle, isProse } from "./is-article.ts";
 
 export const GAVE_UP_CODE = "gave-up";
 
@@ -29,7 +29,10 @@ export async function settleUpload(services: Services, given: Site, kept: KeptPa
     analysis !== undefined && (await isArticle(services.engine, page, analysis));
   const judgement = quiet ?? (await judgePage(services, site, snapshot, page, await isStory()));
   const { extraction, verdict, notices, state, code, reasons, wrapper } = judgement;
-  const outcome: Outcome = { state, code, reasons, wrapper };
+  const outcome: Outcome =
+    code === "no-collection" && analysis && isProse(analysis) && !asksForList(site)
+      ? { state: "article", reasons: ["The page has no list of records. Its text was read and kept."] }
+      : { state, code, reasons, wrapper };
   if (extraction) {
     if (state === "extracted" && verdict?.status !== "drifted") await noteFit(services, site, snapshot);
     if (notices && !snapshot.outcome && noteNotices(site, notices)) {
@@ -46,6 +49,10 @@ export async function settleUpload(services: Services, given: Site, kept: KeptPa
   const latest = await loadSite(services, site.name);
   const hasChanged = latest.layout.active.join() !== site.layout.active.join();
   return hasChanged ? settleUpload(services, latest, { ...kept, snapshot: judged }) : outcome;
+}
+
+function asksForList({ settings: { schema, collection, want, within } }: Site): boolean {
+  return (schema ?? collection ?? want ?? within) !== undefined;
 }
 
 /** A page whose case was closed gives its records if a wrapper fits it now, and is no sign of drift if none does. */

@@ -24,6 +24,10 @@ const CrawlView = z
     skippedBy: z.record(z.string(), z.number()).optional().describe("By reason, once the crawl has ended"),
     pending: z.number(),
     retryable: z.number().optional().describe("Skipped for a passing reason: resuming the crawl tries them again"),
+    pause: z
+      .object({ until: z.string(), cause: z.string() })
+      .optional()
+      .describe("Present while it waits to try an address again, or is doing so"),
     depth: z.number(),
     stoppedBy: z.enum(["pages", "bytes", "time"]).optional().describe("The budget that ran out"),
     error: z.string().optional(),
@@ -35,8 +39,9 @@ function view(crawl: store.Crawl): z.infer<typeof CrawlView> {
   const { id, site, state, plan, createdAt, finishedAt, skippedBy, error } = crawl;
   const { pages, resources, bytes, newBytes, skipped, pending, retryable, depth, stoppedBy } = crawl.progress;
   const counts = { pages, resources, bytes, newBytes, skipped, skippedBy, pending, retryable, depth, stoppedBy };
+  const pause = store.isOpen(crawl) ? crawl.progress.pause : undefined;
   const replay = replayPath(crawl, startKey(crawl));
-  return { id, site, url: plan.url, state, settings: plan, createdAt, finishedAt, ...counts, error, replay };
+  return { id, site, url: plan.url, state, settings: plan, createdAt, finishedAt, ...counts, pause, error, replay };
 }
 
 export const startCrawl = operation({

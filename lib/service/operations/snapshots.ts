@@ -1,4 +1,7 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
 import * as z from "zod";
+import { LIMITS } from "../../engine/limits.ts";
 import { addressKey } from "../../engine/xtm/index.ts";
 import type { Paged } from "../../store/cursor.ts";
 import {
@@ -8,6 +11,7 @@ import {
   type Snapshot,
   type SnapshotRange,
 } from "../../store/snapshots.ts";
+import { appearanceOf } from "../archive/appearance.ts";
 import { HTML_TYPE, replayPath, restoredPage } from "../archive/replay.ts";
 import { InvalidFieldError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
@@ -16,6 +20,7 @@ import { readObject, readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { operation } from "./operation.ts";
 import { Content, Cursor, Day, HttpUrl, Id, Inline, paging, Ready, SiteName, XTM_TYPE } from "./schemas/common.ts";
+import { Viewer } from "./schemas/viewer.ts";
 
 /** A map that is larger than this when gzipped is downloaded from the bucket, as it is. */
 const MAX_INLINE_MAP_BYTES = 1024 * 1024;
@@ -82,14 +87,28 @@ export const getSnapshot = operation({
 export const getSnapshotOriginal = operation({
   id: "getSnapshotOriginal",
   summary: "The page's bytes as they were received",
-  input: { id: Id },
+  input: { id: Id, unzip: z.boolean().optional().describe("Gives what a gzipped upload holds") },
   output: Content,
-  async run(services, { id }) {
+  async run(services, { id, unzip }) {
     const { original, headers } = await loadSnapshot(services, id);
     const declared = /^[\w.+-]+\/[\w.+-]+(?:; ?charset=[\w-]+)?/i.exec(headers["content-type"] ?? "")?.[0];
     const body = await readObject(services, original?.key, "The page");
-    return { body, mediaType: declared ?? "text/html", filename: `${id}.html` };
+    if (body[0] !== 0x1f || body[1] !== 0x8b)
+      return { body, mediaType: declared ?? "text/html", filename: `${id}.html` };
+    const zipped = { body, mediaType: "application/gzip", filename: `${id}.html.gz` };
+    // A damaged file is given as it is.
+    const plain =
+      unzip && (await promisify(gunzip)(body, { maxOutputLength: LIMITS.pageBytes }).catch(() => undefined));
+    return plain ? { body: plain, mediaType: "text/html", filename: `${id}.html` } : zipped;
   },
+});
+
+export const getSnapshotAppearance = operation({
+  id: "getSnapshotAppearance",
+  summary: "A checksum of a crawled page together with its pictures, styles and frames",
+  input: { id: Id },
+  output: z.object({ checksum: z.string().optional().describe("Absent for a page that was kept without them") }),
+  run: async (services, { id }) => ({ checksum: await appearanceOf(services, await loadSnapshot(services, id)) }),
 });
 
 export const getSnapshotMap = operation({
@@ -110,10 +129,10 @@ export const getSnapshotMap = operation({
 export const restoreSnapshot = operation({
   id: "restoreSnapshot",
   summary: "The page rebuilt from its topic map, sandboxed",
-  input: { id: Id },
+  input: { id: Id, viewer: Viewer },
   output: Content,
-  async run(services, { id }) {
-    return { body: await restoredPage(services, await loadSnapshot(services, id)), mediaType: HTML_TYPE };
+  async run(services, { id, viewer }) {
+    return { body: await restoredPage(services, await loadSnapshot(services, id), viewer), mediaType: HTML_TYPE };
   },
 });
 
