@@ -7,6 +7,11 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0 up.");
+  return Number(text);
+}
+
 export function absoluteUrl(text: string): string {
   if (!URL.canParse(text)) throw new InvalidArgumentError("Give a full address, such as https://example.com/list.");
   return text;

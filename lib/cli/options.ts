@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { LearnOptions } from "../engine/records/index.ts";
-import { absoluteUrl, encodingLabel, isoTime, positiveInteger } from "./arguments.ts";
+import { absoluteUrl, encodingLabel, isoTime, positiveInteger, wholeNumber } from "./arguments.ts";
 import { withAccessOptions, withBrowserOptions } from "./pages/fetching.ts";
 import { loadSchema } from "./schemas.ts";
 
@@ -15,6 +15,7 @@ export function withInputOptions(command: Command): Command {
     .option("--encoding <name>", "what pages are written in, whatever they declare", encodingLabel)
     .option("--fetched-at <time>", 'when those pages were fetched, so that "yesterday" is a date', isoTime)
     .option("--allow-private", "let URLs lead to loopback and private addresses")
+    .option("--delay <ms>", "between two requests to one host", wholeNumber)
     .option("--proxy <url>", "fetch through this HTTP proxy")
     .hook("preAction", () => void command.setOptionValue("given", command.args));
   return withBrowserOptions(withAccessOptions(command))

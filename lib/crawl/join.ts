@@ -1,5 +1,7 @@
 // How a list's record, its detail page and its files make one record, for a run and for `extract`.
+
 import { TpgridError } from "../engine/errors.ts";
+import type { Column } from "../engine/records/index.ts";
 import { withoutTracking } from "../engine/values/index.ts";
 
 export interface Link {
@@ -48,6 +50,15 @@ export function detailNames(listColumns: string[], detailColumns: string[]): Map
   return new Map(
     detailColumns.map((name) => [name, listColumns.includes(name) ? free(`detail_${name}`, taken) : name]),
   );
+}
+
+/** Detail columns under their joined names, still meaning what they did. */
+export function asJoined(columns: Column[], names: Map<string, string>): Column[] {
+  return columns.map((each) => ({
+    ...each,
+    name: names.get(each.name) ?? each.name,
+    meaning: each.meaning ?? each.name,
+  }));
 }
 
 /** The columns that say where a link column's files are, and what their checksums are. */

@@ -11,7 +11,7 @@ import { MAP_FOLDER, PACKAGE, SITE_FOLDER, SKIPPED, warcPath } from "../../local
 import { SITE_MAP } from "../../service/archive/contents.ts";
 import type { Step } from "../../service/archive/crawler.ts";
 import type { Crawl } from "../../store/archive-crawls.ts";
-import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
+import { encodingLabel, positiveInteger, repeated, wholeNumber } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import { EXIT, type Io } from "../io.ts";
 import { type FetchingOptions, fetcherOptions, withAccessOptions } from "../pages/fetching.ts";
@@ -164,11 +164,6 @@ async function check(folder: string, io: Io): Promise<void> {
   if (faults.length > 0)
     throw new TpgridError("damaged", `${counted(faults.length, "fault")} in ${folder}. --export mends what it can.`);
   await io.print(`All ${counted(files, "file")} match their checksums.\n`);
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0 up.");
-  return Number(text);
 }
 
 function byteCount(text: string): number {

@@ -3,6 +3,7 @@ import type { ExtractOptions } from "../../engine/records/index.ts";
 import { positiveInteger } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
+import { type ExtractLinkOptions, followsLinks, withExtractLinkOptions } from "../links/options.ts";
 import { withLocaleOptions } from "../locale-options.ts";
 import {
   formatOption,
@@ -26,7 +27,7 @@ import {
 } from "../views/records.ts";
 import { loadWrapper } from "../wrappers.ts";
 
-interface Options extends InputOptions, LearnArguments, ExtractOptions {
+interface Options extends InputOptions, LearnArguments, ExtractOptions, ExtractLinkOptions {
   wrapper?: string;
   format?: RecordFormat;
   pages?: number;
@@ -56,7 +57,7 @@ export function register(program: Command, io: Io): void {
     .option("--page-column", "add a _page column with each record's file or URL")
     .addOption(jobsOption())
     .action((args: string[], options: Options) => extractAll(args, options, io));
-  withInputOptions(withLearnOptions(withLocaleOptions(command)));
+  withExtractLinkOptions(withInputOptions(withLearnOptions(withLocaleOptions(command))));
 }
 
 async function extractAll(args: string[], options: Options, io: Io): Promise<void> {
@@ -72,9 +73,11 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
     withPageColumn: options.pageColumn ?? false,
     jobs: options.jobs,
   };
-  const writer = await recordWriter(format, io);
-  const run = new ExtractionRun(settings, writer, io);
+  const output = await recordWriter(format, io);
+  const links = followsLinks(options) ? await import("../links/writer.ts") : undefined;
   await Inputs.use(options, io, async (inputs) => {
+    const writer = links ? new links.LinkWriter(output, options, settings.extract, inputs, io) : output;
+    const run = new ExtractionRun(settings, writer, io);
     // Files are gathered so that threads can share them, and URLs are fetched in their turn.
     const files: Source[][] = [];
     for (const argument of args) {
@@ -84,6 +87,6 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
       } else files.push(await inputs.expand(argument));
     }
     await run.addAll(files.flat());
+    await writer.end();
   });
-  await writer.end();
 }

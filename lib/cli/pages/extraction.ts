@@ -113,7 +113,7 @@ export class ExtractionRun {
     this.remark(name, outcome.result);
     const { columns, records } = this.layOut(outcome.result, name);
     const { typed, tree } = this.settings.extract;
-    await this.writer.write(columns, records, typed && !tree ? typesOf(this.rules.columns, records) : {});
+    await this.writer.write(columns, records, typed && !tree ? typesOf(this.rules.columns, records) : {}, name);
   }
 
   /** Each remark is made once, however many pages it holds for. */

@@ -21,6 +21,7 @@ export interface BrowserOptions extends RenderSettings {
 
 export interface FetchingOptions extends AccessOptions {
   allowPrivate?: boolean;
+  delay?: number;
   proxy?: string;
 }
 
@@ -93,6 +94,7 @@ export async function fetcherOptions(options: FetchingOptions, starts: string[])
   const secrets = environmentSecrets();
   return {
     allowPrivate: options.allowPrivate,
+    delayMs: options.delay,
     proxy: options.proxy && (await revealProxy(secrets, options.proxy)),
     headers: { origins: starts.map((url) => new URL(url).origin), values: await revealHeaders(secrets, headers) },
     login: login && { ...login, starts, form: await revealForm(secrets, login.form) },

@@ -10,8 +10,11 @@ export const RECORD_FORMAT_DEFAULT = "table on a terminal, else json";
 
 /** Prints records as they come. If `write` is never called, nothing at all is printed. */
 export interface RecordWriter {
-  /** @param types Of typed records. */
-  write(columns: string[], records: object[], types?: ColumnTypes): Promise<void>;
+  /**
+   * @param types Of typed records.
+   * @param page The file or URL that they are from.
+   */
+  write(columns: string[], records: object[], types?: ColumnTypes, page?: string): Promise<void>;
   end(): Promise<void>;
 }
 

@@ -2,6 +2,7 @@
 import { fileName } from "../../archive/linked-file.ts";
 import { downloadPlan } from "../../crawl/follow-settings.ts";
 import {
+  asJoined,
   type DetailState,
   detailLink,
   detailNames,
@@ -85,12 +86,7 @@ export async function joinDetails(services: Services, site: Site, table: ListTab
   }
   const joined = [...names.values()];
   // The current wrapper's come last, and so count.
-  const named = columns.toReversed().map((each) => ({
-    ...each,
-    name: names.get(each.name) ?? each.name,
-    meaning: each.meaning ?? each.name,
-  }));
-  const types = { ...table.types, ...typesOf(named, result.records) };
+  const types = { ...table.types, ...typesOf(asJoined(columns.toReversed(), names), result.records) };
   return { ...result, columns: [...table.columns, ...joined], joined, types };
 }
 
