@@ -7,6 +7,9 @@ export interface Table {
   records: object[];
 }
 
+/** The fields of a site's record that get a column beside its own. */
+export const FLAT_PROVENANCE = ["_url", "_fetched_at", "_snapshot", "_wrapper"];
+
 /** A name for a part of a column, such as `price_currency`, that no other column has. */
 export function partName(columns: readonly string[], column: string, part: string): string {
   let name = `${column}_${part}`;

@@ -24,6 +24,13 @@ export interface RecordPart {
   wrapper?: number;
   /** The key's last snapshots under other wrapper versions, to fall back on if this one is rolled back. */
   fallbacks?: string[];
+  /** With `appendOnly`, on an upload's part or a run's last: the earlier records that are served after it. */
+  kept?: KeptRecords;
+}
+
+export interface KeptRecords extends Omit<RecordPart, "snapshot" | "order" | "fallbacks" | "kept"> {
+  /** The file that this one replaced, which a reader may still be in. */
+  previous?: string;
 }
 
 /** The pages of one run, or, without `run`, each uploaded key's latest. */
@@ -52,18 +59,64 @@ function partKey({ site, origin }: Snapshot): Key {
 }
 
 /** Puts a page's part in its set, unless a later upload to the same key is there. */
-export async function placePart(table: Table, snapshot: Snapshot, part: RecordPart): Promise<void> {
+export async function placePart(
+  table: Table,
+  snapshot: Snapshot,
+  part: RecordPart,
+  { keeps = true } = {},
+): Promise<void> {
   await table.change<RecordPart>(partKey(snapshot), (current) => {
-    if (!current) return part;
-    if (current.order > part.order) return undefined;
-    const { fallbacks = [] } = current;
-    const isFallback = current.records > 0 && current.snapshot !== part.snapshot && current.wrapper !== part.wrapper;
-    return { ...part, fallbacks: isFallback ? [...fallbacks, current.snapshot].slice(-MAX_FALLBACKS) : fallbacks };
+    const next = successor(current, part);
+    return next && { ...next, kept: keeps ? current?.kept : undefined };
   });
 }
 
+/** As `placePart`, with other kept records. False, and nothing written, if the place no longer holds `expected`. */
+export async function replacePart(
+  table: Table,
+  snapshot: Snapshot,
+  expected: RecordPart | undefined,
+  part: RecordPart,
+  kept: KeptRecords | undefined,
+): Promise<boolean> {
+  const isAlike = (a: RecordPart | undefined, b: RecordPart | undefined): boolean =>
+    a?.snapshot === b?.snapshot && a?.kept?.key === b?.kept?.key;
+  const next = { ...(successor(expected, part) ?? expected ?? part), kept };
+  const placed = await table.change<RecordPart>(partKey(snapshot), (current) =>
+    isAlike(current, expected) ? next : undefined,
+  );
+  return isAlike(placed, next);
+}
+
+function successor(current: RecordPart | undefined, part: RecordPart): RecordPart | undefined {
+  if (!current) return part;
+  if (current.order > part.order) return undefined;
+  const { fallbacks = [] } = current;
+  const isFallback = current.records > 0 && current.snapshot !== part.snapshot && current.wrapper !== part.wrapper;
+  return { ...part, fallbacks: isFallback ? [...fallbacks, current.snapshot].slice(-MAX_FALLBACKS) : fallbacks };
+}
+
+/** To the set's last part, and to no other that an earlier try gave them to. */
+export async function attachKept(table: Table, set: RecordSet, kept: KeptRecords | undefined): Promise<void> {
+  let isLast = true;
+  for await (const entry of table.all<RecordPart>({
+    pk: sitePartition(set.site),
+    prefix: setPrefix(set),
+    descending: true,
+  })) {
+    const own = isLast ? kept : undefined;
+    if (own || entry.value.kept)
+      await table.change<RecordPart>({ pk: entry.pk, sk: entry.sk }, (part) => part && { ...part, kept: own });
+    isLast = false;
+  }
+}
+
+export function getPart(table: Table, snapshot: Snapshot): Promise<RecordPart | undefined> {
+  return table.get<RecordPart>(partKey(snapshot));
+}
+
 export async function isServedUpload(table: Table, snapshot: Snapshot): Promise<boolean> {
-  return (await table.get<RecordPart>(partKey(snapshot)))?.snapshot === snapshot.id;
+  return (await getPart(table, snapshot))?.snapshot === snapshot.id;
 }
 
 /** Empties a page's part, and gives the snapshots that may take its place. */
@@ -93,12 +146,13 @@ export async function sumRecords(
   table: Table,
   set: RecordSet,
   maxParts: number,
+  { withKept = true } = {},
 ): Promise<{ records: number; more?: boolean }> {
   let [records, parts] = [0, 0];
   const range = { pk: sitePartition(set.site), prefix: setPrefix(set), limit: maxParts + 1 };
   for await (const { value } of table.all<RecordPart>(range)) {
     if (++parts > maxParts) return { records, more: true };
-    records += value.records;
+    records += value.records + (withKept ? (value.kept?.records ?? 0) : 0);
   }
   return { records };
 }

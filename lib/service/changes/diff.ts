@@ -1,10 +1,10 @@
 import type { Row } from "../../engine/schema/index.ts";
 import type { Locale } from "../../engine/values/index.ts";
 import type { ColumnTypes } from "../../format/column-types.ts";
+import { cellOf, cellSignature, countShared, pick, signatureOf, signaturesOf } from "../records/cells.ts";
+import { findKey, positionColumns } from "../records/key.ts";
 import { renameColumns } from "../typed/annex.ts";
 import { parseAgain } from "../typed/tables.ts";
-import { cellOf, cellSignature, countShared, pick, signatureOf, signaturesOf } from "./cells.ts";
-import { findKey, positionColumns } from "./key.ts";
 import { type Movement, movements } from "./movement.ts";
 
 export const CHANGE_TYPES = ["added", "changed", "removed"] as const;

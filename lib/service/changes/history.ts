@@ -3,9 +3,9 @@ import type { Row } from "../../engine/records/index.ts";
 import { changeSetsOf } from "../../store/changes.ts";
 import { InvalidFieldError, NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
+import { signatureOf } from "../records/cells.ts";
 import { chunksOf, type WholeTable } from "../records/download.ts";
 import { showRecord } from "../records/read.ts";
-import { signatureOf } from "./cells.ts";
 import type { Change } from "./diff.ts";
 import { readChanges } from "./read.ts";
 

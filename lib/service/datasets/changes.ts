@@ -3,10 +3,10 @@
 import type { Row } from "../../engine/records/index.ts";
 import { changeSetsOf, changesKey } from "../../store/changes.ts";
 import type { TableFile } from "../../store/datasets.ts";
-import { cellSignature, pick } from "../changes/cells.ts";
 import { type Change, changed } from "../changes/diff.ts";
 import { readLines } from "../changes/lines.ts";
 import type { Objects, Services } from "../ports.ts";
+import { cellSignature, pick } from "../records/cells.ts";
 import { withoutProvenance } from "../typed/annex.ts";
 import { type Contribution, identityOf } from "./members.ts";
 import { type DatasetRecord, recordsIn } from "./merge.ts";

@@ -1,8 +1,8 @@
 import type { Row } from "../../engine/records/index.ts";
 import type { Dataset, Member } from "../../store/datasets.ts";
 import { type Site, siteKey } from "../../store/sites.ts";
-import { cellSignature, signatureOf } from "../changes/cells.ts";
 import type { Services } from "../ports.ts";
+import { cellSignature, signatureOf } from "../records/cells.ts";
 import { siteTable, type WholeTable } from "../records/download.ts";
 
 /** A member, with what it serves. */

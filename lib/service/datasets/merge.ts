@@ -6,7 +6,7 @@ import { readLines } from "../changes/lines.ts";
 import type { Objects, Services } from "../ports.ts";
 import { chunksOf } from "../records/download.ts";
 import { withColumns } from "../records/read.ts";
-import { storedLine } from "../typed/annex.ts";
+import { conform, storedLine } from "../typed/annex.ts";
 import { type Contribution, identityOf } from "./members.ts";
 
 export type DatasetRecord = Row & { _site: string };
@@ -23,6 +23,7 @@ export async function mergeSites(
   keyColumns: string[],
 ): Promise<TableFile & { duplicates: number }> {
   const columns = [...new Set(sites.flatMap((site) => site.columns))];
+  const types = mergeTypes(sites.flatMap(({ parts }) => parts.map((part) => part.types)));
   const sources = await chooseSources(services, dataset, sites, keyColumns);
   const written = new Set<string>();
   let [records, duplicates] = [0, 0];
@@ -36,13 +37,14 @@ export async function mergeSites(
         });
         records += kept.length;
         duplicates += chunk.length - kept.length;
-        yield kept.map((record) => storedLine({ ...withColumns(columns, record), _site: site.name })).join("");
+        yield kept
+          .map((record) => storedLine({ ...withColumns(columns, conform(record, types)), _site: site.name }))
+          .join("");
       }
     }
   }
   const key = `${revisionPrefix(dataset.name, (dataset.table?.revision ?? 0) + 1)}${randomUUID()}.jsonl`;
   const bytes = await services.objects.putStream(key, lines(), { contentType: "application/x-ndjson" });
-  const types = mergeTypes(sites.flatMap(({ parts }) => parts.map((part) => part.types)));
   return { key, bytes, records, duplicates, columns, types };
 }
 

@@ -67,7 +67,9 @@ async function spreadUploads({ table, queues }: Services, site: Site, from?: str
 export async function settleServedRun(services: Services, site: Site, hasTime?: () => boolean): Promise<void> {
   if (!site.published) return;
   const standIn = await renewServedRun(services, site, hasTime);
-  const { records } = await sumRecords(services.table, recordSet({ ...site, standIn }), SITE_LIMITS.maxPages);
+  const { records } = await sumRecords(services.table, recordSet({ ...site, standIn }), SITE_LIMITS.maxPages, {
+    withKept: false,
+  });
   const isOvertaken = ({ published, layout }: Site): boolean =>
     published?.run !== site.published?.run || layout.revision !== site.layout.revision;
   const settled = await transition(services, site.name, (now) =>

@@ -28,8 +28,9 @@ export function needsCount(site: Site): boolean {
 
 function knownCount(site: Site): Served | undefined {
   const { published, layout, recordCount } = site;
-  // A run knows its own count, unless other wrappers may have read it since.
-  if (published && !layout.rejected && !layout.revision) return { records: published.records };
+  // A run knows its own count, unless other wrappers may have read it since, or earlier records are kept.
+  if (published && !site.settings.appendOnly && !layout.rejected && !layout.revision)
+    return { records: published.records };
   const isCurrent = layout.latest > 0 && recordCount?.records !== undefined && recordCount.run === recordSet(site).run;
   return isCurrent ? recordCount : undefined;
 }

@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { mergeTypes } from "../../format/column-types.ts";
+import { FLAT_PROVENANCE } from "../../format/flat.ts";
 import { FILE_TYPES, type FileFormat, recordsFile } from "../../format/records-file.ts";
 import { stableId } from "../../store/keys.ts";
 import { exportsPrefix, nameOf, type Owner, partitionOf } from "../../store/owner.ts";
@@ -41,7 +42,6 @@ const WHILE_WAITING = { inlineBytes: 2_000_000, bytes: 100_000_000, typedBytes: 
 const EXPORT_JOB_MS = 15 * 60_000;
 const RECORDS_PER_CHUNK = 1000;
 const READ_AHEAD = { parts: 16, bytes: 1_000_000 };
-const FLAT_PROVENANCE = ["_url", "_fetched_at", "_snapshot", "_wrapper"];
 
 const isTyped = ({ format, typed = format === "parquet" }: FileWish): boolean => typed;
 const variantOf = (wish: FileWish): string => (isTyped(wish) ? `typed.${wish.format}` : wish.format);

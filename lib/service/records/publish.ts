@@ -13,6 +13,7 @@ import { recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { storedLine } from "../typed/annex.ts";
 import { renewRecordCount } from "./count.ts";
+import { placeUpload } from "./kept.ts";
 import { recordSet } from "./read.ts";
 import { touchDataset } from "./touch-dataset.ts";
 
@@ -57,15 +58,23 @@ export interface PageRecords {
   reasons?: string[];
 }
 
-/** Writes a page's records, puts them in the set that its site serves, and then records that outcome. */
-export async function publishRecords(services: Services, snapshot: Snapshot, table: PageRecords): Promise<void> {
+/**
+ * Writes a page's records, puts them in the set that its site serves, and then records that outcome.
+ * @param site For an upload, which replaces the last to its key or, with `appendOnly`, adds to it.
+ */
+export async function publishRecords(
+  services: Services,
+  snapshot: Snapshot,
+  table: PageRecords,
+  site?: Site,
+): Promise<void> {
   const { columns, joined, records, types, locale, wrapper, reasons = [] } = table;
   const { origin } = snapshot;
   const { body, digest } = await recordsFile(records, provenance(snapshot, wrapper));
   const key = recordsKey(snapshot);
   if (records.length > 0) await services.objects.put(key, body, { contentType: "application/x-ndjson" });
   else if (snapshot.outcome?.records) await services.objects.delete([key]);
-  await placePart(services.table, snapshot, {
+  const part = {
     key,
     snapshot: snapshot.id,
     columns,
@@ -77,7 +86,9 @@ export async function publishRecords(services: Services, snapshot: Snapshot, tab
     digest,
     order: origin.kind === "upload" ? origin.order : "",
     wrapper,
-  });
+  };
+  if (site?.settings.appendOnly) await placeUpload(services, site, snapshot, part);
+  else await placePart(services.table, snapshot, part, { keeps: !site });
   const state = records.length > 0 ? "extracted" : "empty";
   await recordOutcome(services, snapshot, { state, reasons, wrapper, records: records.length });
   services.metrics.count("RecordsPublished", records.length);

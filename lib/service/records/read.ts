@@ -10,7 +10,7 @@ import type { Services } from "../ports.ts";
 import { asText, asTyped } from "../typed/annex.ts";
 import { parseAgain, showTypes } from "../typed/tables.ts";
 import type { Provenance, StoredRecord } from "./publish.ts";
-import { type ViewedPart, viewParts, viewRecord } from "./view.ts";
+import { isShown, type ViewedPart, viewParts, viewRecord } from "./view.ts";
 
 export type RecordSource = "run" | "uploads";
 
@@ -43,16 +43,20 @@ export function recordSet(site: Site, source?: RecordSource): RecordSet {
   return { site: site.name, run: run ?? (site.published || source === "run" ? "none" : undefined) };
 }
 
+/** As the pages list them, and so without those that `appendOnly` has kept. */
 export async function* allRecords(services: Services, site: Site): AsyncGenerator<StoredRecord> {
   for await (const part of viewParts(services, site, partsOf(services.table, recordSet(site)))) {
-    yield* recordsOf(services, part, true);
+    if (!part.isKept) yield* recordsOf(services, part, true);
   }
 }
 
 /** @param parsed Whether their annex must be complete, and true to the site's locale. */
 export async function* recordsOf(services: Services, part: ViewedPart, parsed: boolean): AsyncGenerator<StoredRecord> {
-  if (parsed && part.parseBy) yield* await parsedNow(services, part, part.parseBy);
-  else for await (const line of linesOf(services, part, 0)) yield viewRecord(part, JSON.parse(line.toString()));
+  if (parsed && part.parseBy) return yield* await parsedNow(services, part, part.parseBy);
+  for await (const line of linesOf(services, part, 0)) {
+    const record = JSON.parse(line.toString());
+    if (isShown(part, record)) yield viewRecord(part, record);
+  }
 }
 
 /** A whole part at once, since a column's values settle each other. */
@@ -99,6 +103,7 @@ export async function pageOf(
   };
   let bytes = 0;
   for await (const part of viewed) {
+    if (part.position === position && part.kept?.digest === digest) continue;
     // A file that was written again is read from its start, since offsets into the old one mean nothing.
     let offset = part.position === position && part.digest === digest && start < part.bytes ? start : 0;
     const isFull = () => records.length >= limit || bytes >= PAGE.bytes;
@@ -108,7 +113,7 @@ export async function pageOf(
     for await (const line of linesOf(services, part, offset)) {
       if (isFull()) return answer([run, part.position, part.digest, offset]);
       const record = parseLine(line, offset > 0 && records.length === 0);
-      records.push(byPlace.get(placeOf(record)) ?? viewRecord(part, record));
+      if (isShown(part, record)) records.push(byPlace.get(placeOf(record)) ?? viewRecord(part, record));
       offset += line.length + 1;
       bytes += line.length;
     }

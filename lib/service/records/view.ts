@@ -16,12 +16,17 @@ export interface ViewedPart extends PlacedPart {
   names?: Map<string, string>;
   /** The site's locale, where the file's values were parsed by another, or not at all. */
   parseBy?: Locale;
+  /** Set for the records that `appendOnly` has kept. They share the position of the part that they follow. */
+  isKept?: boolean;
+  previous?: string;
+  /** The wrapper versions whose records are passed over. Only kept records are of several. */
+  rejected?: number[];
 }
 
 export async function* viewParts(
   services: Services,
   site: Site,
-  parts: AsyncIterable<PlacedPart>,
+  parts: AsyncIterable<PlacedPart> | PlacedPart[],
 ): AsyncGenerator<ViewedPart> {
   const { layout } = site;
   const locale = localeOf(site.settings);
@@ -29,7 +34,7 @@ export async function* viewParts(
   const present = layout.firstNames || layout.revision ? layout.columns : [];
   const byVersion = new Map<number, Map<string, string> | undefined>([[layout.active[0] ?? 0, undefined]]);
   const typesByVersion = new Map<number, ColumnTypes>();
-  for await (const part of parts) {
+  for await (const part of withKept(parts, layout.rejected)) {
     if (part.records === 0) continue;
     const { wrapper: version = 0 } = part;
     if (!byVersion.has(version)) {
@@ -48,6 +53,20 @@ export async function* viewParts(
     const parseBy = isParsed ? undefined : locale;
     yield { ...part, names, types, parseBy, columns: [...new Set([...present, ...columns])] };
   }
+}
+
+async function* withKept(
+  parts: AsyncIterable<PlacedPart> | PlacedPart[],
+  rejected: number[] | undefined,
+): AsyncGenerator<ViewedPart> {
+  for await (const part of parts) {
+    yield part;
+    if (part.kept) yield { ...part.kept, snapshot: "", order: "", position: part.position, isKept: true, rejected };
+  }
+}
+
+export function isShown({ rejected }: ViewedPart, { _wrapper }: StoredRecord): boolean {
+  return _wrapper === null || !rejected?.includes(_wrapper);
 }
 
 export function viewRecord({ names }: ViewedPart, record: StoredRecord): StoredRecord {

@@ -11,6 +11,7 @@ import type { Lease } from "../jobs/lease.ts";
 import { noteFit } from "../layout/recover.ts";
 import { loadSnapshot } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
+import { keepForRun } from "../records/kept.ts";
 import { publishRecords } from "../records/publish.ts";
 import { type Doubt, doubtOf } from "./doubt.ts";
 import { joinPage } from "./links.ts";
@@ -48,6 +49,7 @@ export async function conclude(
 
   const listing = await gather(services, site, run, pages);
   const comparison = await compareRun(services, site, run.id, listing, seen.complete);
+  await keepForRun(services, site, run.id, { ...listing, key: comparison.key });
   if (records > 0) await noteRunFit(services, site, run, pages);
   const replaces = site.published && { run: site.published.run, previous: site.published.previous };
   const reasons = [...comparison.reasons, ...seen.reasons];

@@ -2,7 +2,7 @@
 // is at hand, since its language and `datetime` attributes settle what the texts leave open.
 import type { Row, TypedRow } from "../../engine/records/index.ts";
 import { isPlaceholder, type Money, type TypedValue } from "../../engine/values/index.ts";
-import type { ColumnKind } from "../../format/column-types.ts";
+import { type ColumnKind, type ColumnTypes, kindOf } from "../../format/column-types.ts";
 import { toJson } from "../../format/jsonl.ts";
 import { type DayAndTime, isMoney, splitDate } from "../../format/values.ts";
 
@@ -50,6 +50,20 @@ export function toAnnex(kind: ColumnKind, value: TypedRow[string] | undefined): 
 function fromAnnex(parsed: Parsed): TypedValue | null {
   if (typeof parsed !== "object" || parsed === null || isMoney(parsed)) return parsed;
   return parsed.time ? `${parsed.day}T${parsed.time}` : parsed.day;
+}
+
+/** For a table whose sources typed a column differently. A number can be an amount; other misfits are left as text. */
+export function conform<R extends object>(record: R, types: ColumnTypes): R {
+  const recast = (parsed: Parsed, type: ColumnKind["type"] | undefined): Parsed => {
+    if (type === "money" && typeof parsed === "number") return { amount: parsed, currency: null };
+    const own = isMoney(parsed) ? "money" : ({ number: "number", string: "text" }[typeof parsed as string] ?? "date");
+    return own === type ? parsed : null;
+  };
+  const entries = Object.entries(annexOf(record)).map(([column, parsed]) => {
+    const { type } = kindOf(types, column) ?? {};
+    return [column, Array.isArray(parsed) ? parsed.map((item) => recast(item, type)) : recast(parsed, type)];
+  });
+  return withAnnex(record, Object.fromEntries(entries));
 }
 
 /** Where both have a column, the second's counts. */
