@@ -7,6 +7,9 @@ type Answer<Id extends keyof typeof ops> = z.output<(typeof ops)[Id]["output"]>;
 export type Site = Answer<"getSite">;
 export type Run = Answer<"getRun">;
 export type Change = Answer<"listChanges">["changes"][number];
+export type RecordsPage = Answer<"listRecords">;
+export type RecordHistory = Answer<"getRecordHistory">;
+export type Dataset = Answer<"getDataset">;
 export type Upload = Answer<"listUploads">["uploads"][number];
 export type Announcement = Answer<"listAnnouncements">["announcements"][number];
 

@@ -32,4 +32,5 @@ export const CATALOG: Record<string, CatalogEntry> = {
   example: { summary: "serve the tutorial's example shop", load: () => import("./commands/example.ts") },
   mcp: { summary: "serve an agent by the Model Context Protocol", load: () => import("./commands/mcp.ts") },
   sites: { summary: "manage the scheduled sites of a server or a stack", load: () => import("./commands/sites.ts") },
+  datasets: { summary: "fill one table from several sites", load: () => import("./commands/datasets.ts") },
 };

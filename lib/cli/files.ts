@@ -11,13 +11,18 @@ export function readJsonFile(path: string): unknown {
   return content;
 }
 
-/** Reads JSON however an editor or a shell saved it: with a BOM, in UTF-16 or in a legacy encoding. */
-export function readJsonWithRepeats(path: string): { content: unknown; repeated: (string | number)[][] } {
-  if (statSync(path).isDirectory()) throw new TpgridError("bad-file", `${path} is a folder, not a JSON file.`);
+/** Reads text however an editor or a shell saved it: with a BOM, in UTF-16 or in a legacy encoding. */
+export function readTextFile(path: string, kind = "text"): string {
+  if (statSync(path).isDirectory()) throw new TpgridError("bad-file", `${path} is a folder, not a ${kind} file.`);
   const bytes = readFileSync(path);
   const { text, isValid } = decode(bytes, detectEncoding(bytes));
   if (!isValid) throw new TpgridError("bad-file", `${path} is in no encoding that can be read. Save it as UTF-8.`);
   if (text.trim() === "") throw new TpgridError("bad-file", `${path} is empty.`);
+  return text;
+}
+
+export function readJsonWithRepeats(path: string): { content: unknown; repeated: (string | number)[][] } {
+  const text = readTextFile(path, "JSON");
   try {
     return { content: JSON.parse(text), repeated: repeatedKeys(text) };
   } catch (cause) {

@@ -124,7 +124,9 @@ describe("tpgrid sites", () => {
 
 describe("the Athena table", () => {
   it("has a name that no other site's has", () => {
-    const names = ["shop_de", "shop.de", "shop-de", "Shop_DE", "shop__de", "店", "магазин", "site"].map(athenaName);
+    const names = ["shop_de", "shop.de", "shop-de", "Shop_DE", "shop__de", "店", "магазин", "site"].map((site) =>
+      athenaName({ site }),
+    );
     expect([new Set(names).size, names[0]]).toEqual([names.length, "tpgrid_shop_de"]);
     for (const name of names) expect(name).toMatch(/^[a-z\d_]+$/);
   });
@@ -141,7 +143,7 @@ describe("the Athena table", () => {
   });
 
   it("maps every column to a name that Athena takes", () => {
-    const sql = athenaTable("my_shop", ["title", "Title", "it's new", "価格", "fetched_on"], {
+    const sql = athenaTable({ site: "my_shop" }, ["title", "Title", "it's new", "価格", "fetched_on"], {
       bucket: "data",
       firstDay: "2026-01-01",
     });

@@ -4,6 +4,8 @@ import { TpgridError } from "../../engine/errors.ts";
 import { toJson } from "../../format/jsonl.ts";
 import { toTable } from "../../format/table.ts";
 import { repeated } from "../arguments.ts";
+import { DataApi } from "../data/api.ts";
+import { addDataCommands } from "../data/commands.ts";
 import { type EditOptions, editsOf, withEditOptions } from "../edits.ts";
 import { UsageError } from "../errors.ts";
 import { replaceFile } from "../files.ts";
@@ -11,7 +13,7 @@ import type { Io } from "../io.ts";
 import { SitesApi } from "../sites/api.ts";
 import { apiAddress, apiOption } from "../sites/api-option.ts";
 import { type ApplyOptions, applySites, sitesFile } from "../sites/apply.ts";
-import { athenaName, athenaTable } from "../sites/athena.ts";
+import { printAthenaTable } from "../sites/athena.ts";
 import { followRun } from "../sites/follow.ts";
 import { type SettingOptions, settingNamed, settingsFrom, withSettingOptions } from "../sites/options.ts";
 import { runLine, siteReport, sitesTable } from "../sites/views.ts";
@@ -19,7 +21,6 @@ import { safeLines } from "../views/words.ts";
 
 const PREVIEW_RECORDS = 10;
 const RECENT_RUNS = 5;
-const BUCKET_PLACEHOLDER = "YOUR-DATA-BUCKET";
 
 interface Context {
   api: SitesApi;
@@ -60,6 +61,7 @@ export function register(program: Command, io: Io): void {
   command("show <name>", "Show a site's settings, health and latest runs.")
     .option("--json", "as JSON")
     .action(action(show));
+  addDataCommands(sites, "site", io);
   command("run <name>", "Run a site now, and wait for the result.")
     .option("--no-wait", "print the run's id and return")
     .option("--json", "print the run as JSON")
@@ -177,9 +179,6 @@ async function exportAll({ api, io }: Context, { output = "-" }: { output?: stri
 
 async function athena({ api, io }: Context, name: string, { bucket }: { bucket?: string }): Promise<void> {
   const { name: site, status } = await api.get(name);
-  if (status.columns.length === 0) throw new TpgridError("no-columns", `"${name}" has no columns yet: run it first.`);
-  const firstDay = await api.firstRecordDay(name);
-  await io.print(athenaTable(site, status.columns, { bucket: bucket ?? BUCKET_PLACEHOLDER, firstDay }));
-  io.note(`To renew the table, first run DROP TABLE IF EXISTS \`${athenaName(site)}\`. That deletes no records.`);
-  if (!bucket) io.note(`Put the name of the stack's data bucket in place of ${BUCKET_PLACEHOLDER}, or give --bucket.`);
+  const { types } = await new DataApi(api.url, { site }).records({ typed: true, limit: 1 });
+  await printAthenaTable({ site }, status.columns, { bucket, types, firstDay: await api.firstRecordDay(name) }, io);
 }

@@ -1,5 +1,11 @@
+import { TpgridError } from "../../engine/errors.ts";
+import { type ColumnKind, type ColumnTypes, isParsed, kindOf } from "../../format/column-types.ts";
 import type { Provenance } from "../../service/records/publish.ts";
+import { ANNEX } from "../../service/typed/annex.ts";
+import { datasetRecordsFolder } from "../../store/datasets.ts";
 import { sitePrefix, stableId } from "../../store/keys.ts";
+import { nameOf, type Owner } from "../../store/owner.ts";
+import type { Io } from "../io.ts";
 
 const PROVENANCE_TYPES: Record<keyof Provenance, string> = {
   _snapshot: "string",
@@ -12,6 +18,12 @@ const PROVENANCE_TYPES: Record<keyof Provenance, string> = {
   _format: "int",
 };
 
+const STRUCTS: Partial<Record<ColumnKind["type"], Record<string, string>>> = {
+  money: { amount: "double", currency: "string" },
+  date: { day: "date", time: "string" },
+};
+
+const BUCKET_PLACEHOLDER = "YOUR-DATA-BUCKET";
 const PARTITION = "fetched_on";
 const MAX_NAME_LENGTH = 200;
 
@@ -21,44 +33,85 @@ const properties = (entries: [string, string][]): string =>
 
 export interface AthenaSource {
   bucket: string;
-  /** Athena looks into the bucket for every day from this one on, empty or not. */
-  firstDay: string;
+  types?: ColumnTypes;
+  /** For a site. Athena looks into the bucket for every day from this one on, empty or not. */
+  firstDay?: string;
 }
 
-/** No two sites share one. A name that Athena cannot spell gets a hash after two underscores, which no plain one has. */
-export function athenaName(site: string): string {
-  const plain = sqlName(site);
-  return plain === site ? `tpgrid_${site}` : `tpgrid_${plain || "site"}__${stableId(site).slice(0, 8)}`;
+/** No two tables share one. A name that Athena cannot spell gets a hash after two underscores, which no plain one has. */
+export function athenaName(owner: Owner): string {
+  const [name, start] = [nameOf(owner), "site" in owner ? "tpgrid_" : "tpgrid_dataset__"];
+  const plain = sqlName(name);
+  return plain === name ? start + name : `${start}${plain || "site"}__${stableId(name).slice(0, 8)}`;
 }
 
-/** The `CREATE EXTERNAL TABLE` for all of a site's published records. Partitions are projected, so none needs loading. */
-export function athenaTable(site: string, columns: string[], { bucket, firstDay }: AthenaSource): string {
-  const taken = new Set([PARTITION]);
-  const named = columns.map((column) => ({ column, name: freeName(sqlName(column) || "column", taken) }));
-  const definitions = [...named.map(({ name }) => [name, "string"]), ...Object.entries(PROVENANCE_TYPES)];
+/** The `CREATE EXTERNAL TABLE` for a dataset, or for all of a site's published records, whose partitions are projected. */
+export function athenaTable(owner: Owner, columns: string[], { bucket, types = {}, firstDay }: AthenaSource): string {
+  const named = nameColumns(columns, types);
+  const parsed = named.flatMap(({ column, name }) => {
+    const kind = kindOf(types, column);
+    return kind && isParsed({ ...kind, meaning: kind.meaning ?? column }) ? `\`${name}\`:${parsedType(kind)}` : [];
+  });
+  const definitions = [
+    ...named.map(({ name }) => [name, "string"]),
+    ...(parsed.length > 0 ? [[ANNEX, `struct<${parsed.join(",")}>`]] : []),
+    ...("dataset" in owner ? [["_site", "string"]] : []),
+    ...Object.entries(PROVENANCE_TYPES),
+  ];
   const mappings = named.flatMap(({ column, name }): [string, string][] =>
     name === column ? [] : [[`mapping.${name}`, column]],
   );
-  const location = `s3://${bucket}/${sitePrefix("records", site)}`;
-  return `CREATE EXTERNAL TABLE \`${athenaName(site)}\` (
-${definitions.map(([name, type]) => `  \`${name}\` ${type}`).join(",\n")}
-)
-PARTITIONED BY (\`${PARTITION}\` string)
-ROW FORMAT SERDE 'org.openx.data.jsonserde.JsonSerDe'
-WITH SERDEPROPERTIES (
-${properties([["case.insensitive", "false"], ...mappings])}
-)
-LOCATION ${quoted(location)}
-TBLPROPERTIES (
-${properties([
-  ["projection.enabled", "true"],
-  [`projection.${PARTITION}.type`, "date"],
-  [`projection.${PARTITION}.format`, "yyyy-MM-dd"],
-  [`projection.${PARTITION}.range`, `${firstDay},NOW`],
-  ["storage.location.template", `${location}${PARTITION}=\${${PARTITION}}/`],
-])}
-);
-`;
+  const folder = "site" in owner ? sitePrefix("records", owner.site) : datasetRecordsFolder(owner.dataset);
+  const location = `s3://${bucket}/${folder}`;
+  const clauses = [
+    `CREATE EXTERNAL TABLE \`${athenaName(owner)}\` (`,
+    `${definitions.map(([name, type]) => `  \`${name}\` ${type}`).join(",\n")}\n)`,
+    ...(firstDay ? [`PARTITIONED BY (\`${PARTITION}\` string)`] : []),
+    "ROW FORMAT SERDE 'org.openx.data.jsonserde.JsonSerDe'",
+    `WITH SERDEPROPERTIES (\n${properties([["case.insensitive", "false"], ...mappings])}\n)`,
+    `LOCATION ${quoted(location)}`,
+    ...(firstDay ? [`TBLPROPERTIES (\n${properties(projection(location, firstDay))}\n)`] : []),
+  ];
+  return `${clauses.join("\n")};\n`;
+}
+
+export async function printAthenaTable(
+  owner: Owner,
+  columns: string[],
+  source: Partial<AthenaSource>,
+  io: Io,
+): Promise<void> {
+  if (columns.length === 0) throw new TpgridError("no-columns", `"${nameOf(owner)}" has no columns yet: run it first.`);
+  await io.print(athenaTable(owner, columns, { ...source, bucket: source.bucket ?? BUCKET_PLACEHOLDER }));
+  io.note(`To renew the table, first run DROP TABLE IF EXISTS \`${athenaName(owner)}\`. That deletes no records.`);
+  if (!source.bucket)
+    io.note(`Put the name of the stack's data bucket in place of ${BUCKET_PLACEHOLDER}, or give --bucket.`);
+}
+
+/** A mapping holds inside structs too, so a column called "Amount" must not be mapped from `amount`. */
+function nameColumns(columns: string[], types: ColumnTypes): { column: string; name: string }[] {
+  const inner = Object.values(types).flatMap(({ type }) => Object.keys(STRUCTS[type] ?? {}));
+  const taken = new Set([PARTITION, ...inner]);
+  return columns.map((column) => ({
+    column,
+    name: inner.includes(column) ? column : freeName(sqlName(column) || "column", taken),
+  }));
+}
+
+function parsedType({ type, list }: ColumnKind): string {
+  const fields = Object.entries(STRUCTS[type] ?? {}).map(([field, sql]) => `\`${field}\`:${sql}`);
+  const one = fields.length > 0 ? `struct<${fields.join(",")}>` : type === "number" ? "double" : "string";
+  return list ? `array<${one}>` : one;
+}
+
+function projection(location: string, firstDay: string): [string, string][] {
+  return [
+    ["projection.enabled", "true"],
+    [`projection.${PARTITION}.type`, "date"],
+    [`projection.${PARTITION}.format`, "yyyy-MM-dd"],
+    [`projection.${PARTITION}.range`, `${firstDay},NOW`],
+    ["storage.location.template", `${location}${PARTITION}=\${${PARTITION}}/`],
+  ];
 }
 
 /** Athena's names are lower-case letters, digits and underscores. */

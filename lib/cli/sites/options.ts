@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { SiteSettings } from "../../store/sites.ts";
 import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
 import type { Io } from "../io.ts";
+import { withLocaleOptions } from "../locale-options.ts";
 import { withLearnOptions } from "../options.ts";
 import {
   type AccessOptions,
@@ -32,7 +33,9 @@ function wholeNumber(text: string): number {
 
 export function withSettingOptions(command: Command): Command {
   return withLearnOptions(
-    withBrowserOptions(withAccessOptions(command.optionsGroup("Settings:"), "{env:NAME} or {ssm:NAME}"))
+    withBrowserOptions(
+      withAccessOptions(withLocaleOptions(command.optionsGroup("Settings:")), "{env:NAME} or {ssm:NAME}"),
+    )
       .option("--url <url>", "a start URL, in which {page} stands for the page number; may be repeated", repeated)
       .option("--first-page <n>", "the first number for {page}", wholeNumber)
       .option("--max-pages <n>", "the most pages that a run reads from each start URL", positiveInteger)
@@ -42,6 +45,8 @@ export function withSettingOptions(command: Command): Command {
       .addOption(schemaOption())
       .option("-w, --wrapper <file>", "start from this reviewed wrapper, in place of learning one")
       .option("--key <column>", "the column that identifies a record; may be repeated", repeated)
+      .option("--append-only", "keep the records that leave the list, and call none removed")
+      .option("--dataset <name>", "the table that it fills with other sites")
       .option("--ignore <column>", "a column whose changes do not count; may be repeated", repeated)
       .option("--proxy <url>", "this site's HTTP proxy, with its password as a reference")
       .option("--delay <ms>", "between two requests to the host", wholeNumber)
@@ -57,9 +62,11 @@ export function withSettingOptions(command: Command): Command {
 export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = []): SiteSettings {
   const { firstPage, maxPages, schedule, timeZone, key, ignore, secretFeed, repair, collection, want, within } =
     options;
+  const { appendOnly, dataset, locale, currency, dateOrder } = options;
   const url = [...urls, ...(options.url ?? [])];
   const settings: SiteSettings = {
     ...{ firstPage, maxPages, schedule, timeZone, ignore, secretFeed, repair, collection, want, within },
+    ...{ appendOnly, dataset, locale, currency, dateOrder },
     url: url.length > 1 ? url : url[0],
     schema: options.schema === undefined ? undefined : loadSchema(options.schema),
     wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper, io),

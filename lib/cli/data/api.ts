@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Change, Dataset, RecordHistory, RecordsPage } from "../../api/types.ts";
+import { ApiClient } from "../../client/index.ts";
+import { TpgridError } from "../../engine/errors.ts";
+import { nameOf, type Owner } from "../../store/owner.ts";
+import { siteNameProblem } from "../../store/sites.ts";
+import { UsageError } from "../errors.ts";
+
+type Query = Record<string, string | number | boolean | undefined>;
+
+/** As long as the server waits for its export job. */
+const EXPORT = { everyMs: 3000, mostMs: 15 * 60_000 };
+
+/** The routes for the records and changes of a site or a dataset. */
+export class DataApi {
+  readonly #client: ApiClient;
+  readonly #base: string;
+
+  constructor(url: string, owner: Owner) {
+    const [kind, name] = ["site" in owner ? "site" : "dataset", nameOf(owner)];
+    const problem = siteNameProblem(name);
+    if (problem) throw new UsageError(`A ${kind}'s name ${problem}.`);
+    this.#client = new ApiClient(url);
+    this.#base = `/v1/${kind}s/${encodeURIComponent(name)}`;
+  }
+
+  dataset(): Promise<Dataset> {
+    return this.#client.json("GET", this.#base);
+  }
+
+  records(query: Query): Promise<RecordsPage> {
+    return this.#client.json("GET", this.#path("records", query));
+  }
+
+  changes(query: Query): AsyncGenerator<Change> {
+    return this.#client.all(this.#path("changes", query), "changes");
+  }
+
+  history(query: Query): Promise<RecordHistory> {
+    return this.#client.json("GET", this.#path("history", query));
+  }
+
+  /** All records as one file, which the server may first have to write. */
+  async file(query: Query, onWait: () => void): Promise<AsyncIterable<Uint8Array>> {
+    for (let waited = 0; waited < EXPORT.mostMs; waited += EXPORT.everyMs) {
+      const response = await this.#client.fetch(this.#path("records", query));
+      if (response.status === 200 && response.body) return response.body as unknown as AsyncIterable<Uint8Array>;
+      await response.body?.cancel();
+      // Asked for as JSON, a refusal is worded, and throttling is waited out.
+      if (response.status !== 202) await this.records({ ...query, format: undefined, limit: 1 });
+      if (![202, 429].includes(response.status))
+        throw new TpgridError("api", `The download failed with HTTP ${response.status}.`);
+      if (waited === 0) onWait();
+      await sleep(EXPORT.everyMs);
+    }
+    throw new TpgridError("timeout", "The server has not written the file after 15 minutes. Its log has the cause.");
+  }
+
+  #path(route: string, query: Query): string {
+    const given = Object.entries(query).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, String(value)]],
+    );
+    return `${this.#base}/${route}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+  }
+}
+
+export async function listDatasets(url: string): Promise<Dataset[]> {
+  const datasets: Dataset[] = [];
+  for await (const dataset of new ApiClient(url).all<Dataset>("/v1/datasets", "datasets")) datasets.push(dataset);
+  return datasets;
+}
