@@ -35,10 +35,10 @@ it("shows as before a page that a given wrapper read, and not one of the new des
 });
 
 it("does not call a text that was read failed, unless the site asks for columns", async () => {
-  const text = articlePage().match(/<p>.*<\/p>/)[0];
-  const manual = `<link rel="canonical" href="https://example.com/forum/thread/12"><h1>Ice</h1><div>${text}</div>`;
+  const text = articlePage().match(/(?<=<p>).*?(?=<\/p>)/g);
+  const note = `<title>Ice</title><ul><li>${text.slice(0, 4).join(" ")}</ul>`;
   await system.call("PUT", "/v1/sites/shop", { schema: "product" });
-  for (const site of ["notes", "shop"]) await system.ingest(`${site}/ice.html`, manual);
+  for (const site of ["notes", "shop"]) await system.ingest(`${site}/ice.html`, note);
   expect((await system.get("/v1/sites/notes/uploads")).uploads).toMatchObject([
     { state: "article", reasons: [expect.stringContaining("read and kept")] },
   ]);
