@@ -34,6 +34,12 @@ export const FOLLOW_LIMITS = {
   samples: 8,
 } as const;
 
+/** Why a schema cannot be that of detail pages, if so. */
+export function detailSchemaProblem(schema: Schema): string | undefined {
+  const hasTableRules = typeof schema === "object" && !Array.isArray(schema) && (schema.where ?? schema.key);
+  return hasTableRules ? "can have no where and no key: the list decides which records there are" : undefined;
+}
+
 export function downloadPlan(settings: DownloadSettings = []): DownloadPlan {
   const given = typeof settings === "string" || Array.isArray(settings) ? { columns: [settings].flat() } : settings;
   return {

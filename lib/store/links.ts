@@ -1,7 +1,9 @@
 // What a site knows of the pages and files that its records link to. It outlasts runs, so that each is fetched once.
+
 import type { LinkedFile } from "../archive/linked-file.ts";
 import type { DetailState, Link } from "../crawl/join.ts";
 import type { Row } from "../engine/schema/index.ts";
+import type { Locale } from "../engine/values/index.ts";
 import type { Validators } from "../fetch/types.ts";
 import { sitePartition, sitePrefix, stableId } from "./keys.ts";
 import type { Key, Table, WriteOptions } from "./table.ts";
@@ -99,6 +101,8 @@ export interface DetailPage {
 /** An item's cells, and the page and wrapper that they came from. */
 export interface Details extends Pick<DetailPage, "snapshot" | "url" | "fetchedAt"> {
   wrapper: number;
+  /** What its values were parsed by. */
+  locale?: Locale;
   /** Without the columns that the wrapper could not read. A text is the key of an object that holds them. */
   cells: Row | string;
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { FOLLOW_LIMITS, FOLLOW_WHEN, type When } from "../../crawl/follow-settings.ts";
+import { detailSchemaProblem, FOLLOW_LIMITS, FOLLOW_WHEN, type When } from "../../crawl/follow-settings.ts";
 import type { SiteSettings } from "../../store/sites.ts";
 import { names, positiveInteger } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
@@ -71,9 +71,12 @@ export function followsLinks(options: ExtractLinkOptions & { tree?: boolean }): 
 /** Only what was given, so that the result serves as a patch too. The server says what a part alone lacks. */
 export function linkSettings(options: LinkOptions): Pick<SiteSettings, "follow" | "download"> {
   const bytes = (size: number | undefined): number | undefined => size && Math.round(size * MB);
+  const schema = options.followSchema === undefined ? undefined : loadSchema(options.followSchema);
+  const problem = schema && detailSchemaProblem(schema);
+  if (problem) throw new UsageError(`--follow-schema ${problem}.`);
   const follow = given({
     column: options.follow,
-    schema: options.followSchema === undefined ? undefined : loadSchema(options.followSchema),
+    schema,
     when: options.followWhen,
     maxPages: options.maxDetails,
   });

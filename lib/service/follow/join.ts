@@ -1,4 +1,5 @@
 // Joins a list page's records with what the site knows of their links.
+
 import { fileName } from "../../archive/linked-file.ts";
 import { downloadPlan } from "../../crawl/follow-settings.ts";
 import {
@@ -20,6 +21,7 @@ import { loadVersion } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import type { LinkProvenance, PageRecords } from "../records/publish.ts";
 import { joinRecords, renameColumns } from "../typed/annex.ts";
+import { localeOf, parseAgain } from "../typed/tables.ts";
 import type { ListTable } from "./context.ts";
 import { loadCells, wearOf } from "./entries.ts";
 
@@ -61,6 +63,9 @@ export async function joinDetails(services: Services, site: Site, table: ListTab
   const columns = wrappers.flatMap(({ wrapper }) => wrapper.columns);
   const stated = active.length === 0 && follow.schema ? readSchema(follow.schema).columns : columns;
   const names = detailNames([...site.layout.columns, ...table.columns], [...new Set(stated.map(({ name }) => name))]);
+  // The current wrapper's come last, and so count.
+  const joinedColumns = asJoined(columns.toReversed(), names);
+  const [kinds, locale] = [typesOf(joinedColumns, []), localeOf(site.settings)];
   const column = presentName(site.layout, follow.column);
   const links = table.records.map((record) => detailLink(record, column, table.url));
   const entryOf = await entriesOf(services, site, "details", links);
@@ -73,7 +78,8 @@ export async function joinDetails(services: Services, site: Site, table: ListTab
     const source = cells && read;
     const state = link && stateOf(entry, cells !== undefined);
     const renamed = renameColumns(cells ?? {}, (name) => names.get(name));
-    result.records.push(joinRecords(record, renamed));
+    const [parsed = {}] = parseAgain([renamed], kinds, source?.locale, locale, source?.fetchedAt);
+    result.records.push(joinRecords(record, parsed));
     if (state) result.states.details.push(state);
     result.marks.push({
       _detail_state: state ?? null,
@@ -85,8 +91,7 @@ export async function joinDetails(services: Services, site: Site, table: ListTab
     });
   }
   const joined = [...names.values()];
-  // The current wrapper's come last, and so count.
-  const types = { ...table.types, ...typesOf(asJoined(columns.toReversed(), names), result.records) };
+  const types = { ...table.types, ...typesOf(joinedColumns, result.records) };
   return { ...result, columns: [...table.columns, ...joined], joined, types };
 }
 

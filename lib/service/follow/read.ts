@@ -1,5 +1,6 @@
 // The steps that turn kept detail pages into cells. The wrappers are those of a site of their own, which nobody lists,
 // so their versions, drift, repair and review are a list's.
+
 import { FOLLOW_LIMITS } from "../../crawl/follow-settings.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { spread } from "../../engine/values/index.ts";
@@ -13,6 +14,7 @@ import { noteFit } from "../layout/recover.ts";
 import { isUnfilled, loadSite, loadVersion } from "../layout/versions.ts";
 import { openPage, recordOutcome } from "../pages/keep.ts";
 import { renameColumns } from "../typed/annex.ts";
+import { localeOf } from "../typed/tables.ts";
 import { type FollowContext, type LinkRequest, STEP } from "./context.ts";
 import { saveEntry, storeCells, troubled } from "./entries.ts";
 import { type Due, inLanes, placed, type ReadQueue, waitingIn } from "./queues.ts";
@@ -84,7 +86,9 @@ export class ReadStep {
     const areStrays = misfits <= Math.max(STRAYS.few, fits * STRAYS.share) && fits >= misfits * STRAYS.fitsForEach;
     await this.#eachPage("judge", "plan-files", async (request, entry, opened) => {
       const { drift, active } = this.#details.layout;
-      const isStray = !drift && (areStrays || entry.trouble?.under === active[0]);
+      // A link that now leads elsewhere, as to its category, says nothing about the layout.
+      const hasMoved = entry.details !== undefined && pathOf(entry.details) !== pathOf(entry.page);
+      const isStray = hasMoved || (!drift && (areStrays || entry.trouble?.under === active[0]));
       let judgement = await this.#try(opened, false);
       if (judgement?.state === "held" && !isStray && (!drift || this.#state.repairs++ < REPAIRS_A_RUN)) {
         judgement = await judgePage(services, this.#details, opened.snapshot, opened.page, false);
@@ -186,7 +190,8 @@ export class ReadStep {
     // What these hold on the page is not known, which is not the same as empty.
     const unread = new Set([...emptied, ...columns.filter(isUnfilled).map(({ name }) => name)]);
     const cells = renameColumns(extraction?.records[0] ?? {}, (name) => (unread.has(name) ? undefined : name));
-    return { snapshot, url, fetchedAt, wrapper, cells: await storeCells(services, this.#details.name, cells) };
+    const stored = await storeCells(services, this.#details.name, cells);
+    return { snapshot, url, fetchedAt, wrapper, locale: localeOf(this.#details.settings), cells: stored };
   }
 
   /** The page, or why it cannot be had. */
@@ -215,4 +220,5 @@ export class ReadStep {
 }
 
 const pageOf = ({ page }: Opened): OpenPage => page;
+const pathOf = (page?: { url: string }): string | undefined => page && new URL(page.url).pathname;
 const ofDetails = (notice: string): string => `Detail pages: ${notice}`;

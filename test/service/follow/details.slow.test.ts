@@ -33,6 +33,15 @@ describe("a joined record", () => {
     expect(Object.values((await records())[4])).toEqual(expect.arrayContaining([sku, pages, binding, description]));
   });
 
+  it("is parsed by the site's present locale, though its page is not read again", async () => {
+    const { system, run } = await followedShop({ follow: { schema: ["price"] } });
+    await run();
+    await system.call("PATCH", SITE, { currency: "CAD" });
+    expect(await run()).toMatchObject({ asked: [], told: [] });
+    const { records } = await system.get(`${SITE}/records?typed=true`);
+    expect(records[0].detail_price).toEqual({ amount: 10.99, currency: "CAD" });
+  });
+
   it("shares one request with those that have its link, whatever their tracking parameters", async () => {
     const { shop, run, column } = await followedShop();
     const [{ path }] = shop.books;
@@ -196,6 +205,18 @@ describe("the detail wrapper", () => {
     system.advance(DAY_MS);
     expect((await run()).asked).toEqual([shop.books[6].path]);
     expect([(await column("_detail_state"))[6], news()]).toEqual(["failed", ["changes"]]);
+  });
+
+  it("takes a link that now leads to another kind of page for no drift", async () => {
+    const { shop, run, column, news } = await followedShop({ follow: { when: "always" } });
+    await run();
+    const replies = {
+      [shop.books[0].path]: { status: 301, headers: { location: "/gifts" } },
+      "/gifts": { body: giftCardPage() },
+    };
+    shop.detailFault = (path) => replies[path];
+    await run();
+    expect([(await column("_detail_state"))[0], news()]).toEqual(["failed", []]);
   });
 
   it("recovers when the site goes back", async () => {
