@@ -1,7 +1,7 @@
 export { encodeQuery, isLegacyEncoding } from "./address.ts";
 
 export { charsetOf, decode, detectEncoding, encodingNamed } from "./encoding.ts";
-export { FORM_TYPE, type PageRequest } from "./forms.ts";
+export { FORM_TYPE, isSubmitButton, type PageRequest, submission } from "./forms.ts";
 export { asWritten, type Page, type PageInput, type ParsedPage, parsePage, resolveLink } from "./page.ts";
 export { parseHtml } from "./parse.ts";
 export { attribute, ownText, textOf } from "./query.ts";

@@ -1,15 +1,15 @@
-import { attribute, type Element, type ParsedPage, resolveLink } from "../../engine/dom/index.ts";
+import { attribute, type Element, isSubmitButton, type ParsedPage, submission } from "../../engine/dom/index.ts";
 import { FetchError } from "../errors.ts";
 import type { HttpRequest } from "../types.ts";
 
-const CONTROL_TAGS = new Set(["input", "select", "textarea", "button"]);
+const CONTROL_TAGS = new Set(["input", "select", "textarea"]);
 const TYPED_TYPES = new Set(["text", "email", "password", "tel"]);
 
 const typeOf = (control: Element): string =>
-  attribute(control, "type")?.toLowerCase() ?? (control.tag === "button" ? "submit" : "text");
+  attribute(control, "type")?.toLowerCase() ?? (control.tag === "input" ? "text" : control.tag);
 const nameOf = (control: Element): string => attribute(control, "name") ?? "";
 
-export interface LoginForm {
+interface LoginForm {
   form: Element;
   controls: Element[];
 }
@@ -44,22 +44,14 @@ function unanswered({ controls }: LoginForm, names: string[]): Element[] {
 export function loginRequest(page: ParsedPage | undefined, url: string, values: Record<string, string>): HttpRequest {
   const names = Object.keys(values);
   const found = page && findLoginForm(page, names);
-  if (!found) throw new FetchError("login-failed", `${url} has no form with ${names.join(" and ")}. ${advice(page)}`);
-  const { form, controls } = found;
-  const submitter = controls.find((control) => typeOf(control) === "submit");
-  const carried = controls
-    .filter((control) => !names.includes(nameOf(control)) && attribute(control, "disabled") === undefined)
-    .filter(
-      (control) => control === submitter || typeOf(control) === "hidden" || attribute(control, "checked") !== undefined,
-    )
-    .map((control) => [nameOf(control), attribute(control, "value") ?? ""]);
-  const text = new URLSearchParams([...carried, ...Object.entries(values)]).toString();
-  const action = attribute(form, "action");
-  return {
-    url: (action && resolveLink(page, action)) || url,
-    method: "POST",
-    body: { type: "application/x-www-form-urlencoded", text },
-  };
+  if (!page || !found)
+    throw new FetchError("login-failed", `${url} has no form with ${names.join(" and ")}. ${advice(page)}`);
+  // A form that leaves its sending to a script names no method, and a password must never stand in an address.
+  const form = { ...found.form, attributes: [{ name: "method", value: "post" }, ...found.form.attributes] };
+  const button = page.document.elements.slice(form.index, form.end).find(isSubmitButton);
+  const request = submission(page, form, values, button);
+  if (request.body) return request;
+  throw new FetchError("login-failed", `The form at ${url} would put the password into an address.`);
 }
 
 function advice(page: ParsedPage | undefined): string {

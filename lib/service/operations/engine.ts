@@ -139,7 +139,7 @@ export const inspectPage = operation({
     brief: z.boolean().optional().describe("Leaves `html` and `collections` empty"),
     styles: StyleSheets.optional(),
   },
-  output: Inspection.extend({ rendering: RenderingSchema.optional() }),
+  output: Inspection,
   async run(services, { snapshot, version, html, url, fetchedAt, headers, encoding, render, ...options }) {
     const wrapper = version ? await wrapperOfPage(services, snapshot, version) : options.wrapper;
     const {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { WrapperShape } from "../../shapes.ts";
+import { RenderingSchema } from "../../sites/render.ts";
 import { Texts } from "./common.ts";
 import { EXTRACTION_NOTES, Table, TypedRow } from "./records.ts";
 
@@ -51,4 +52,5 @@ export const Inspection = Table.extend({
   notice: z.string().optional().describe("Why no collection was chosen"),
   needsBrowser: z.boolean().optional().describe("Whether scripts would have to fill the page first"),
   grid: Grid.optional(),
+  rendering: RenderingSchema.optional(),
 }).meta({ id: "Inspection" });
