@@ -11,6 +11,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   command: () => import("./command.ts"),
   memory: () => import("./memory.ts"),
   serve: () => import("./serve.ts"),
+  render: () => import("./render.ts"),
   drift: () => import("./drift.ts"),
   grid: () => import("./grid.ts"),
   xtm: () => import("./xtm.ts"),
