@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { AssetHashType, Duration } from "aws-cdk-lib";
 import { PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function as Lambda, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Architecture, Code, Function as Lambda, RecursiveLoop, Runtime } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
 import { BROWSER_TIMEOUT_SECONDS, VARIABLE } from "../aws/environment.ts";
 import { exempt } from "./exceptions.ts";
@@ -34,6 +34,8 @@ export class BrowserFunction extends Construct {
       environment: { [VARIABLE.deployment]: deployment },
       role,
       logGroup,
+      // It is called for every page of a run, which is one long chain of messages.
+      recursiveLoop: RecursiveLoop.ALLOW,
     });
     exempt(this.lambda, "L1", "The runtime is the one that the bundles are tested on, and moves with the package.");
   }

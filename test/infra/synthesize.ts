@@ -10,7 +10,7 @@ import { BUNDLES_CONTEXT } from "../../lib/infra/functions.ts";
 const folder = mkdtempSync(join(tmpdir(), "tpgrid-infra-"));
 
 // These tests read the template only. The real bundles run in test/aws.
-for (const name of FUNCTION_NAMES) {
+for (const name of [...FUNCTION_NAMES, "browser"]) {
   mkdirSync(join(folder, name));
   writeFileSync(join(folder, name, "index.mjs"), `// ${name}`);
 }
@@ -39,7 +39,7 @@ export const EVERY_OPTION = {
   logRetention: 7,
   secrets: ["ssm:/tpgrid/*", "secretsmanager:shop-token"],
   allowPrivate: true,
-  proxy: "http://proxy.example.com:3128",
+  proxy: "http://ada:{ssm:/proxy/password}@proxy.example.com:3128",
   requestsPerSecond: 20,
   maxConcurrency: 4,
   runbookUrl: "https://example.com/runbook",
