@@ -1,21 +1,17 @@
-// A site has one wrapper for each layout that it serves. Versions never change, so the baseline that a wrapper has
-// grown since is kept apart from it.
+// A site has one wrapper for each layout that it serves.
 import { TpgridError } from "../../engine/errors.ts";
 import type { Wrapper } from "../../engine/records/index.ts";
-import { sitePrefix } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 import type { OpenPage } from "../engine.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
+import { grownBaseline, type WrapperPlace } from "./baselines.ts";
 import { MAX_LAYOUTS } from "./transitions.ts";
 import { type Draft, fetchWrapper, loadVersion } from "./versions.ts";
 
-export interface SiteWrapper {
+export interface SiteWrapper extends WrapperPlace {
   /** With its baseline as it has grown. */
   wrapper: Wrapper;
-  /** The version that holds it, and its place there: 0 for the version's own. */
-  version: number;
-  place: number;
   /** The version in which it was learned or repaired. */
   source: number;
 }
@@ -39,23 +35,10 @@ export async function wrappersOf(
     source,
   }));
   const grown = async (stored: SiteWrapper): Promise<SiteWrapper> => {
-    const bytes = await services.objects.get(baselineKey(site, stored));
-    if (!bytes) return stored;
-    return { ...stored, wrapper: { ...stored.wrapper, fingerprint: JSON.parse(Buffer.from(bytes).toString()) } };
+    const fingerprint = await grownBaseline(services, site, stored);
+    return fingerprint ? { ...stored, wrapper: { ...stored.wrapper, fingerprint } } : stored;
   };
   return Promise.all([grown({ wrapper, version, place: 0, source }), ...rest.map((other) => other.then(grown))]);
-}
-
-/** Of two pages accepted at once, only one may count. That costs a baseline nothing that the next page does not bring. */
-export async function keepBaseline(
-  { objects }: Services,
-  site: Site,
-  used: SiteWrapper,
-  baseline: Wrapper["fingerprint"],
-): Promise<void> {
-  const json = JSON.stringify(baseline);
-  if (!baseline || json === JSON.stringify(used.wrapper.fingerprint)) return;
-  await objects.put(baselineKey(site, used), json, { contentType: "application/json" });
 }
 
 /** What a draft must say to take some wrappers out of use, and no others that share a version with them. */
@@ -72,8 +55,4 @@ export async function openIfKept(services: Services, snapshot: string | undefine
     if (error instanceof TpgridError) return undefined;
     throw error;
   }
-}
-
-function baselineKey({ name }: Site, { version, place }: SiteWrapper): string {
-  return `${sitePrefix("state", name)}baselines/${version}-${place}.json`;
 }
