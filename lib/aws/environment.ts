@@ -12,6 +12,8 @@ export const VARIABLE = {
   scheduleRole: "TPGRID_SCHEDULE_ROLE_ARN",
   runTarget: "TPGRID_RUN_TARGET_ARN",
   crawlTarget: "TPGRID_CRAWL_TARGET_ARN",
+  /** Set for a small worker only. */
+  largeTwin: "TPGRID_LARGE_TWIN",
   allowPrivate: "TPGRID_ALLOW_PRIVATE",
   proxy: "TPGRID_PROXY",
   browser: "TPGRID_BROWSER_FUNCTION",

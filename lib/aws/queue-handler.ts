@@ -2,7 +2,9 @@ import { BatchProcessor, EventType, processPartialResponse } from "@aws-lambda-p
 import type { Context, S3EventRecord, SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import type { QueueJobs, QueueName, Worker } from "../service/messages.ts";
 import type { LogFields } from "../service/ports.ts";
+import { OutgrownError } from "../service/room.ts";
 import { uploadsOf } from "./inbox.ts";
+import type { HandedJob } from "./large-twin.ts";
 import type { AwsServices } from "./services.ts";
 import { logWith } from "./telemetry.ts";
 
@@ -13,6 +15,8 @@ const LEAST_SHARE_TO_BEGIN = 1 / 3;
 const FIRST_RETRY_SECONDS = 15;
 /** From this delivery on, a batch may hold a message that kills the process. */
 const SUSPECT_ATTEMPT = 3;
+/** The jobs that come with every page, and that say when they need more room. */
+const SMALL_JOBS = new Set(["upload", "reextract-page", "scheduled", "run", "advance"]);
 const LOGGED_JOB_FIELDS = ["site", "run", "crawl", "snapshot", "key"];
 
 /** Gives a worker a batch's jobs one after another, and reports which messages must come again. */
@@ -20,7 +24,20 @@ export function queueHandler<Name extends QueueName>(
   services: AwsServices,
   queue: Name,
   worker: Worker<Name>,
-): (event: SQSEvent, context: Context) => Promise<SQSBatchResponse> {
+): (event: SQSEvent | HandedJob<QueueJobs[Name]>, context: Context) => Promise<SQSBatchResponse | undefined> {
+  async function perform({ job, messageId, attempt, allowedMs }: HandedJob<QueueJobs[Name]>): Promise<undefined> {
+    const deadline = Date.now() + allowedMs;
+    const remainingMs = (): number => Math.max(deadline - Date.now(), 0);
+    const log = logWith({ messageId, attempt, ...jobFields(job) });
+    const here = () => worker({ ...services, log }, job, { attempt, remainingMs });
+    const { largeTwin } = services;
+    if (!largeTwin) return void (await here());
+    const there = () => largeTwin({ job, messageId, attempt, allowedMs: remainingMs() });
+    // A job that comes again may have run this worker out of memory.
+    if (attempt > 1 || !SMALL_JOBS.has(job.kind)) return void (await there());
+    await here().catch((error: unknown) => (error instanceof OutgrownError ? there() : Promise.reject(error)));
+  }
+
   async function work(message: SQSRecord, allowedMs: number | undefined): Promise<void> {
     const deadline = Date.now() + (allowedMs ?? 0);
     const attempt = attemptOf(message);
@@ -29,7 +46,7 @@ export function queueHandler<Name extends QueueName>(
       if (allowedMs === undefined) throw new Error("Earlier messages of the batch used up the time.");
       for (const job of jobsIn<Name>(message.body)) {
         log = logWith({ messageId: message.messageId, attempt, ...jobFields(job) });
-        await worker({ ...services, log }, job, { attempt, remainingMs: () => Math.max(deadline - Date.now(), 0) });
+        await perform({ job, messageId: message.messageId, attempt, allowedMs: deadline - Date.now() });
       }
     } catch (error) {
       log.error("A job failed.", { error });
@@ -43,7 +60,9 @@ export function queueHandler<Name extends QueueName>(
     await request.catch((error: unknown) => services.log.warn("A message could not be settled early.", { error }));
   }
 
-  return ({ Records }, context) => {
+  return (event, context) => {
+    if ("job" in event) return perform(event);
+    const { Records } = event;
     // A process that dies reports nothing, and its whole batch returns. In a new order each time, and acknowledged one
     // by one, the innocent messages get away from the one that kills it.
     const suspect = Records.length > 1 && Records.some((message) => attemptOf(message) >= SUSPECT_ATTEMPT);

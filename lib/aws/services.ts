@@ -3,12 +3,14 @@ import { S3Client } from "@aws-sdk/client-s3";
 import { openFetcher } from "../fetch/index.ts";
 import { inlineEngine } from "../service/engine.ts";
 import type { Config, Services } from "../service/ports.ts";
+import { withinRoom } from "../service/room.ts";
 import { Table } from "../store/table.ts";
 import { AwsAnnouncer } from "./announcer.ts";
 import { CLIENT_OPTIONS } from "./clients.ts";
 import { DynamoItems } from "./dynamo-items.ts";
 import { required, VARIABLE } from "./environment.ts";
 import { S3Inbox } from "./inbox.ts";
+import { type LargeTwin, largeTwin } from "./large-twin.ts";
 import { S3Objects } from "./objects.ts";
 import { SqsQueues } from "./queues.ts";
 import { LambdaRenderer } from "./renderer.ts";
@@ -18,6 +20,7 @@ import { logWith, metrics } from "./telemetry.ts";
 
 export interface AwsServices extends Services {
   queues: SqsQueues;
+  largeTwin?: LargeTwin;
 }
 
 /** The ports on the resources that the environment names. */
@@ -28,9 +31,11 @@ export function awsServices(): AwsServices {
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
   });
+  const config = readConfig(process.env);
+  const twin = process.env[VARIABLE.largeTwin];
   return {
     table: new Table(new DynamoItems(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table))),
-    engine: inlineEngine(),
+    engine: twin ? withinRoom(inlineEngine(), config) : inlineEngine(),
     openFetcher,
     renderer: new LambdaRenderer(process.env[VARIABLE.browser]),
     objects: new S3Objects(s3, required(VARIABLE.dataBucket)),
@@ -42,7 +47,8 @@ export function awsServices(): AwsServices {
     metrics,
     log: logWith({}),
     now: () => new Date(),
-    config: readConfig(process.env),
+    config,
+    largeTwin: twin ? largeTwin(twin) : undefined,
   };
 }
 
@@ -52,5 +58,6 @@ function readConfig(environment: NodeJS.ProcessEnv): Config {
     proxy: environment[VARIABLE.proxy] || undefined,
     pageDays: Number(environment[VARIABLE.pageDays]) || undefined,
     runDays: Number(environment[VARIABLE.runDays]) || undefined,
+    smallWorkerMb: environment[VARIABLE.largeTwin] ? Number(environment.AWS_LAMBDA_FUNCTION_MEMORY_SIZE) : undefined,
   };
 }

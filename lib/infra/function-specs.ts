@@ -9,12 +9,14 @@ export type FunctionName = (typeof FUNCTION_NAMES)[number];
 export interface FunctionSpec {
   description: string;
   memoryMb: number;
+  /** If set, the function itself has only this much, and a twin with `memoryMb` does what does not fit. */
+  smallMb?: number;
   timeoutSeconds: number;
   /** Areas of the data bucket. */
   reads?: Area[];
   writes?: Area[];
   deletes?: Area[];
-  inbox?: "read" | "upload";
+  inbox?: ("read" | "upload")[];
   sendsTo?: QueueName[];
   announces?: boolean;
   keepsSchedules?: boolean;
@@ -27,18 +29,21 @@ const ALL_AREAS: Area[] = [...RUN_AREAS, "archive", "exports"];
 
 /** A little over the one whole processor that 1,769 MB brings, and room for the largest page that is accepted. */
 const PAGE_MEMORY_MB = 2048;
-const WORKER = { memoryMb: PAGE_MEMORY_MB, timeoutSeconds: 180 };
+/** A second of processor costs the same at any size, and a second of waiting costs by the megabyte. */
+const WORKER = { memoryMb: PAGE_MEMORY_MB, smallMb: 512, timeoutSeconds: 180 };
 
 export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   ingest: {
     ...WORKER,
     description: "Keeps uploaded pages, and learns or applies their site's wrapper",
+    // It waits for no web server, so a smaller size would save little and work a backlog off more slowly.
+    smallMb: 1024,
     // A third of this is the least that a page of a batch gets.
     timeoutSeconds: 360,
     reads: [...RUN_AREAS, "exports"],
     writes: [...RUN_AREAS, "exports", "datasets"],
     deletes: ["records", "state", "exports", "datasets", "datasetChanges"],
-    inbox: "read",
+    inbox: ["read"],
     sendsTo: ["ingest", "verify"],
     announces: true,
   },
@@ -48,6 +53,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     reads: RUN_AREAS,
     writes: RUN_AREAS,
     deletes: RUN_AREAS,
+    inbox: ["read"],
     sendsTo: ["ingest", "verify", "extract"],
     announces: true,
     fetches: true,
@@ -58,6 +64,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     reads: RUN_AREAS,
     writes: RUN_AREAS,
     deletes: ALL_AREAS,
+    inbox: ["read"],
     keepsSchedules: true,
     sendsTo: ["ingest", "verify", "extract"],
     announces: true,
@@ -80,7 +87,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     timeoutSeconds: 29,
     reads: ALL_AREAS,
     writes: ["state", "exports", "datasetChanges"],
-    inbox: "upload",
+    inbox: ["read", "upload"],
     sendsTo: ["ingest", "verify", "extract", "crawl"],
     announces: true,
     keepsSchedules: true,

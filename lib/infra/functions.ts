@@ -2,8 +2,15 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Duration, RemovalPolicy } from "aws-cdk-lib";
-import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function as Lambda, RecursiveLoop, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Policy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import {
+  Architecture,
+  Code,
+  type FunctionProps,
+  Function as Lambda,
+  RecursiveLoop,
+  Runtime,
+} from "aws-cdk-lib/aws-lambda";
 import { SqsEventSource } from "aws-cdk-lib/aws-lambda-event-sources";
 import { LogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
@@ -26,6 +33,8 @@ const DEFAULT_CONCURRENCY = 2;
 /** One of the bundled functions, with a role and a log of its own. A queue's worker is fed by the queue of its name. */
 export class BundledFunction extends Construct {
   readonly lambda: Lambda;
+  /** Takes the jobs that `lambda` has too little memory for. */
+  readonly largeTwin?: Lambda;
   readonly logGroup: LogGroup;
 
   constructor(scope: Construct, id: string, name: FunctionName, resources: Resources) {
@@ -37,7 +46,7 @@ export class BundledFunction extends Construct {
     exempt(role, "IAM5", "Objects, schedules and allowed secrets are named at run time, so each ARN ends in a prefix.");
     this.logGroup = expiringLog(this, "Log", resources.props);
     this.logGroup.grantWrite(role);
-    this.lambda = new Lambda(this, "Function", {
+    const props: FunctionProps = {
       description: `tpgrid ${name}: ${spec.description}`,
       code: Code.fromAsset(bundleFolder(this, name)),
       handler: "index.handler",
@@ -50,9 +59,26 @@ export class BundledFunction extends Construct {
       logGroup: this.logGroup,
       // Long work goes on by feeding its own queue, which Lambda would end after 16 rounds. Each job has its own budget.
       recursiveLoop: queue && RecursiveLoop.ALLOW,
-    });
-    exempt(this.lambda, "L1", "The runtime is the one that the bundles are tested on, and moves with the package.");
+    };
+    this.lambda = this.#function("Function", { ...props, memorySize: spec.smallMb ?? spec.memoryMb });
+    if (spec.smallMb) this.largeTwin = this.#addTwin(name, props, role);
     if (queue) this.#consume(queue, resources);
+  }
+
+  #function(id: string, props: FunctionProps): Lambda {
+    const lambda = new Lambda(this, id, props);
+    exempt(lambda, "L1", "The runtime is the one that the bundles are tested on, and moves with the package.");
+    return lambda;
+  }
+
+  #addTwin(name: FunctionName, props: FunctionProps, role: Role): Lambda {
+    const description = `tpgrid ${name}-large: Does the jobs that need more memory than ${name} has`;
+    const twin = this.#function("Large", { ...props, description });
+    this.lambda.addEnvironment(VARIABLE.largeTwin, twin.functionName);
+    // A policy of its own, since the twin depends on the role's first.
+    const statements = [new PolicyStatement({ actions: ["lambda:InvokeFunction"], resources: [twin.functionArn] })];
+    this.lambda.node.addDependency(new Policy(this, "HandOver", { roles: [role], statements }));
+    return twin;
   }
 
   #consume(queue: QueueName, { queues, props }: Resources): void {
@@ -86,7 +112,10 @@ function packagedBundles(): string {
 }
 
 function environmentOf({ deployment, props, storage, queues, scheduling, topic }: Resources): Record<string, string> {
-  const settings: Record<Exclude<keyof typeof VARIABLE, "browser">, string | number | boolean | undefined> = {
+  const settings: Record<
+    Exclude<keyof typeof VARIABLE, "browser" | "largeTwin">,
+    string | number | boolean | undefined
+  > = {
     deployment,
     table: storage.table.tableName,
     inboxBucket: storage.inboxBucket.bucketName,

@@ -39,14 +39,13 @@ function onData({ reads, writes, deletes }: FunctionSpec, { storage: { dataBucke
   ];
 }
 
-function onInbox({ inbox }: FunctionSpec, { storage: { inboxBucket } }: Resources): PolicyStatement[] {
+function onInbox({ inbox = [] }: FunctionSpec, { storage: { inboxBucket } }: Resources): PolicyStatement[] {
   const uploads = inboxBucket.arnForObjects("*");
-  if (inbox === undefined) return [];
-  if (inbox === "upload") return allow("s3", ["PutObject"], [uploads]);
-  return [
+  const reading = [
     ...allow("s3", ["ListBucket", "ListBucketVersions"], [inboxBucket.bucketArn]),
     ...allow("s3", ["GetObject", "GetObjectVersion"], [uploads]),
   ];
+  return inbox.flatMap((use) => (use === "read" ? reading : allow("s3", ["PutObject"], [uploads])));
 }
 
 function toAnnounce({ topic }: Resources): PolicyStatement[] {

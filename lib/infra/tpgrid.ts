@@ -42,6 +42,8 @@ export class Tpgrid extends Construct {
   readonly functions: Readonly<Record<FunctionName, Lambda>>;
   /** Renders pages. Present with the option `browser`. */
   readonly browser?: Lambda;
+  /** The workers' twins, which share their roles and logs. A variable added to a worker must be added here too. */
+  readonly largeTwins: Readonly<Partial<Record<FunctionName, Lambda>>>;
   readonly alarms: readonly Alarm[];
   readonly dashboard: Dashboard;
 
@@ -55,6 +57,7 @@ export class Tpgrid extends Construct {
     this.table = resources.storage.table;
     this.topic = resources.topic;
     this.functions = byName(FUNCTION_NAMES, (name) => functions[name].lambda);
+    this.largeTwins = byName(FUNCTION_NAMES, (name) => functions[name].largeTwin);
     this.api = new Api(this, "Gateway", this.functions.api, resources).http;
     const alarms = new Alarms(this, "Alarms", resources, { api: this.api, health: this.functions.health }).all;
     this.alarms = alarms;
@@ -87,7 +90,9 @@ export class Tpgrid extends Construct {
 
   #addBrowser(resources: Resources): Lambda {
     const browser = new BrowserFunction(this, "Browser", resources);
-    for (const name of ["verify", "extract", "api"] as const) browser.serve(this.functions[name]);
+    for (const name of ["verify", "extract", "api"] as const) {
+      for (const caller of [this.functions[name], this.largeTwins[name]]) if (caller) browser.serve(caller);
+    }
     return browser.lambda;
   }
 

@@ -31,6 +31,8 @@ export interface Config {
   pageDays?: number;
   /** Days to keep run history and changes; for ever when absent. */
   runDays?: number;
+  /** The memory of a worker that can hand a job to a larger one; see `room.ts`. */
+  smallWorkerMb?: number;
 }
 
 export interface ObjectInfo {
@@ -69,6 +71,8 @@ export interface InboxFile {
   /** Absent when the file is larger than the reader asked for. */
   bytes?: Uint8Array;
   uploadedAt: string;
+  /** The inbox keeps this version for as long as pages are kept, so it needs no copy. */
+  lasts?: boolean;
   contentType?: string;
   /** `source-url` and `fetched-at`, where the uploader gave them. */
   metadata: Record<string, string>;

@@ -4,6 +4,7 @@ import { queueHandler } from "../../lib/aws/queue-handler.ts";
 import type { AwsServices } from "../../lib/aws/services.ts";
 import * as telemetry from "../../lib/aws/telemetry.ts";
 import type { IngestJob, Worker } from "../../lib/service/messages.ts";
+import { OutgrownError } from "../../lib/service/room.ts";
 
 const logged: object[] = [];
 const logWith = vi.spyOn(telemetry, "logWith").mockImplementation((bound) => ({ error: () => logged.push(bound) }));
@@ -15,10 +16,15 @@ const s3Event = (object: object, eventName = "ObjectCreated:Put"): object => ({
   Records: [{ eventName, s3: { object } }],
 });
 
-async function deliver(bodies: unknown[], worker: Worker<"ingest"> = async () => {}, attempt = 1) {
+async function deliver(
+  bodies: unknown[],
+  worker: Worker<"ingest"> = async () => {},
+  attempt = 1,
+  largeTwin = undefined,
+) {
   const seen: IngestJob[] = [];
   const queues = { retryAfter: vi.fn(async () => {}), acknowledge: vi.fn(async () => {}) };
-  const handler = queueHandler({ queues } as unknown as AwsServices, "ingest", (services, job, delivery) => {
+  const handler = queueHandler({ queues, largeTwin } as unknown as AwsServices, "ingest", (services, job, delivery) => {
     seen.push(job);
     return worker(services, job, delivery);
   });
@@ -83,5 +89,28 @@ describe("a queue's handler", () => {
   it("acknowledges one by one only in a batch that keeps coming back", async () => {
     expect((await deliver([job("a"), job("b")])).queues.acknowledge).not.toHaveBeenCalled();
     expect((await deliver([job("a"), job("b")], undefined, 3)).queues.acknowledge).toHaveBeenCalledTimes(2);
+  });
+});
+
+describe("a small worker", () => {
+  const upload = s3Event({ key: "shop/a.html", versionId: "v1" });
+
+  it("hands its twin what it has outgrown, and no other failure", async () => {
+    const twin = vi.fn(async () => {});
+    expect((await deliver([upload], () => Promise.reject(new Error("throttled")), 1, twin)).failed).toEqual(["m0"]);
+    expect(twin).not.toHaveBeenCalled();
+    expect((await deliver([upload], () => Promise.reject(new OutgrownError()), 1, twin)).failed).toEqual([]);
+    expect(twin).toHaveBeenCalledWith(expect.objectContaining({ job: expect.objectContaining({ kind: "upload" }) }));
+  });
+
+  it("does not begin a job that may have killed it, or one of no known size", async () => {
+    const twin = vi.fn(async () => {});
+    expect((await deliver([upload], undefined, 2, twin)).seen).toEqual([]);
+    expect((await deliver([job("a")], undefined, 1, twin)).seen).toEqual([]);
+    expect(twin.mock.calls.map(([{ attempt }]) => attempt)).toEqual([2, 1]);
+  });
+
+  it("fails the message when its twin fails", async () => {
+    expect((await deliver([job("a")], undefined, 1, () => Promise.reject(new Error("killed")))).failed).toEqual(["m0"]);
   });
 });

@@ -4,6 +4,7 @@ import { TpgridError } from "../../engine/errors.ts";
 import type { JobState } from "../../store/jobs.ts";
 import { type Delivery, MAX_ATTEMPTS } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { OutgrownError } from "../room.ts";
 import { busyUntil, type ChangeJob, Lease, LeaseLostError } from "./lease.ts";
 
 /** A run or a crawl, as the loop sees it. */
@@ -118,7 +119,7 @@ async function step<State extends JobState>(job: Job<State>, lease: Lease<State>
       return await steps.next();
     } catch (error) {
       if (error instanceof TpgridError) return job.fail(lease, error).then(() => steps.next());
-      if (retries === 0 || error instanceof LeaseLostError) throw error;
+      if (retries === 0 || error instanceof LeaseLostError || error instanceof OutgrownError) throw error;
     }
   }
 }

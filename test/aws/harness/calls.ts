@@ -48,6 +48,12 @@ const READERS: Record<string, (request: WireRequest, service: string) => Reading
       needs: [{ action: `sns:${input.Action}`, resource: String(input.TopicArn) }],
     };
   },
+  lambda: ({ url, body }) => {
+    const FunctionName = decodeURIComponent(url.pathname.split("/")[3] ?? "");
+    const resource = FunctionName.startsWith("arn:") ? FunctionName : arn("lambda", FunctionName);
+    const input = { FunctionName, Payload: JSON.parse(body.toString()) };
+    return { name: "Invoke", input, needs: [{ action: "lambda:InvokeFunction", resource }] };
+  },
   scheduler: ({ method, url, body }) => {
     const input = body.length > 0 ? JSON.parse(body.toString()) : {};
     const name = `${{ POST: "Create", PUT: "Update", DELETE: "Delete" }[method] ?? "Get"}Schedule`;

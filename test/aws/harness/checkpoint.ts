@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, request as forwardRequest, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { type Call, type Need, readCall, type WireRequest } from "./calls.ts";
+import type { LambdaInstance } from "./lambda.ts";
 import { listen, type Running } from "./moto.ts";
 import { allows, type Statement } from "./policy.ts";
 import { TESTER } from "./provision.ts";
@@ -22,6 +23,8 @@ export class Checkpoint {
   readonly statements = new Map<string, Statement[]>();
   /** Hears of each call that succeeded, before its caller does. */
   onSuccess: (call: Call, response: WireResponse) => void = () => {};
+  /** Finds the function that another invokes, since moto runs none of them. */
+  lambdaOf: ((reference: string) => LambdaInstance) | undefined;
   readonly #moto: string;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -49,6 +52,7 @@ export class Checkpoint {
     const call = readCall(request);
     if (call.caller !== TESTER) this.calls.push(call);
     if (!this.#permits(call, call.needs)) return accessDenied(call);
+    if (call.operation === "lambda:Invoke") return this.#invoke(call);
     const response = await this.#forward(withoutDelays(request, call));
     call.responseBytes = response.body.length;
     // S3 admits that a key is missing only to those who may list the bucket.
@@ -61,6 +65,13 @@ export class Checkpoint {
     }
     if (response.status < 300) this.onSuccess(call, response);
     return response;
+  }
+
+  /** Lambda answers 200 even when the function fails, and says so in a header. */
+  async #invoke({ input }: Call): Promise<WireResponse> {
+    const { result = null, error } = (await this.lambdaOf?.(input.FunctionName).invoke(input.Payload)) ?? {};
+    const headers = error ? { "x-amz-function-error": "Unhandled" } : {};
+    return { status: 200, headers, body: Buffer.from(JSON.stringify(error ? { errorMessage: error } : result)) };
   }
 
   #permits({ caller }: Call, needs: Need[]): boolean {

@@ -87,6 +87,7 @@ export class Cloud {
       checkpoint.statements.set(name, statementsOf(template, resource.properties.Role));
     }
     this.#pump = new Pump(template, this.aws.sqs, (reference) => this.lambda(reference));
+    checkpoint.lambdaOf = (reference) => this.lambda(reference);
     checkpoint.onSuccess = (call, response) => this.#observe(call, response);
   }
 

@@ -40,7 +40,7 @@ export class LambdaInstance {
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(resource: Resource, bundle: string, host: Host) {
-    this.name = resource.properties.Description.match(/^tpgrid (\w+)/)[1];
+    this.name = resource.properties.Description.match(/^tpgrid ([\w-]+)/)[1];
     this.resource = resource;
     this.#bundle = bundle;
     this.#host = host;
@@ -92,6 +92,7 @@ export class LambdaInstance {
       env: {
         ...Environment.Variables,
         TZ: "UTC",
+        AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(MemorySize),
         AWS_REGION: REGION,
         AWS_ENDPOINT_URL: this.#host.endpoint,
         AWS_EC2_METADATA_DISABLED: "true",
