@@ -31,7 +31,9 @@ export class S3Inbox implements Inbox {
     const { ContentLength: size = 0, LastModified = new Date(), ContentType, Metadata = {} } = object;
     const file = { size, uploadedAt: LastModified.toISOString(), contentType: ContentType, metadata: Metadata };
     const body = object.Body as Readable;
-    if (size <= maxBytes) return { ...file, bytes: await buffer(body) };
+    // While versioning is suspended, the next upload to the key replaces the version "null".
+    const lasts = VersionId !== undefined && VersionId !== "null";
+    if (size <= maxBytes) return { ...file, lasts, bytes: await buffer(body) };
     body.destroy();
     return file;
   }

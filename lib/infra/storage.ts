@@ -83,10 +83,10 @@ function expiry(area: Area, days: number | undefined): LifecycleRule[] {
   return days === undefined ? [] : [{ id: area, prefix: PREFIX[area], expiration: Duration.days(days) }];
 }
 
-/** An upload stays for at least as long as a dead letter can name it. */
+/** An upload is its page's only copy. Replaced or deleted, it still stays for `pageDays`, and while a dead letter can name it. */
 function inboxExpiry(pageDays: number | undefined): LifecycleRule[] {
   if (pageDays === undefined) return [];
-  const noncurrentVersionExpiration = Duration.days(MESSAGE_DAYS + 1);
+  const noncurrentVersionExpiration = Duration.days(Math.max(pageDays, MESSAGE_DAYS + 1));
   return [
     { id: "uploads", expiration: Duration.days(pageDays), noncurrentVersionExpiration },
     { id: "delete-markers", expiredObjectDeleteMarker: true },

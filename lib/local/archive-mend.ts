@@ -2,12 +2,10 @@ import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import type { Capture, CapturedPage } from "../archive/capture.ts";
 import { placesOf } from "../archive/cdxj.ts";
 import type { Checksums } from "../archive/checksums.ts";
 import { responseBody } from "../archive/warc.ts";
-import { bodyOf } from "../service/archive/contents.ts";
-import { loadSnapshot, reopenPage } from "../service/pages/keep.ts";
+import { openCapture } from "../service/archive/contents.ts";
 import { storeXtm } from "../service/pages/xtm.ts";
 import type { Services } from "../service/ports.ts";
 import { CrawlLog } from "../store/archive-captures.ts";
@@ -18,7 +16,7 @@ import { filesBelow } from "./files.ts";
 
 /**
  * Replaces damaged or missing files in the store, and gives their paths. Original bytes come back from the WARC files,
- * and maps from the original bytes.
+ * and maps from the original bytes. A folder holds every page's map, so those that were never stored are made here.
  */
 export async function mendStore(
   services: Services,
@@ -44,7 +42,12 @@ export async function mendStore(
         return body !== undefined;
       });
       const { page } = capture;
-      if (page) await mend(page.map, listed.get(OBJECTS + page.map), () => mapAgain(services, crawl, capture, page));
+      if (!page) continue;
+      const digest = listed.get(OBJECTS + page.map);
+      await mend(page.map, digest, async () => {
+        await storeXtm(services, page.map, await openCapture(services, crawl.site, capture), page.metadata);
+        return digest !== undefined;
+      });
     }
   }
   return mended;
@@ -62,14 +65,4 @@ async function bodyInWarcs(folder: string, digest: string): Promise<Uint8Array |
     }
   }
   return undefined;
-}
-
-async function mapAgain(services: Services, { site }: Crawl, capture: Capture, kept: CapturedPage): Promise<boolean> {
-  // It throws for damaged bytes, which must not become a map.
-  await bodyOf(services, site, capture);
-  const { snapshot, page, analysis } = await reopenPage(services, await loadSnapshot(services, kept.snapshot));
-  if (!page || !analysis) return false;
-  await services.objects.delete([kept.map]);
-  await storeXtm(services, snapshot, page, analysis);
-  return true;
 }

@@ -29,6 +29,14 @@ export function awaitsWrapper(outcome: Outcome | undefined): boolean {
 /** Marks a held page of a published run, whose records a rollback took back. */
 export const WITHDRAWN_CODE = "withdrawn";
 
+export interface Original {
+  key: string;
+  /** Set for an upload that is kept as this version of its key in the inbox. Any other lies in the data bucket. */
+  version?: string;
+  sha256: string;
+  size: number;
+}
+
 /** One page as it was at one time: the evidence for its records. */
 export interface Snapshot {
   id: string;
@@ -41,8 +49,8 @@ export interface Snapshot {
   /** Its site's setting when it was kept, which overrules what the page declares. */
   encoding?: string;
   /** The bytes as received. Absent for an upload too large to read, which stays in the inbox. */
-  original?: { key: string; sha256: string; size: number };
-  /** The object key of its gzipped XTM. */
+  original?: Original;
+  /** The object key of its gzipped XTM, which is made on demand if nothing lies there. Absent where it has none. */
   xtm?: string;
   title?: string;
   outcome?: Outcome;

@@ -1,6 +1,7 @@
 /** What a crawl holds, in the forms that it is given out in. */
 
-import { type Capture, describeCapture } from "../../archive/capture.ts";
+import { gunzipSync } from "node:zlib";
+import { type Capture, describeCapture, pageOf } from "../../archive/capture.ts";
 import { captureRecords, type WarcRecord, warcinfoRecord } from "../../archive/warc.ts";
 import type { NamedFile } from "../../archive/zip.ts";
 import { TpgridError } from "../../engine/errors.ts";
@@ -9,8 +10,8 @@ import { CrawlLog } from "../../store/archive-captures.ts";
 import { bytesKey, type Crawl } from "../../store/archive-crawls.ts";
 import { getAdded } from "../../store/archive-metadata.ts";
 import { sha256 } from "../../store/keys.ts";
+import type { OpenPage } from "../engine.ts";
 import { loadSite } from "../layout/versions.ts";
-import { readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { describeCrawl, describeSite } from "./crawls.ts";
 
@@ -86,15 +87,31 @@ export async function* mapFiles(
   yield { path: SITE_MAP, chunks: siteMap(services, crawl, captures, storedAt) };
   const byKey = new Map(captures.map((capture) => [capture.key, capture]));
   const keys = new Set(captures.filter(({ page }) => page).map(({ key }) => key));
-  for (const key of keys) {
-    const map = await pageMap(services, byKey.get(key));
-    for (const merged of mergedKeys(map)) keys.add(merged);
-    yield { path: `${key}.xtm`, chunks: [map] };
+  // The set grows as maps name others.
+  for (let start = 0; start < keys.size; ) {
+    const batch = [...keys].slice(start, start + READ_AHEAD);
+    start += batch.length;
+    const made = batch.map(async (key) => ({ key, map: await pageMap(services, crawl.site, byKey.get(key)) }));
+    for (const { key, map } of await Promise.all(made)) {
+      for (const merged of mergedKeys(map)) keys.add(merged);
+      yield { path: `${key}.xtm`, chunks: [map] };
+    }
   }
 }
 
-export async function pageMap(services: Services, capture: Capture | undefined): Promise<Buffer> {
-  return capture?.page ? readXtm(services, capture.page.map) : Buffer.from(standInMap(capture?.location));
+/** The stored one, else one made from the captured page. */
+export async function pageMap(services: Services, site: string, capture: Capture | undefined): Promise<Buffer> {
+  if (!capture?.page) return Buffer.from(standInMap(capture?.location));
+  const { map, metadata } = capture.page;
+  const stored = await services.objects.get(map);
+  return gunzipSync(
+    stored ?? (await services.engine.run("gzippedXtm", await openCapture(services, site, capture), metadata)),
+  );
+}
+
+export async function openCapture(services: Services, site: string, capture: Capture): Promise<OpenPage> {
+  const page = pageOf(capture, await bodyOf(services, site, capture));
+  return services.engine.open({ ...page, fetchedAt: capture.fetchedAt });
 }
 
 function* mergedKeys(map: Buffer): Generator<string> {

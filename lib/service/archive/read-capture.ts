@@ -63,7 +63,7 @@ async function keep(
     url: capture.url,
     headers: Object.fromEntries(capture.headers),
     fetchedAt: capture.fetchedAt,
-    originalKey: bytesKey(site.name, capture.sha256),
+    storedAt: { key: bytesKey(site.name, capture.sha256) },
     encoding: capture.encoding,
     categoryWords: site.settings.categoryWords,
   }).catch((error: unknown) => {

@@ -103,8 +103,8 @@ export function originalType(capture: Capture): string {
 
 /** A page rebuilt from its topic map. A crawled one leads into its crawl's replay, which has what it needs. */
 export async function restoredPage(services: Services, snapshot: Snapshot, viewer?: string): Promise<string> {
-  const { site, origin, url, xtm } = snapshot;
-  const map = xtmText(await readXtm(services, xtm));
+  const { site, origin, url } = snapshot;
+  const map = xtmText(await readXtm(services, snapshot));
   if (origin.kind !== "crawl")
     return fromXtmChunks(map, (node) => disconnect(viewer ? leadToViewer(node, viewer, url) : node));
   const html = fromXtmChunks(map);

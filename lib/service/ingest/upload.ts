@@ -83,6 +83,7 @@ async function take(services: Services, job: UploadJob, known: Snapshot | undefi
   const incoming = {
     ...identity,
     bytes,
+    storedAt: file.lasts ? { key: job.key, version: job.version } : undefined,
     url,
     headers,
     fetchedAt,

@@ -124,7 +124,7 @@ export const getCrawlMap = operation({
     const log = new CrawlLog(services.table, crawl);
     if (name !== SITE_MAP) {
       const [capture] = await log.capturesOf([name.replace(".xtm", "")]);
-      return { body: await pageMap(services, capture), mediaType: XTM_TYPE };
+      return { body: await pageMap(services, crawl.site, capture), mediaType: XTM_TYPE };
     }
     const chunks = siteMap(services, crawl, await log.allCaptures(), ({ key }) => `../captures/${key}`);
     const body = Readable.toWeb(Readable.from(chunks, { objectMode: false })) as ReadableStream;

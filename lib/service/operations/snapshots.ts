@@ -16,7 +16,8 @@ import { HTML_TYPE, replayPath, restoredPage } from "../archive/replay.ts";
 import { InvalidFieldError } from "../errors.ts";
 import { loadSite } from "../layout/versions.ts";
 import { loadSnapshot } from "../pages/keep.ts";
-import { readObject, readXtm } from "../pages/xtm.ts";
+import { readOriginal } from "../pages/original.ts";
+import { readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
 import { operation } from "./operation.ts";
 import { Content, Cursor, Day, HttpUrl, Id, Inline, paging, Ready, SiteName, XTM_TYPE } from "./schemas/common.ts";
@@ -90,9 +91,10 @@ export const getSnapshotOriginal = operation({
   input: { id: Id, unzip: z.boolean().optional().describe("Gives what a gzipped upload holds") },
   output: Content,
   async run(services, { id, unzip }) {
-    const { original, headers } = await loadSnapshot(services, id);
+    const snapshot = await loadSnapshot(services, id);
+    const { headers } = snapshot;
     const declared = /^[\w.+-]+\/[\w.+-]+(?:; ?charset=[\w-]+)?/i.exec(headers["content-type"] ?? "")?.[0];
-    const body = await readObject(services, original?.key, "The page");
+    const body = await readOriginal(services, snapshot);
     if (body[0] !== 0x1f || body[1] !== 0x8b)
       return { body, mediaType: declared ?? "text/html", filename: `${id}.html` };
     const zipped = { body, mediaType: "application/gzip", filename: `${id}.html.gz` };
@@ -117,9 +119,10 @@ export const getSnapshotMap = operation({
   input: { id: Id },
   output: z.discriminatedUnion("state", [Inline, Ready]),
   async run(services, { id }) {
-    const { xtm } = await loadSnapshot(services, id);
+    const snapshot = await loadSnapshot(services, id);
+    const { xtm } = snapshot;
     if (!xtm || ((await services.objects.size(xtm)) ?? 0) <= MAX_INLINE_MAP_BYTES) {
-      return { state: "inline" as const, body: await readXtm(services, xtm), mediaType: XTM_TYPE };
+      return { state: "inline" as const, body: await readXtm(services, snapshot), mediaType: XTM_TYPE };
     }
     const file = { filename: `${id}.xtm`, contentType: XTM_TYPE, contentEncoding: "gzip" };
     return { state: "ready" as const, url: await services.objects.downloadUrl(xtm, file) };

@@ -2,28 +2,24 @@ import type { Analysis } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/index.ts";
 import type { Page } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
-import { sha256, sitePrefix } from "../../store/keys.ts";
 import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
 import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 import { clip, indexPage } from "./index-page.ts";
-import { storeXtm } from "./xtm.ts";
+import { type Received, storedPage, storeOriginal } from "./original.ts";
+import { provideXtm } from "./xtm.ts";
 
-export interface IncomingPage {
+export interface IncomingPage extends Received {
   /** The same on every try, so that nothing is kept twice. */
   id: string;
-  site: string;
   origin: Origin;
-  bytes: Uint8Array;
   url?: string;
   headers: Record<string, string>;
   /** When absent, the time that the file itself states, else `receivedAt`. */
   fetchedAt?: string;
   receivedAt?: string;
-  /** Where the caller has stored the bytes already. */
-  originalKey?: string;
   /** The result of `tryParse`, where the caller needed it first. */
   parsed?: OpenPage | BadPageError;
   encoding?: string;
@@ -41,7 +37,7 @@ export interface KeptPage {
 const KEPT_HEADERS = ["content-type", "last-modified"];
 const MAX_URL_LENGTH = 4096;
 
-/** Keeps a page's bytes, then its analysis and XTM, and last its snapshot item. Bytes that are no page are kept too. */
+/** Keeps a page's bytes, then its analysis, and last its snapshot item. Bytes that are no page are kept too. */
 export async function keepPage(services: Services, incoming: IncomingPage): Promise<KeptPage> {
   const known = await getSnapshot(services.table, incoming.id);
   return known?.original ? reopenPage(services, known) : keepNewPage(services, incoming, known);
@@ -69,7 +65,7 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
   const analysis = await services.engine.run("analyze", page, { categoryWords: incoming.categoryWords });
   snapshot.title = clip(analysis.title);
   await indexPage(services, snapshot, analysis);
-  snapshot.xtm = await storeXtm(services, snapshot, page, analysis);
+  snapshot.xtm = await provideXtm(services, snapshot, page, analysis);
   await putSnapshot(services.table, snapshot, previous);
   return { snapshot, page, analysis };
 }
@@ -116,23 +112,6 @@ export async function tryParse({ engine }: Services, page: Page): Promise<OpenPa
     if (error instanceof BadPageError) return error;
     throw error;
   }
-}
-
-async function storedPage(
-  { objects }: Services,
-  { id, original, url, headers, encoding, fetchedAt }: Snapshot,
-): Promise<Page> {
-  const html = original && (await objects.get(original.key));
-  if (!html) throw new NotFoundError(`The page of snapshot ${id} is not kept.`);
-  return { html, url, headers, encoding, fetchedAt };
-}
-
-/** Written even if that content is there already, since the write renews its time to live. */
-async function storeOriginal({ objects }: Services, { site, bytes, originalKey }: IncomingPage) {
-  const digest = sha256(bytes);
-  const key = originalKey ?? `${sitePrefix("pages", site)}${digest}`;
-  if (!originalKey) await objects.put(key, bytes, { contentType: "application/octet-stream" });
-  return { key, sha256: digest, size: bytes.length };
 }
 
 function keptHeaders(headers: Record<string, string>): Record<string, string> {
