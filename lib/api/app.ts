@@ -5,11 +5,19 @@ import { normalized } from "./requests.ts";
 import { router } from "./router.ts";
 import { ARCHIVE_ROUTES } from "./routes/archive.ts";
 import { DATA_ROUTES } from "./routes/data.ts";
+import { NOTIFICATION_ROUTES } from "./routes/notifications.ts";
 import { PAGE_ROUTES } from "./routes/pages.ts";
 import { SITE_ROUTES } from "./routes/sites.ts";
 import { WRAPPER_ROUTES } from "./routes/wrappers.ts";
 
-const ROUTES = [...PAGE_ROUTES, ...SITE_ROUTES, ...DATA_ROUTES, ...WRAPPER_ROUTES, ...ARCHIVE_ROUTES];
+const ROUTES = [
+  ...PAGE_ROUTES,
+  ...SITE_ROUTES,
+  ...DATA_ROUTES,
+  ...NOTIFICATION_ROUTES,
+  ...WRAPPER_ROUTES,
+  ...ARCHIVE_ROUTES,
+];
 
 const DESCRIPTION = {
   openapi: "3.1.0",

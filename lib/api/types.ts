@@ -11,6 +11,7 @@ export type RecordsPage = Answer<"listRecords">;
 export type RecordHistory = Answer<"getRecordHistory">;
 export type Dataset = Answer<"getDataset">;
 export type Upload = Answer<"listUploads">["uploads"][number];
+export type Notification = Answer<"getNotification">;
 export type Announcement = Answer<"listAnnouncements">["announcements"][number];
 
 export type WrapperVersion = Answer<"getWrapper">;

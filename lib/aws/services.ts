@@ -1,6 +1,7 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { S3Client } from "@aws-sdk/client-s3";
 import { openFetcher } from "../fetch/index.ts";
+import { postJson } from "../fetch/post.ts";
 import { inlineEngine } from "../service/engine.ts";
 import type { Config, Services } from "../service/ports.ts";
 import { withinRoom } from "../service/room.ts";
@@ -38,6 +39,7 @@ export function awsServices(): AwsServices {
     engine: twin ? withinRoom(inlineEngine(), config) : inlineEngine(),
     openFetcher,
     renderer: new LambdaRenderer(process.env[VARIABLE.browser]),
+    post: postJson,
     objects: new S3Objects(s3, required(VARIABLE.dataBucket)),
     inbox: new S3Inbox(s3, required(VARIABLE.inboxBucket)),
     queues: new SqsQueues(),

@@ -91,6 +91,11 @@ function siteAlarms(resources: Resources): AlarmSpec[] {
       metric: ownMetric(resources, "StalledSites"),
       lasting: true,
     },
+    {
+      title: "Failing notifications",
+      meaning: "A notification keeps failing, or was given up. The log names the site.",
+      metric: ownMetric(resources, "NotificationsFailing"),
+    },
   ];
 }
 

@@ -44,6 +44,7 @@ export function dashboard(
         Pages: own("PagesIngested", "PagesRefused", "PagesCrawled"),
         Records: own("RecordsPublished"),
         Runs: own("RunsDone", "RunsFailed"),
+        Notifications: own("NotificationsDelivered", "NotificationsFailing"),
         "Sites in trouble": own("Drift", "UnrepairedSites", "FailingSites", "StalledSites"),
       }),
       row({
@@ -77,5 +78,7 @@ export function dashboard(
 
 function row(graphs: Record<string, IMetric[]>): GraphWidget[] {
   const entries = Object.entries(graphs);
-  return entries.map(([title, left]) => new GraphWidget({ title, left, width: FULL_WIDTH / entries.length }));
+  return entries.map(
+    ([title, left]) => new GraphWidget({ title, left, width: Math.floor(FULL_WIDTH / entries.length) }),
+  );
 }

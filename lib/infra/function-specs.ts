@@ -1,7 +1,7 @@
 import type { QueueName } from "../service/messages.ts";
 import type { Area } from "../store/keys.ts";
 
-export const FUNCTION_NAMES = ["ingest", "verify", "extract", "crawl", "api", "health", "sites"] as const;
+export const FUNCTION_NAMES = ["ingest", "verify", "extract", "crawl", "notify", "api", "health", "sites"] as const;
 
 export type FunctionName = (typeof FUNCTION_NAMES)[number];
 
@@ -44,7 +44,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     writes: [...RUN_AREAS, "exports", "datasets"],
     deletes: ["records", "state", "exports", "datasets", "datasetChanges"],
     inbox: ["read"],
-    sendsTo: ["ingest", "verify"],
+    sendsTo: ["ingest", "verify", "notify"],
     announces: true,
   },
   verify: {
@@ -54,7 +54,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     writes: RUN_AREAS,
     deletes: RUN_AREAS,
     inbox: ["read"],
-    sendsTo: ["ingest", "verify", "extract"],
+    sendsTo: ["ingest", "verify", "extract", "notify"],
     announces: true,
     fetches: true,
   },
@@ -66,7 +66,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     deletes: ALL_AREAS,
     inbox: ["read"],
     keepsSchedules: true,
-    sendsTo: ["ingest", "verify", "extract"],
+    sendsTo: ["ingest", "verify", "extract", "notify"],
     announces: true,
     fetches: true,
   },
@@ -80,6 +80,15 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     sendsTo: ["ingest", "crawl"],
     fetches: true,
   },
+  notify: {
+    description: "Delivers notifications to webhooks and Slack",
+    memoryMb: 512,
+    // Holding a condition against all the changes of a large run is one job.
+    timeoutSeconds: 180,
+    reads: ["runs"],
+    sendsTo: ["notify"],
+    fetches: true,
+  },
   api: {
     description: "Serves the HTTP API",
     memoryMb: PAGE_MEMORY_MB,
@@ -88,7 +97,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     reads: ALL_AREAS,
     writes: ["state", "exports", "datasetChanges"],
     inbox: ["read", "upload"],
-    sendsTo: ["ingest", "verify", "extract", "crawl"],
+    sendsTo: ["ingest", "verify", "extract", "crawl", "notify"],
     announces: true,
     keepsSchedules: true,
   },
@@ -96,7 +105,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     description: "Counts unrepaired, failing and stalled sites for the alarms",
     memoryMb: 512,
     timeoutSeconds: 240,
-    sendsTo: ["ingest", "verify", "extract", "crawl"],
+    sendsTo: ["ingest", "verify", "extract", "crawl", "notify"],
     keepsSchedules: true,
     announces: true,
   },

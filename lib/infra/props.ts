@@ -41,7 +41,7 @@ export interface TpgridProps {
   readonly browser?: boolean;
   /** The API's steady rate; bursts may be twice that. @default 50 */
   readonly requestsPerSecond?: number;
-  /** Invocations at once for each queue, from 2 to 1,000. Four times this must fit the account's quota, with room for the API. @default 2 */
+  /** Invocations at once for each queue, from 2 to 1,000. Five times this must fit the account's quota, with room for the API. @default 2 */
   readonly maxConcurrency?: number;
   /** Where your team reads docs/runbook.md. Each alarm links to its section there. */
   readonly runbookUrl?: string;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openFetcher, SharedBrowser } from "../fetch/index.ts";
+import { postJson } from "../fetch/post.ts";
 import { inlineEngine } from "../service/engine.ts";
 import { QUEUE_NAMES, type QueueJobs, type QueueName } from "../service/messages.ts";
 import type { Config, Log, Queues, Services } from "../service/ports.ts";
@@ -59,6 +60,7 @@ export async function openLocalServices(path: string, options: LocalOptions = {}
     engine: threads ?? inlineEngine(),
     openFetcher,
     renderer,
+    post: postJson,
     objects: new FolderObjects(folder.objects, folder.scratch, address),
     inbox: uploads,
     queues: sender,

@@ -4,6 +4,7 @@ import { answerError, createApi } from "../api/app.ts";
 import { checkProxy } from "../fetch/transport.ts";
 import { crawlWorker } from "../service/archive/worker.ts";
 import { ingestWorker } from "../service/ingest-worker.ts";
+import { notifyWorker } from "../service/notify/worker.ts";
 import type { Config, Log, Services } from "../service/ports.ts";
 import { extractWorker, verifyWorker } from "../service/runs/workers.ts";
 import { revealProxy } from "../service/sites/proxy.ts";
@@ -120,6 +121,7 @@ function startWorkers({ services, queues, uploads }: LocalServices): void {
   queues.verify.start((job, delivery) => verifyWorker(services, job, delivery));
   queues.extract.start((job, delivery) => extractWorker(services, job, delivery));
   queues.crawl.start((job, delivery) => crawlWorker(services, job, delivery));
+  queues.notify.start((job, delivery) => notifyWorker(services, job, delivery));
 }
 
 function startHousekeeping({ services, folder }: LocalServices): () => Promise<void> {

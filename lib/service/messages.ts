@@ -1,5 +1,7 @@
 // What travels through the queues. A message that one release sent must be understood by the next.
+
 import type { FileFormat } from "../format/records-file.ts";
+import type { Announcement } from "../store/announcements.ts";
 import type { Services } from "./ports.ts";
 
 /** One version of one inbox object. */
@@ -144,16 +146,30 @@ export interface ExportJob {
 
 export type CrawlJob = ScheduledJob | AdvanceJob | ExportJob;
 
+/** Makes a notification for each endpoint that wants the announcement. */
+export interface DispatchJob {
+  kind: "dispatch";
+  announcement: Announcement;
+}
+
+/** Makes a notification's next attempt, once that is due. */
+export interface DeliverJob {
+  kind: "deliver";
+  site: string;
+  id: string;
+}
+
 export interface QueueJobs {
   ingest: IngestJob;
   verify: VerifyJob;
   extract: ExtractJob;
   crawl: CrawlJob;
+  notify: DispatchJob | DeliverJob;
 }
 
 export type QueueName = keyof QueueJobs;
 
-export const QUEUE_NAMES: readonly QueueName[] = ["ingest", "verify", "extract", "crawl"];
+export const QUEUE_NAMES: readonly QueueName[] = ["ingest", "verify", "extract", "crawl", "notify"];
 
 /** Deliveries of a job before it becomes a dead letter. */
 export const MAX_ATTEMPTS = 8;

@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import type { OpenFetcher, Renderer } from "../fetch/index.ts";
+import type { PostJson } from "../fetch/post.ts";
 import type { Announcement } from "../store/announcements.ts";
 import type { Table } from "../store/table.ts";
 import type { Engine } from "./engine.ts";
@@ -10,6 +11,7 @@ export interface Services {
   engine: Engine;
   openFetcher: OpenFetcher;
   renderer: Renderer;
+  post: PostJson;
   objects: Objects;
   inbox: Inbox;
   queues: Queues;
@@ -138,6 +140,8 @@ export type MetricName =
   | "RunsDone"
   | "RunsFailed"
   | "PagesCrawled"
+  | "NotificationsDelivered"
+  | "NotificationsFailing"
   | "UnrepairedSites"
   | "FailingSites"
   | "StalledSites";

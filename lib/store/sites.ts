@@ -6,6 +6,7 @@ import type { LoginSettings, RenderSettings } from "../fetch/index.ts";
 import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import { type Drift, NO_WRAPPERS, type WrapperState } from "./layout.ts";
+import type { Endpoint } from "./notifications.ts";
 import { NO_RUNS, type SiteRuns } from "./runs.ts";
 import type { Key, Table } from "./table.ts";
 
@@ -26,6 +27,7 @@ export interface SiteSettings {
   currency?: string;
   dateOrder?: "day-first" | "month-first";
   secretFeed?: boolean;
+  notify?: Endpoint[];
   headers?: Record<string, string>;
   login?: LoginSettings;
   render?: boolean | RenderSettings;

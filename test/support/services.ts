@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { createApi } from "../../lib/api/app.ts";
 import { openFetcher } from "../../lib/fetch/index.ts";
+import { postJson } from "../../lib/fetch/post.ts";
 import { SILENT_LOG } from "../../lib/local/log.ts";
 import { SqliteItems } from "../../lib/local/sqlite-items.ts";
 import { inlineEngine } from "../../lib/service/engine.ts";
@@ -13,6 +14,7 @@ const WORKERS = {
   verify: async () => (await import("../../lib/service/runs/workers.ts")).verifyWorker,
   extract: async () => (await import("../../lib/service/runs/workers.ts")).extractWorker,
   crawl: async () => (await import("../../lib/service/archive/worker.ts")).crawlWorker,
+  notify: async () => (await import("../../lib/service/notify/worker.ts")).notifyWorker,
 };
 
 export const TABLE_CALLS = ["read", "readMany", "write", "writeMany", "delete", "deleteMany", "query"];
@@ -59,6 +61,7 @@ export async function testSystem(config = {}) {
     engine: inlineEngine(),
     openFetcher,
     renderer: { render: () => Promise.reject(new Error("Tests with a browser belong in test/browser.")) },
+    post: postJson,
     objects: memoryObjects(objects),
     inbox: {
       async read({ version }, maxBytes) {

@@ -15,6 +15,7 @@ import { apiAddress, apiOption } from "../sites/api-option.ts";
 import { type ApplyOptions, applySites, sitesFile } from "../sites/apply.ts";
 import { printAthenaTable } from "../sites/athena.ts";
 import { followRun } from "../sites/follow.ts";
+import { registerNotifications } from "../sites/notifications.ts";
 import { type SettingOptions, settingNamed, settingsFrom, withSettingOptions } from "../sites/options.ts";
 import { runLine, siteReport, sitesTable } from "../sites/views.ts";
 import { safeLines } from "../views/words.ts";
@@ -66,6 +67,7 @@ export function register(program: Command, io: Io): void {
     .option("--no-wait", "print the run's id and return")
     .option("--json", "print the run as JSON")
     .action(action(run));
+  registerNotifications(sites, io);
   command("pause <name>", "Stop a site's schedules.").action(
     action((context, name: string) => pause(context, name, true)),
   );

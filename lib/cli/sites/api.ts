@@ -1,4 +1,4 @@
-import type { Run, Site } from "../../api/types.ts";
+import type { Notification, Run, Site } from "../../api/types.ts";
 import { ApiClient } from "../../client/index.ts";
 import type { WrapperEdits } from "../../engine/records/index.ts";
 import { siteNameProblem } from "../../store/sites.ts";
@@ -61,6 +61,27 @@ export class SitesApi {
 
   async latestRuns(name: string, limit: number): Promise<Run[]> {
     return (await this.#client.json<{ runs: Run[] }>("GET", `${pathOf(name)}/runs?limit=${limit}`)).runs;
+  }
+
+  async notifications(name: string, limit: number): Promise<Notification[]> {
+    const found: Notification[] = [];
+    for await (const each of this.#client.all<Notification>(`${pathOf(name)}/notifications`, "notifications")) {
+      if (found.push(each) === limit) break;
+    }
+    return found;
+  }
+
+  notification(name: string, id: string): Promise<Notification> {
+    return this.#client.json("GET", `${pathOf(name)}/notifications/${encodeURIComponent(id)}`);
+  }
+
+  async testNotifications(name: string): Promise<Notification[]> {
+    const path = `${pathOf(name)}/notifications/test`;
+    return (await this.#client.json<{ notifications: Notification[] }>("POST", path)).notifications;
+  }
+
+  retryNotification(name: string, id: string): Promise<Notification> {
+    return this.#client.json("POST", `${pathOf(name)}/notifications/${encodeURIComponent(id)}/retry`);
   }
 
   async firstRecordDay(name: string): Promise<string> {

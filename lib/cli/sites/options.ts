@@ -14,11 +14,16 @@ import {
 } from "../pages/fetching.ts";
 import { loadSchema, schemaOption } from "../schemas.ts";
 import { loadWrapper } from "../wrappers.ts";
+import { endpointsFrom, type NotifyOptions, withNotifyOptions } from "./notifications.ts";
 
 export interface SettingOptions
   extends AccessOptions,
     BrowserOptions,
-    Omit<SiteSettings, "login" | "render" | "url" | "schema" | "wrapper" | "headers" | "jitterMinutes" | "delayMs"> {
+    NotifyOptions,
+    Omit<
+      SiteSettings,
+      "login" | "render" | "url" | "schema" | "wrapper" | "headers" | "notify" | "jitterMinutes" | "delayMs"
+    > {
   url?: string[];
   schema?: string;
   wrapper?: string;
@@ -32,15 +37,15 @@ function wholeNumber(text: string): number {
 }
 
 export function withSettingOptions(command: Command): Command {
-  return withLearnOptions(
+  withLearnOptions(
     withBrowserOptions(
       withAccessOptions(withLocaleOptions(command.optionsGroup("Settings:")), "{env:NAME} or {ssm:NAME}"),
     )
       .option("--url <url>", "a start URL, in which {page} stands for the page number; may be repeated", repeated)
       .option("--first-page <n>", "the first number for {page}", wholeNumber)
       .option("--max-pages <n>", "the most pages that a run reads from each start URL", positiveInteger)
-      .option("--schedule <expression>", '"rate(6 hours)" or "cron(0 8 ? * MON-FRI *)"')
-      .option("--time-zone <name>", "for cron(...), such as Europe/Berlin")
+      .option("--schedule <expression>", '"every 6 hours", "0 8 * * 1-5", rate(...) or cron(...)')
+      .option("--time-zone <name>", "for cron, such as Europe/Berlin")
       .option("--jitter <minutes>", "start each scheduled run up to this much later", wholeNumber)
       .addOption(schemaOption())
       .option("-w, --wrapper <file>", "start from this reviewed wrapper, in place of learning one")
@@ -56,6 +61,7 @@ export function withSettingOptions(command: Command): Command {
         new Option("--repair <mode>", "whether a confident repair waits for approval").choices(["auto", "review"]),
       ),
   );
+  return withNotifyOptions(command);
 }
 
 /** Only what was given, so that the result serves as a patch too. */
@@ -71,6 +77,7 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
     schema: options.schema === undefined ? undefined : loadSchema(options.schema),
     wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper, io),
     key: key?.length === 1 ? key[0] : key,
+    notify: endpointsFrom(options),
     jitterMinutes: options.jitter,
     delayMs: options.delay,
     encoding: options.encoding,

@@ -4,6 +4,7 @@ import { cellText } from "../../format/cell.ts";
 import { toJson } from "../../format/jsonl.ts";
 import { toTable } from "../../format/table.ts";
 import { describeCounts } from "../../service/changes/compare.ts";
+import { endpointLabel } from "../../service/sites/endpoints.ts";
 import { withoutFacts } from "../../service/sites/settings.ts";
 import { counted, safeLines } from "../views/words.ts";
 
@@ -37,6 +38,7 @@ export function siteReport(site: Site, runs: Run[], api: string, width: number |
     ...withoutFacts(site),
     schema: isObject(site.schema) ? toJson(site.schema) : site.schema,
     wrapper: site.wrapper && `given, with ${counted(site.wrapper.columns.length, "column")}`,
+    notify: site.notify?.map((each) => endpointLabel(each) + (each.where ? ` where ${each.where}` : "")),
     health,
     "last failure": lastRun?.error?.message,
     drift: drift?.reasons.join(" "),

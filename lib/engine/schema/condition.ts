@@ -106,6 +106,9 @@ class Compiler {
     const [called, argument] = callOf(node) ?? [];
     if (called === "column" && argument?.type === "Literal") return this.#column(String(argument.value));
     if (node.type === "Identifier") return this.#column(node.name);
+    // A name with a dot, such as `before.price`.
+    if (node.type === "MemberExpression" && !node.computed && node.object.type === "Identifier")
+      return this.#column(`${node.object.name}.${node.property.name}`);
     if (node.type === "Literal" && typeof node.value !== "boolean") return () => [node.value as Scalar];
     if (node.type === "SequenceExpression" || node.type === "ArrayExpression") {
       const members = node.type === "ArrayExpression" ? node.elements : node.expressions;

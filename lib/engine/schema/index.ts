@@ -1,1 +1,2 @@
+export { compileCondition } from "./condition.ts";
 export type { Row } from "./types.ts";

@@ -7,6 +7,7 @@ export * from "./drift.ts";
 export * from "./engine.ts";
 export * from "./files.ts";
 export * from "./metadata.ts";
+export * from "./notifications.ts";
 export * from "./pages.ts";
 export * from "./records.ts";
 export * from "./replay.ts";

@@ -52,7 +52,8 @@ export function releaseHeld(site: Site): Site | undefined {
 export function settle(site: Site, run: Run, result: RunResult): Site | undefined {
   const [turn, ...waiting] = site.runs.line;
   if (!turn || !awaitsSettling(site, run) || (result.published && usesOldWrapper(site, run.progress))) return undefined;
-  const settled = withRuns(site, {
+  const recovered = { ...site, outbox: [...site.outbox, ...recoveryNews(site, run, result)] };
+  const settled = withRuns(recovered, {
     ...(run.id >= (site.runs.last?.id ?? "") && latest(site.runs, run, result)),
     line: [{ ...turn, settled: true }, ...waiting],
     held: stillHeld(site, turn, result),
@@ -128,4 +129,12 @@ function failureNews({ removed, runs }: Site, { id: run, site, pass }: Run, resu
   const summary = `A run of ${site} failed. ${error.message}`;
   const detail = { run, ...error, verdict, failures: runs.failures };
   return [{ id: stableId(site, run, pass, "failed"), type: "failed", site, at, summary, detail }];
+}
+
+/** The end of a drift has an announcement of its own. */
+function recoveryNews({ runs }: Site, { id: run, site }: Run, { state, finishedAt: at }: RunResult): Announcement[] {
+  const { failures, last } = runs;
+  if (state !== "done" || last?.state !== "failed" || last.error?.code === "drifted" || run <= last.id) return [];
+  const summary = `${site} recovered: it ran again after ${failures} failed ${failures === 1 ? "run" : "runs"}.`;
+  return [{ id: stableId(site, run, "recovery"), type: "recovery", site, at, summary, detail: { run, failures } }];
 }

@@ -9,6 +9,8 @@ import { readSchema, readWrapper } from "../../engine/records/index.ts";
 import { currencyProblem, localeProblem } from "../../engine/values/index.ts";
 import { type SiteSettings, siteNameProblem } from "../../store/sites.ts";
 import { SchemaShape, WrapperShape } from "../shapes.ts";
+import { checkedText } from "./checked-text.ts";
+import { Endpoints } from "./endpoints.ts";
 import { headerProblem } from "./headers.ts";
 import { LoginSchema } from "./login.ts";
 import { siteProxyProblem } from "./proxy.ts";
@@ -25,17 +27,6 @@ export const SITE_LIMITS = {
   /** The `wrapper` setting, which comes on top. */
   wrapperBytes: 96 * 1024,
 } as const;
-
-function checkedText(maxLength: number, problemOf: (text: string) => string | undefined): z.ZodString {
-  return z
-    .string()
-    .trim()
-    .max(maxLength, { abort: true })
-    .superRefine((text, context) => {
-      const message = problemOf(text);
-      if (message) context.addIssue({ code: "custom", message });
-    });
-}
 
 function startUrlProblem(template: string): string | undefined {
   const [first, second] = ["1", "2"].map((page) => template.replaceAll(PAGE_PLACEHOLDER, page)) as [string, string];
@@ -112,12 +103,14 @@ export const SettingFields = z
       .min(1)
       .max(SITE_LIMITS.maxPages)
       .describe(`The most pages that a run reads from each start URL; ${SITE_LIMITS.defaultMaxPages} by default`),
-    schedule: Expression.describe("rate(...) or cron(...), as EventBridge Scheduler takes them"),
+    schedule: Expression.describe(
+      '"every 6 hours", five cron fields, or the rate(...) or cron(...) of EventBridge Scheduler',
+    ),
     timeZone: z
       .string()
       .max(50)
       .refine(isTimeZone, "must be an IANA time zone, such as Europe/Berlin")
-      .describe("For cron(...); UTC by default"),
+      .describe("For cron; UTC by default"),
     jitterMinutes: z.int().min(0).max(1440).describe("Starts each scheduled run up to this much later, at random"),
     paused: z.boolean().describe("Stops the schedules. A run can still be asked for"),
     key: z
@@ -132,6 +125,7 @@ export const SettingFields = z
     currency: checkedText(40, currencyProblem).describe("Of amounts with no sign, or with a shared one such as $"),
     dateOrder: z.enum(["day-first", "month-first"]).describe("How it means 03/04/2026"),
     secretFeed: z.boolean().describe("Also serves the Atom feed at a secret address that needs no signature"),
+    notify: Endpoints.describe("Webhooks and Slack channels to tell of changes, drift, repair, failure and recovery"),
     headers: Headers.describe("Sent to the start URLs' origins only. Secrets are references, as in Bearer {ssm:NAME}"),
     login: LoginSchema.describe("A form to sign in with. The session is kept between runs"),
     render: RenderSchema.describe("Reads the pages with a browser, which runs their scripts"),
