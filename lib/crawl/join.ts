@@ -10,7 +10,8 @@ export interface Link {
   identity: string;
 }
 
-export type DetailState = "ok" | "pending" | "failed" | "gone" | "held";
+export const DETAIL_STATES = ["ok", "pending", "failed", "gone", "held"] as const;
+export type DetailState = (typeof DETAIL_STATES)[number];
 
 /** A route of a script, which no server is told. */
 const SCRIPT_ROUTE = /^#[!/]/;
@@ -34,7 +35,8 @@ export function detailLink(record: object, column: string, pageUrl?: string): Li
 }
 
 /** @throws TpgridError for a column that the table lacks, or in which the records have text but never a link. */
-export function checkLinkColumn(column: string, columns: string[], records: object[]): void {
+export function checkLinkColumn(column: string, fields: string[], records: object[]): void {
+  const columns = fields.filter((field) => !field.startsWith("_"));
   const hasLinks = (name: string): boolean => records.some((record) => detailLink(record, name));
   const isKnown = columns.includes(column);
   if (isKnown && (hasLinks(column) || records.every((record) => linksOf(record, column).length === 0))) return;

@@ -9,6 +9,15 @@ export interface Table {
 
 /** The fields of a site's record that get a column beside its own. */
 export const FLAT_PROVENANCE = ["_url", "_fetched_at", "_snapshot", "_wrapper"];
+/** What comes on top where links were followed. */
+export const LINK_PROVENANCE = [
+  "_detail_state",
+  "_detail_url",
+  "_detail_fetched_at",
+  "_detail_snapshot",
+  "_detail_error",
+  "_file_error",
+];
 
 /** A name for a part of a column, such as `price_currency`, that no other column has. */
 export function partName(columns: readonly string[], column: string, part: string): string {

@@ -51,6 +51,7 @@ const BY_TYPE: Partial<Record<ColumnKind["type"], Leaf[]>> = {
 const INSTANT: Leaf[] = [{ type: "instant", read: (value) => new Date(String(value)) }];
 const PROVENANCE = new Map<string, Leaf[]>([
   ["_fetched_at", INSTANT],
+  ["_detail_fetched_at", INSTANT],
   ["_at", INSTANT],
   ["_wrapper", [{ type: "integer", read: Number }]],
 ]);

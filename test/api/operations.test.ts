@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
 import * as ops from "../../lib/service/operations/index.ts";
 import { perform } from "../../lib/service/operations/operation.ts";
+import { fileKey } from "../../lib/store/links.ts";
 import { startShop } from "../support/paged-shop.ts";
 import { testSystem } from "../support/services.ts";
 import { articlePage, listPage, tablePage } from "../support/shop.ts";
@@ -103,6 +104,9 @@ it("answers every operation with exactly what its output schema describes", asyn
   await ask("exportCrawl", { ...crawl, format: "cdxj" });
   await ask("startCrawl", { site, maxPages: 1 });
   await ask("listCrawls", { site });
+  const file = "0".repeat(64);
+  await system.services.objects.put(fileKey(site, file), "%PDF-", { contentType: "application/pdf" });
+  await ask("getFile", { site, name: `${file}.pdf` });
   await ask("removeSite", { site });
   await shop.origin.stop();
   expect([...asked].sort()).toEqual(Object.keys(ops).sort());

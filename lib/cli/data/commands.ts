@@ -2,7 +2,7 @@
 import { type Command, Option } from "commander";
 import type { Change } from "../../api/types.ts";
 import { mergeTypes } from "../../format/column-types.ts";
-import { FLAT_PROVENANCE } from "../../format/flat.ts";
+import { FLAT_PROVENANCE, LINK_PROVENANCE } from "../../format/flat.ts";
 import { CHANGE_TYPES } from "../../service/changes/diff.ts";
 import { positiveInteger } from "../arguments.ts";
 import type { Io } from "../io.ts";
@@ -90,7 +90,12 @@ export async function printRecords({ api, io, format, typed, limit }: Wish, sour
   }
   const own = [...new Set(pages.flatMap(({ columns }) => columns))];
   const site = pages[0]?.records.some((record) => "_site" in record) ? ["_site"] : [];
-  const columns = format === "table" ? [...site, ...own] : [...own, ...site, ...FLAT_PROVENANCE];
+  const has = (field: string): boolean => pages.some(({ records }) => records.some((record) => field in record));
+  const links = LINK_PROVENANCE.some(has) ? LINK_PROVENANCE : [];
+  const columns =
+    format === "table"
+      ? [...site, ...own, ...["_detail_state"].filter(has)]
+      : [...own, ...site, ...FLAT_PROVENANCE, ...links];
   const writer = await recordWriter(format, io);
   await writer.write(
     columns,

@@ -1,6 +1,6 @@
 import { TpgridError } from "../../engine/errors.ts";
 import { type ColumnKind, type ColumnTypes, isParsed, kindOf } from "../../format/column-types.ts";
-import type { Provenance } from "../../service/records/publish.ts";
+import type { LinkProvenance, Provenance } from "../../service/records/publish.ts";
 import { ANNEX } from "../../service/typed/annex.ts";
 import { datasetRecordsFolder } from "../../store/datasets.ts";
 import { sitePrefix, stableId } from "../../store/keys.ts";
@@ -16,6 +16,16 @@ const PROVENANCE_TYPES: Record<keyof Provenance, string> = {
   _run: "string",
   _upload: "string",
   _format: "int",
+};
+
+const LINK_TYPES: Record<keyof LinkProvenance, string> = {
+  _detail_state: "string",
+  _detail_url: "string",
+  _detail_snapshot: "string",
+  _detail_fetched_at: "string",
+  _detail_wrapper: "int",
+  _detail_error: "string",
+  _file_error: "string",
 };
 
 const STRUCTS: Partial<Record<ColumnKind["type"], Record<string, string>>> = {
@@ -36,6 +46,8 @@ export interface AthenaSource {
   types?: ColumnTypes;
   /** For a site. Athena looks into the bucket for every day from this one on, empty or not. */
   firstDay?: string;
+  /** Whether its records' links are followed or downloaded. */
+  hasLinks?: boolean;
 }
 
 /** No two tables share one. A name that Athena cannot spell gets a hash after two underscores, which no plain one has. */
@@ -46,7 +58,8 @@ export function athenaName(owner: Owner): string {
 }
 
 /** The `CREATE EXTERNAL TABLE` for a dataset, or for all of a site's published records, whose partitions are projected. */
-export function athenaTable(owner: Owner, columns: string[], { bucket, types = {}, firstDay }: AthenaSource): string {
+export function athenaTable(owner: Owner, columns: string[], source: AthenaSource): string {
+  const { bucket, types = {}, firstDay, hasLinks } = source;
   const named = nameColumns(columns, types);
   const parsed = named.flatMap(({ column, name }) => {
     const kind = kindOf(types, column);
@@ -56,7 +69,7 @@ export function athenaTable(owner: Owner, columns: string[], { bucket, types = {
     ...named.map(({ name }) => [name, "string"]),
     ...(parsed.length > 0 ? [[ANNEX, `struct<${parsed.join(",")}>`]] : []),
     ...("dataset" in owner ? [["_site", "string"]] : []),
-    ...Object.entries(PROVENANCE_TYPES),
+    ...Object.entries({ ...PROVENANCE_TYPES, ...(hasLinks && LINK_TYPES) }),
   ];
   const mappings = named.flatMap(({ column, name }): [string, string][] =>
     name === column ? [] : [[`mapping.${name}`, column]],

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { mergeTypes } from "../../format/column-types.ts";
-import { FLAT_PROVENANCE } from "../../format/flat.ts";
+import { FLAT_PROVENANCE, LINK_PROVENANCE } from "../../format/flat.ts";
 import { FILE_TYPES, type FileFormat, recordsFile } from "../../format/records-file.ts";
 import { stableId } from "../../store/keys.ts";
 import { exportsPrefix, nameOf, type Owner, partitionOf } from "../../store/owner.ts";
@@ -123,7 +123,8 @@ function render(services: Services, table: WholeTable, wish: FileWish): AsyncGen
     for await (const chunk of chunksOf(services, parts, typed))
       yield chunk.map((record) => showRecord(columns, record, typed));
   }
-  const flat = [...columns, ...("dataset" in owner ? ["_site"] : []), ...FLAT_PROVENANCE];
+  const links = parts.some(({ joined }) => joined) ? LINK_PROVENANCE : [];
+  const flat = [...columns, ...("dataset" in owner ? ["_site"] : []), ...FLAT_PROVENANCE, ...links];
   return recordsFile(wish.format, flat, typed ? mergeTypes(parts.map(({ types }) => types)) : {}, shown());
 }
 

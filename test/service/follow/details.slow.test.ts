@@ -23,6 +23,11 @@ describe("a joined record", () => {
       _detail_wrapper: 1,
       _detail_error: null,
     });
+    const [header, first] = (await system.get(`${SITE}/records?format=csv`)).split(/\r?\n/);
+    expect([header, first]).toEqual([
+      expect.stringContaining("_wrapper,_detail_state,"),
+      expect.stringContaining(",1,ok,"),
+    ]);
     expect(await system.get(`/v1/snapshots/${records[0]._detail_snapshot}`)).toMatchObject({ state: "extracted" });
   });
 

@@ -1,5 +1,7 @@
 // Records and changes, as sites and datasets both give them out.
+
 import * as z from "zod";
+import { DETAIL_STATES } from "../../../crawl/join.ts";
 import { FILE_FORMATS } from "../../../format/records-file.ts";
 import { CHANGE_TYPES } from "../../changes/diff.ts";
 import { ColumnType } from "../../shapes.ts";
@@ -36,6 +38,13 @@ export const PROVENANCE = {
   _run: z.string().nullable(),
   _upload: z.string().nullable(),
   _format: z.number(),
+  _detail_state: z.enum(DETAIL_STATES).nullish().describe("Where detail pages are followed. Null with no link"),
+  _detail_url: z.string().nullish(),
+  _detail_snapshot: z.string().nullish(),
+  _detail_fetched_at: z.string().nullish().describe("When the page was last seen to hold these values"),
+  _detail_wrapper: z.number().nullish(),
+  _detail_error: z.string().nullish(),
+  _file_error: z.string().nullish(),
 };
 
 export const SiteRecord = z
