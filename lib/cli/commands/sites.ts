@@ -54,7 +54,10 @@ export function register(program: Command, io: Io): void {
     ),
   ).action(action(set));
   withEditOptions(
-    command("columns <name>", "Change a site's columns and rules, as `tpgrid columns` does a wrapper's."),
+    command("columns <name>", "Change a site's columns and rules, as `tpgrid columns` does a wrapper's.").option(
+      "--details",
+      "those of its detail pages",
+    ),
   ).action(action(columns));
   command("list", "List the sites, with their health and their last and next runs.")
     .option("--json", "as JSON")
@@ -129,10 +132,18 @@ async function set({ api, io }: Context, name: string, options: SettingOptions &
   await io.print(siteReport(await api.patch(name, patch), [], api.url, io.terminalWidth));
 }
 
-async function columns({ api, io }: Context, name: string, options: EditOptions): Promise<void> {
+async function columns(
+  { api, io }: Context,
+  name: string,
+  options: EditOptions & { details?: boolean },
+): Promise<void> {
+  const { details } = options;
   const edits = editsOf(options);
-  if (edits) io.note(`Wrapper version ${(await api.editColumns(name, edits)).current} of ${name} is in use.`);
-  await io.print(safeLines((await api.get(name)).status.columns));
+  if (edits) io.note(`Wrapper version ${(await api.editColumns(name, edits, details)).current} of ${name} is in use.`);
+  const { status } = await api.get(name);
+  const shown = details ? status.details : status;
+  if (!shown) throw new UsageError(`${name} follows no detail pages. Set it to with --follow.`);
+  await io.print(safeLines(shown.columns));
 }
 
 async function list({ api, io }: Context, { json }: { json?: boolean }): Promise<void> {
@@ -180,7 +191,8 @@ async function exportAll({ api, io }: Context, { output = "-" }: { output?: stri
 }
 
 async function athena({ api, io }: Context, name: string, { bucket }: { bucket?: string }): Promise<void> {
-  const { name: site, status } = await api.get(name);
+  const { name: site, status, follow, download } = await api.get(name);
   const { types } = await new DataApi(api.url, { site }).records({ typed: true, limit: 1 });
-  await printAthenaTable({ site }, status.columns, { bucket, types, firstDay: await api.firstRecordDay(name) }, io);
+  const source = { bucket, types, firstDay: await api.firstRecordDay(name), hasLinks: Boolean(follow ?? download) };
+  await printAthenaTable({ site }, status.columns, source, io);
 }

@@ -89,19 +89,16 @@ export async function printRecords({ api, io, format, typed, limit }: Wish, sour
     ({ cursor } = page);
   }
   const own = [...new Set(pages.flatMap(({ columns }) => columns))];
-  const site = pages[0]?.records.some((record) => "_site" in record) ? ["_site"] : [];
-  const has = (field: string): boolean => pages.some(({ records }) => records.some((record) => field in record));
+  const records = pages.flatMap((page) => page.records);
+  const has = (field: string): boolean => records.some((record) => field in record);
+  const site = ["_site"].filter(has);
   const links = LINK_PROVENANCE.some(has) ? LINK_PROVENANCE : [];
   const columns =
     format === "table"
       ? [...site, ...own, ...["_detail_state"].filter(has)]
       : [...own, ...site, ...FLAT_PROVENANCE, ...links];
   const writer = await recordWriter(format, io);
-  await writer.write(
-    columns,
-    pages.flatMap(({ records }) => records),
-    mergeTypes(pages.map(({ types }) => types)),
-  );
+  await writer.write(columns, records, mergeTypes(pages.map(({ types }) => types)));
   await writer.end();
   if (cursor && format === "table") io.note(`These are the first ${limit}. Give --limit or --format for more.`);
 }

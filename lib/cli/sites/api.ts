@@ -43,8 +43,8 @@ export class SitesApi {
     return this.#client.json("PATCH", pathOf(name), settings);
   }
 
-  editColumns(name: string, edits: WrapperEdits): Promise<{ current: number }> {
-    return this.#client.json("PUT", `${pathOf(name)}/wrapper`, edits);
+  editColumns(name: string, edits: WrapperEdits, ofDetails = false): Promise<{ current: number }> {
+    return this.#client.json("PUT", `${pathOf(name)}${ofDetails ? "/details" : ""}/wrapper`, edits);
   }
 
   remove(name: string, purge = false): Promise<void> {

@@ -11,9 +11,9 @@ export async function followRun(api: SitesApi, started: Run, io: Io): Promise<Ru
   let run = started;
   for (let poll = 0; run.state === "queued" || run.state === "running"; poll++) {
     await sleep(Math.min(POLL.firstMs * 1.5 ** poll, POLL.slowestMs));
-    const { pages, waitsUntil } = run;
+    const before = runLine(run);
     run = await api.run(run);
-    if (run.state === "running" && (run.pages !== pages || run.waitsUntil !== waitsUntil)) io.note(runLine(run));
+    if (run.state === "running" && (run.pages > 0 || run.waitsUntil) && runLine(run) !== before) io.note(runLine(run));
   }
   if (run.state === "failed") io.exitCode = run.verdict === "drifted" ? EXIT.drift : EXIT.failed;
   return run;

@@ -1,7 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { SiteSettings } from "../../store/sites.ts";
-import { encodingLabel, positiveInteger, repeated } from "../arguments.ts";
+import { encodingLabel, positiveInteger, repeated, wholeNumber } from "../arguments.ts";
 import type { Io } from "../io.ts";
+import { type LinkOptions, linkSettings, withSiteLinkOptions } from "../links/options.ts";
 import { withLocaleOptions } from "../locale-options.ts";
 import { withLearnOptions } from "../options.ts";
 import {
@@ -19,21 +20,27 @@ import { endpointsFrom, type NotifyOptions, withNotifyOptions } from "./notifica
 export interface SettingOptions
   extends AccessOptions,
     BrowserOptions,
+    LinkOptions,
     NotifyOptions,
     Omit<
       SiteSettings,
-      "login" | "render" | "url" | "schema" | "wrapper" | "headers" | "notify" | "jitterMinutes" | "delayMs"
+      | "follow"
+      | "download"
+      | "login"
+      | "render"
+      | "url"
+      | "schema"
+      | "wrapper"
+      | "headers"
+      | "notify"
+      | "jitterMinutes"
+      | "delayMs"
     > {
   url?: string[];
   schema?: string;
   wrapper?: string;
   jitter?: number;
   delay?: number;
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
 }
 
 export function withSettingOptions(command: Command): Command {
@@ -61,7 +68,8 @@ export function withSettingOptions(command: Command): Command {
         new Option("--repair <mode>", "whether a confident repair waits for approval").choices(["auto", "review"]),
       ),
   );
-  return withNotifyOptions(command);
+  withNotifyOptions(command);
+  return withSiteLinkOptions(command);
 }
 
 /** Only what was given, so that the result serves as a patch too. */
@@ -84,6 +92,7 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
     proxy: options.proxy,
     render: renderSetting(options),
     ...accessSettings(options),
+    ...linkSettings(options),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }

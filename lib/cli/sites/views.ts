@@ -32,17 +32,21 @@ export function sitesTable(sites: Site[], width: number | undefined): string {
 }
 
 export function siteReport(site: Site, runs: Run[], api: string, width: number | undefined): string {
-  const { health, notices, columns, key, nextRunAt, lastRun, drift, proposal, feedPath } = site.status;
+  const { health, notices, columns, key, nextRunAt, lastRun, drift, proposal, feedPath, details } = site.status;
   const facts = Object.entries({
     site: site.declared ? `${site.name} (declared in the stack, read-only)` : site.name,
     ...withoutFacts(site),
     schema: isObject(site.schema) ? toJson(site.schema) : site.schema,
     wrapper: site.wrapper && `given, with ${counted(site.wrapper.columns.length, "column")}`,
     notify: site.notify?.map((each) => endpointLabel(each) + (each.where ? ` where ${each.where}` : "")),
+    follow: site.follow && toJson(site.follow),
+    download: isObject(site.download) ? toJson(site.download) : site.download,
     health,
     "last failure": lastRun?.error?.message,
     drift: drift?.reasons.join(" "),
     proposal: proposal && `wrapper version ${proposal} waits for approval`,
+    "detail drift": details?.drift?.reasons.join(" "),
+    "detail repair": details?.proposal && `wrapper version ${details.proposal} waits for approval`,
     records: recordCount(site.status),
     columns: columns.join(", "),
     "compared by": key && (key.join(", ") || "the whole record"),
@@ -60,8 +64,12 @@ export function siteReport(site: Site, runs: Run[], api: string, width: number |
 }
 
 /** One line on where a run is, or how it ended. */
-export function runLine({ site, state, repaired, pages, records, changes, error, waitsUntil }: Run): string {
-  const amounts = `${counted(records, "record")} from ${counted(pages, "page")}`;
+export function runLine(run: Run): string {
+  const { site, state, repaired, pages, records, changes, error, waitsUntil, details, files } = run;
+  const links = Object.entries({ "detail page": details, file: files }).flatMap(([noun, tally]) =>
+    tally?.due ? `, ${tally.fetched} of ${counted(tally.due, noun)}` : [],
+  );
+  const amounts = `${counted(records, "record")} from ${counted(pages, "page")}${links.join("")}`;
   if (state === "queued") return `${site}: waiting to start.`;
   if (state === "running")
     return `${site}: ${amounts} so far${waitsUntil ? `; the host asks for a pause until ${waitsUntil}` : ""}.`;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { FOLLOW_LIMITS, FOLLOW_WHEN } from "../../crawl/follow-settings.ts";
+import { detailSchemaProblem, FOLLOW_LIMITS, FOLLOW_WHEN } from "../../crawl/follow-settings.ts";
 import { CrawlSettingsSchema } from "../../crawl/settings.ts";
 import { CATEGORIES } from "../../engine/category/index.ts";
 import { encodingNamed } from "../../engine/dom/index.ts";
@@ -59,10 +59,15 @@ const GivenSchema = readBy((given) => readSchema(given) && given, SchemaShape);
 const Columns = z.array(Column).min(1).max(20);
 const Requests = z.int().min(1).max(FOLLOW_LIMITS.requests).optional();
 
+const DetailSchema = GivenSchema.superRefine((schema, context) => {
+  const message = detailSchemaProblem(schema);
+  if (message) context.addIssue({ code: "custom", message });
+});
+
 const Follow = z.strictObject(
   {
     column: Column.describe("The column that links to each record's page"),
-    schema: GivenSchema.optional().describe("The columns to take from that page; all that it has by default"),
+    schema: DetailSchema.optional().describe("The columns to take from that page; all that it has by default"),
     when: z.enum(FOLLOW_WHEN).optional().describe("Which records' pages a run fetches; new ones by default"),
     maxPages: Requests.describe(`The most that a run fetches; ${FOLLOW_LIMITS.defaultRequests} by default`),
   },
