@@ -108,6 +108,7 @@ const place = {
   nth: z.optional(count),
   all: flag,
   prefix: words,
+  suffix: words,
 } satisfies ShapeOf<ItemPlace>;
 
 const item = z.strictObject({ kind: z.literal("item"), places: z.record(text, z.strictObject(place)) });

@@ -151,8 +151,9 @@ export interface ItemPlace {
   nth?: number;
   /** Set where it takes every value at its place. */
   all?: true;
-  /** Words to cut from the front of the text. */
+  /** Words to cut from the front of the text, and from its end. */
   prefix?: string;
+  suffix?: string;
 }
 
 /** Finds records in a page's markup. */

@@ -2,10 +2,13 @@
 import type { ParsedPage } from "../../dom/page.ts";
 import { share } from "../../model/statistics.ts";
 import { fillOf as fillInSamples } from "../../records/item/align.ts";
+import { isRow, ROW_REACH } from "../../records/item/choose.ts";
 import { labelKey } from "../../records/item/labels.ts";
 import { type ItemReading, readItem } from "../../records/item/read.ts";
 import { isLacking } from "../../records/item/roles/availability.ts";
+import { buyButtons } from "../../records/item/roles/buying.ts";
 import { readSheet } from "../../records/item/sheet.ts";
+import type { Sheet } from "../../records/item/types.ts";
 import { withPicked } from "../../records/rules/picked.ts";
 import { Table } from "../../records/rules/table.ts";
 import { cutOffReason } from "../../schema/baseline/ending.ts";
@@ -30,8 +33,6 @@ const OBSTACLES = { captcha: "a captcha or bot check", error: "an error page", l
 /** The share of the known pages that must have had a field for it to be expected. */
 const USUAL = 0.9;
 const NAMED_LABELS = 5;
-/** Labelled values within this many pieces of each other are rows of one table. */
-const ROW_REACH = 4;
 
 export function examineItem(wrapper: ItemWrapper, page: ParsedPage): ItemExamination {
   const item = readItem(wrapper.records, wrapper.fields, page);
@@ -84,7 +85,7 @@ export function weighColumn(wrapper: ItemWrapper, { name, required, fields }: Co
 
 /** A label or a key in data outlives a redesign, and may be missing without one, so neither says whether there was one. */
 function isInMarkup({ records }: ItemWrapper, { id }: Field): boolean {
-  return records.places[id]?.at.some((at) => /^(?:css|after) /.test(at)) ?? false;
+  return /^(?:css|after) /.test(records.places[id]?.at[0] ?? "");
 }
 
 function explainAbsence(
@@ -129,17 +130,16 @@ function judgeColumns(wrapper: ItemWrapper, reading: Reading): ColumnHealth[] {
     if (weight === "minor") return sound;
     const missed = missedBy(column);
     if (missed !== undefined) return trouble(`is empty, where the page shows ${quote(missed)}`, true);
-    const isExcused = column.type === "money" && !required && hasStandIn(page);
+    const isExcused = column.type === "money" && !required && isUnpriced(readSheet(page));
     return weight === "essential" && !isExcused ? trouble("is empty", true) : sound;
   });
 }
 
-/** "Sold out" or "Price on request" says why there is no price. */
-function hasStandIn(page: ParsedPage): boolean {
-  return readSheet(page).shown.some(
-    ({ value }) =>
-      value.length < 60 && (isLacking(value) || (isNotice("standIn", value) && !/^(?:no|be|keine)\b/i.test(value))),
-  );
+/** An item needs no price where nothing offers to sell it, or where "Sold out" or "On request" says why it has none. */
+function isUnpriced(sheet: Sheet): boolean {
+  const saysWhy = (text: string): boolean =>
+    isLacking(text) || (isNotice("standIn", text) && !/^(?:no|not yet|be|keine)\b|shipping|delivery/i.test(text));
+  return buyButtons(sheet).length === 0 || sheet.shown.some(({ value }) => value.length < 60 && saysWhy(value));
 }
 
 function faultOf(wrapper: ItemWrapper, column: Column, value: string, reading: Reading): string | undefined {
@@ -165,13 +165,15 @@ function faultOf(wrapper: ItemWrapper, column: Column, value: string, reading: R
 function newRows({ fields }: ItemWrapper, { page, findings }: ItemReading): string[] {
   const read = [...findings.values()].flatMap(({ facts }) => facts).filter(({ from }) => from >= 0);
   const known = new Set(fields.map(({ label = "" }) => labelKey(label)));
-  const rows = readSheet(page).shown.filter(
-    ({ kind, label = "", from, to }) =>
-      kind === "labelled" &&
-      !known.has(labelKey(label)) &&
-      !read.some((fact) => fact.from >= from && fact.to <= to) &&
-      read.some((fact) => fact.kind === "labelled" && Math.abs(fact.from - from) <= ROW_REACH),
-  );
+  const rows = readSheet(page)
+    .shown.filter(isRow)
+    .filter(
+      ({ label = "", from, to, isLoose }) =>
+        !isLoose &&
+        !known.has(labelKey(label)) &&
+        !read.some((fact) => fact.from < to && from < fact.to) &&
+        read.some((fact) => fact.kind === "labelled" && Math.abs(fact.from - from) <= ROW_REACH),
+    );
   const labels = rows.slice(0, NAMED_LABELS).map(({ label }) => quote(label));
   return rows.length > 0 ? [`The page has specifications that no column takes: ${labels.join(", ")}.`] : [];
 }

@@ -2,7 +2,7 @@
 import { isNotice } from "../../schema/baseline/messages.ts";
 import { isWithin, statedAs } from "./context.ts";
 import { joinPieces, lineEnd } from "./pieces.ts";
-import { buyButtons } from "./roles/price.ts";
+import { buyButtons } from "./roles/buying.ts";
 import type { Sheet } from "./types.ts";
 
 export interface Absence {

@@ -1,8 +1,8 @@
 // Lays sample pages side by side: facts that have the same place on each are one candidate for a field.
-import { isMonth } from "../../match/values.ts";
-import { meaningsIn } from "../../match/words.ts";
+
 import { collect, mode, share, sum, variety } from "../../model/statistics.ts";
 import type { ItemPlace } from "../../schema/types.ts";
+import { sharedPrefix } from "./affixes.ts";
 import { indexOf, isCounted, placesOf } from "./places.ts";
 import type { Fact, Sheet } from "./types.ts";
 
@@ -58,6 +58,7 @@ export function alignFacts(sheets: readonly Sheet[]): Candidate[] {
       order.indexOf(at) +
       order.length * Number(!place.all && indexes.some((index) => (index.get(at)?.length ?? 0) > 1));
     const at = place.at.sort((a, b) => rank(a) - rank(b)).slice(0, KEPT_PLACES);
+    if (!place.nth) at.push(...standIns(facts[n]?.[0] as Fact, sheets[n] as Sheet));
     const prefix = place.all || !/^(?:css|after)/.test(at[0] ?? "") ? undefined : sharedPrefix(valuesOf({ facts }));
     return [{ place: { ...place, at, ...(prefix && { prefix }) }, facts }];
   });
@@ -92,6 +93,13 @@ export function firstFact({ facts }: Candidate): Fact | undefined {
   return facts.find(({ length }) => length > 0)?.[0];
 }
 
+/** A loose label is known by its fellows, which another page may lack. Its words and its value's markup then say the same. */
+function standIns({ isLoose, from, to }: Fact, sheet: Sheet): string[] {
+  const twin = isLoose && sheet.shown.find((fact) => fact.kind !== "labelled" && fact.from === from && fact.to === to);
+  const places = twin ? placesOf(twin, sheet) : [];
+  return places.filter((place) => place.startsWith("after "));
+}
+
 function isList(facts: readonly Fact[]): boolean {
   return facts.every(({ from, kind }, n) => {
     const gap = from - (facts[n - 1]?.to ?? from);
@@ -101,19 +109,4 @@ function isList(facts: readonly Fact[]): boolean {
 
 function shapeOf(value: string): string {
   return value.length > 120 ? "prose" : /^[^\p{L}]*\d/u.test(value) ? "number" : "words";
-}
-
-/** The words that stay before what varies, as in "Posted 3 May" and "by Ann". Two names may also start alike by chance. */
-function sharedPrefix(values: readonly string[]): string | undefined {
-  if (new Set(values).size < 2) return undefined;
-  const lists = values.map((value) => value.split(" ", 6));
-  const [words = []] = lists;
-  const count = words.findIndex(
-    (word, n) =>
-      !/^\p{L}[\p{L}.#]*$/u.test(word) || isMonth(word) || lists.some((list) => list[n] !== word || !list[n + 1]),
-  );
-  const prefix = words.slice(0, Math.max(0, count)).join(" ");
-  const leadsNumber =
-    prefix.length > 3 && lists.every((list) => /\d/.test(list[count] ?? "") || isMonth(list[count] ?? ""));
-  return leadsNumber || meaningsIn(prefix).some((name) => name !== "title") ? prefix : undefined;
 }

@@ -1,5 +1,6 @@
 // Learns where a template has each role.
 import { best, collect, sum, variety } from "../../model/statistics.ts";
+import { titleAffixes } from "./affixes.ts";
 import type { Candidate } from "./align.ts";
 import { isCounted, placesOf } from "./places.ts";
 import { type Cast, type ModelledRole, ROLES, weighRole } from "./roles/index.ts";
@@ -46,7 +47,13 @@ export function castRoles(sheets: readonly Sheet[]): Candidate[] {
       (casts[n] as Cast)[role] = chosen.fact;
       return [chosen.fact];
     });
-    const candidate = { place: { role, at: [...at] }, facts };
+    const affixes =
+      role === "title" &&
+      titleAffixes(
+        facts.map(([fact]) => fact?.value),
+        sheets,
+      );
+    const candidate = { place: { role, at: [...at], ...affixes }, facts };
     if (role !== "image") return [candidate];
     const galleries = facts.map(([main], n) =>
       main ? galleryOf(sheets[n] as Sheet, main).map((value) => ({ ...main, value })) : [],

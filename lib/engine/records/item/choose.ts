@@ -2,7 +2,8 @@
 import { marksOf } from "../../dom/marks.ts";
 import { share } from "../../model/statistics.ts";
 import { type Candidate, fillOf, firstFact, isConstant, valuesOf } from "./align.ts";
-import { essence, isWithin } from "./context.ts";
+import { essence, isWithin, nearness } from "./context.ts";
+import { indexOf, isCounted } from "./places.ts";
 import type { Fact, Sheet } from "./types.ts";
 
 const MOST_FIELDS = 150;
@@ -10,7 +11,11 @@ const MOST_FIELDS = 150;
 const PROSE = 160;
 /** What may follow a value and belong to it, as a unit does. */
 const LONGEST_UNIT = 12;
-const STATED = /^(?:ld|item)\.|^meta\.(?:product|article|book):/;
+/** Labelled values within this many pieces of each other are rows of one table. */
+export const ROW_REACH = 6;
+/** In pieces. */
+const SHELL = 20;
+const STATED = /^(?:ld|item|trail)\.|^meta\.(?:product|article|book):/;
 const PLUMBING =
   /\b(?:url|contentUrl|image|thumbnailUrl|width|height|(?:best|worst)Rating|priceValidUntil|position|availability|price|description|articleBody)$|\.(?:publisher|seller|author)\.(?!name)/;
 
@@ -33,34 +38,71 @@ export function chooseFields(
   );
 
   const prose = chosen.filter(({ place }) => place.role === "description");
+  const texts = sheets.map(({ pieces }) => new Set(pieces.map(({ text }) => text)));
   const varying = ofKind("element", "text").filter(
     (one) =>
       valuesOf(one).length > 1 &&
       !isConstant(one) &&
+      !isShuffled(one, texts, sheets) &&
       !isWithin(firstFact(one)?.element, /^(?:button|label)$/) &&
       !prose.some((field) => liesIn(one, field)) &&
       !labelled.some((field) => overlapsLabel(one, field)) &&
       one.facts.every((list, n) => list.every((fact) => isOneLine(fact, sheets[n] as Sheet))),
   );
-  add(plainest(varying, labelled), repeats);
+  add(plainest(varying, labelled), (one, field) => repeats(one, field) || (rewords(one, field) && !liesIn(field, one)));
   add(
     ofKind("image").filter((one) => isOwnPicture(one, chosen)),
     repeats,
   );
-  add(ofKind("stated").filter(isDatum), repeats);
+  const isShell = sheets.every(({ pieces }) => pieces.length < SHELL);
+  add(
+    ofKind("stated").filter((one) => isDatum(one, isShell)),
+    repeats,
+  );
   const kept = new Set(fields.slice(0, MOST_FIELDS));
   return [...chosen.filter(({ place }) => place.role), ...candidates.filter((one) => kept.has(one))];
 }
 
-/** A label in a closed tab counts where it is one of a table, or its value varies. */
+/** A value that varies is the item's. One that stays, or that only one sample has, must be a short row of a table. */
 function isSpecification(one: Candidate, sheets: readonly Sheet[]): boolean {
+  const isVarying = valuesOf(one).length > 1 && !isConstant(one);
   return one.facts.some(([fact], n) => {
-    const { pieces, shown } = sheets[n] as Sheet;
+    const sheet = sheets[n] as Sheet;
     if (!fact || isWithin(fact.element, /^(?:button|label|h1)$/)) return false;
-    const mates = shown.filter(({ kind, from }) => kind === "labelled" && Math.abs(from - fact.from) <= 8).length;
-    const isVarying = valuesOf(one).length > 1 && !isConstant(one);
-    return isVarying || mates >= 3 || (!pieces[fact.from]?.hidden && (!isConstant(one) || fact.value.length <= 60));
+    if (isVarying) return true;
+    if (!isRow(fact)) return false;
+    const mates = sheet.shown.filter((other) => isRow(other) && Math.abs(other.from - fact.from) <= ROW_REACH);
+    const isNear = (nearness(fact, sheet).far ?? 0) < 0.6 && !sheet.pieces[fact.from]?.hidden;
+    const isSites = (row: Fact): boolean =>
+      sheets.length > 1 &&
+      sheets.every(({ shown }) => shown.some(({ label, value }) => label === row.label && value === row.value));
+    return (isNear && !fact.isLoose) || (mates.length >= (fact.isLoose ? 3 : 2) && !mates.every(isSites));
   });
+}
+
+/** Whether a fact could be a row of a specification table. */
+export function isRow({ kind, value, isLoose }: Fact): boolean {
+  return kind === "labelled" && value.length <= (isLoose ? PROSE / 3 : PROSE);
+}
+
+/** Counting, or the first of many, may meet the template's own texts in another order on each page. */
+function isShuffled(one: Candidate, texts: readonly ReadonlySet<string>[], sheets: readonly Sheet[]): boolean {
+  const isFirm = (at: string): boolean =>
+    !isCounted(at) && sheets.every((sheet) => (indexOf(sheet).get(at)?.length ?? 0) <= 1);
+  return !one.place.at.some(isFirm) && share(valuesOf(one), (value) => texts.every((all) => all.has(value))) > 0.5;
+}
+
+/** Whether it only puts fixed words around another field's value, as "More by Ann Lee" does. */
+function rewords(one: Candidate, field: Candidate): boolean {
+  const rests = new Set(restOf(one, field));
+  const [rest = ""] = rests;
+  return (
+    rests.size === 1 &&
+    rest.includes("\n") &&
+    lengthOf(field) > 3 &&
+    fillOf(one) <= fillOf(field) &&
+    !hasUnit(one, field)
+  );
 }
 
 /** Of values that lie one inside another, those that say something of their own. */
@@ -109,12 +151,7 @@ function hasUnit(outer: Candidate, inner: Candidate): boolean {
 
 function isUnmarkedLink(one: Candidate): boolean {
   const { element, kind } = firstFact(one) as Fact;
-  return (
-    kind === "element" &&
-    element?.tag === "a" &&
-    marksOf(element).length === 0 &&
-    one.place.at.every((at) => at.includes(":nth"))
-  );
+  return kind === "element" && element?.tag === "a" && marksOf(element).length === 0 && one.place.at.every(isCounted);
 }
 
 function lengthOf(one: Candidate): number {
@@ -178,15 +215,17 @@ function isOwnPicture(one: Candidate, chosen: readonly Candidate[]): boolean {
   return (
     one.facts.length > 1 &&
     new Set(valuesOf(one)).size === one.facts.length &&
-    !one.place.at[0]?.includes(":nth") &&
+    !isCounted(one.place.at[0] ?? "") &&
+    valuesOf(one).every((address) => /\.(?:jpe?g|png|webp|avif)(?:$|\?)/i.test(address)) &&
     !isInGallery
   );
 }
 
-function isDatum(one: Candidate): boolean {
+/** Embedded state is mostly plumbing, so it counts only where the page shows next to nothing. */
+function isDatum(one: Candidate, isShell: boolean): boolean {
   const key = firstFact(one)?.label ?? "";
   return (
-    STATED.test(key) &&
+    (STATED.test(key) || (isShell && key.startsWith("state."))) &&
     !PLUMBING.test(key) &&
     !isConstant(one) &&
     !valuesOf(one).some((value) => /^https?:\/\/(?!schema\.org)/.test(value))

@@ -51,18 +51,21 @@ function findPlaced({ at, nth = 0, all }: ItemPlace, sheet: Sheet): Fact[] {
   const index = indexOf(sheet);
   const lists = at.map((place) => index.get(place)?.slice(nth) ?? []);
   const votes = ([fact]: Fact[]): number =>
-    fact ? lists.filter(([other]) => other === fact).length + Number(lists[0]?.[0] === fact) : 0;
+    fact
+      ? lists.filter(([other]) => other === fact).length + Number(lists[0]?.[0] === fact || at[0]?.startsWith("label "))
+      : 0;
   const winner = best(lists, votes) ?? [];
   if (votes(winner) < 2) return [];
   return all ? winner : winner.slice(0, 1);
 }
 
-export function toCell(facts: readonly Fact[], { all, prefix = "" }: ItemPlace): Cell | undefined {
+export function toCell(facts: readonly Fact[], { all, prefix = "", suffix = "" }: ItemPlace): Cell | undefined {
   const [first, ...rest] = facts;
   if (!first) return undefined;
   const { element } = first;
   if (!all) {
-    const value = first.value.startsWith(`${prefix} `) ? first.value.slice(prefix.length + 1) : first.value;
+    const rest = first.value.startsWith(`${prefix} `) ? first.value.slice(prefix.length + 1) : first.value;
+    const value = rest.endsWith(` ${suffix}`) ? rest.slice(0, -suffix.length - 1) : rest;
     return { value, ...(element && { element }) };
   }
   const more = [...new Set(rest.flatMap((fact) => (fact.element === element ? [] : (fact.element ?? []))))];

@@ -14,6 +14,7 @@ interface Pair {
   to: number;
   /** The start of the value, where it shares a piece with the label. */
   rest?: string;
+  isLoose?: boolean;
 }
 
 const LONGEST_LABEL = 48;
@@ -21,23 +22,45 @@ const MOST_WORDS = 6;
 const LONGEST_VALUE = 600;
 const MOST_PIECES = 60;
 const LEADING_LABEL = /^([^:：]{2,48}?) ?(?::(?=\s|$|\p{Lu}|(?<=\p{L}:)\d)|：) ?(.*)$/su;
+/** A link that stands after a value and is no part of it. */
+const ACTION =
+  /^\W*(?:map|more|see|view|show|read|learn|get|edit|reserve|book|details|directions|what|mehr|alle|voir|ver|meer|bekijk)\b/i;
 const LABEL_WORD = /^(?:label|lbl|key|term|caption|name|title|heading|head|header|legend|attribute|dt)$/;
 
 export function findLabelled(flow: Flow, elements: readonly Element[]): Fact[] {
   const { pieces } = flow;
   const pairs = new Map<number, Pair>();
   for (const pair of [...byColons(flow), ...elements.flatMap((element) => byMarkup(element, flow))])
-    if (!pair.rest || !pairs.has(pair.at)) pairs.set(pair.at, pair);
+    if (!(pair.rest || pair.isLoose) || !pairs.has(pair.at)) pairs.set(pair.at, pair);
   const ordered = [...pairs.values()].sort((a, b) => a.at - b.at || a.from - b.from);
-  return ordered.flatMap(({ label, at, from, to, rest }): Fact[] => {
-    if (to - from > MOST_PIECES) return [];
-    const after = joinPieces(pieces, rest ? from + 1 : from, to);
-    const value = `${rest ?? ""} ${after}`.replace(/^[\s:：|•·]+|[\s|•·,;]+$/g, "");
+  return ordered.flatMap((pair, n): Fact[] => {
+    const { label, from, rest, isLoose } = pair;
+    if (pair.to - from > MOST_PIECES) return [];
+    const last = pieces[pair.to - 1] as Piece;
+    const to = pair.to - Number(pair.to - from > 1 && ACTION.test(last.text) && isControl(last.element));
+    const value = `${rest ?? ""} ${joinLines(pieces, rest ? from + 1 : from, to)}`.replace(
+      /^[\s:：|•·]+|[\s|•·,;]+$/g,
+      "",
+    );
     // A heading over other labels names a group.
-    const isGroup = ordered.some((other) => other.at > at && other.at >= from && other.at < to && !other.rest);
+    const isGroup = ordered
+      .slice(n + 1, n + 2)
+      .some((next) => next.at >= from && next.at < to && (!next.rest || isLoose));
     if (!hasWords(value) || value.length > LONGEST_VALUE || isGroup) return [];
-    return [{ kind: "labelled", value, label, from, to, element: holderOf(pieces, from, to) }];
+    return [{ kind: "labelled", value, label, from, to, element: holderOf(pieces, from, to), isLoose }];
   });
+}
+
+/** The lines of an address or the items of a list, parted by commas. */
+function joinLines(pieces: readonly Piece[], from: number, to: number): string {
+  const isHidden = pieces.slice(from, to).every(({ hidden }) => hidden);
+  let text = "";
+  for (let at = from; at < to; at = lineEnd(pieces, at)) {
+    const line = joinPieces(pieces, at, Math.min(to, lineEnd(pieces, at)));
+    const isNext = /[\p{L}\d)]$/u.test(text) && /^[\p{Lu}\d]/u.test(line);
+    if (isHidden || !pieces[at]?.hidden) text += `${isNext ? ", " : text && " "}${line}`;
+  }
+  return text;
 }
 
 /** What stays of a label when its case, its colon or its plural changes. */
@@ -52,6 +75,7 @@ export function labelKey(label: string): string {
 export function couldBeLabel(text: string): boolean {
   return (
     text.length <= LONGEST_LABEL &&
+    !/^\p{Ll}$/u.test(text) &&
     /^[^\d\p{Sc}]*\p{L}/u.test(text.replace(/^\d+[-\p{L}]/u, "x")) &&
     !/[!?]$|\d{4}|^https?$/.test(text) &&
     text.split(" ").length <= MOST_WORDS
@@ -142,7 +166,7 @@ function byMarkup(parent: Element, flow: Flow): Pair[] {
   const isSetAsLabel =
     /^(?:b|strong)$/.test(first.tag) || HEADING_TAG.test(first.tag) || words.some((word) => LABEL_WORD.test(word));
   const isLabel = isCalledLabel || (isSetAsLabel && alike.length >= 2) || (isTwofold && alike.length >= 3);
-  return isLabel ? pair(first, end(first), end(parent)) : [];
+  return isLabel ? pair(first, end(first), end(parent)).map((found) => ({ ...found, isLoose: !isCalledLabel })) : [];
 }
 
 function look(element: Element | undefined): string {
@@ -150,6 +174,9 @@ function look(element: Element | undefined): string {
 }
 
 function isLinked(element: Element, { pieces, starts }: Flow): boolean {
-  const inner = pieces[starts[element.index] ?? 0]?.element ?? null;
-  return closest(inner, ({ tag }) => tag === "a" || tag === "button") !== undefined;
+  return isControl(pieces[starts[element.index] ?? 0]?.element ?? null);
+}
+
+function isControl(element: Element | null): boolean {
+  return closest(element, ({ tag }) => tag === "a" || tag === "button") !== undefined;
 }

@@ -5,8 +5,9 @@ import { likeness, meaningOf } from "../../match/wanted.ts";
 import { rounded } from "../../model/statistics.ts";
 import { usualType } from "../../schema/ready-made.ts";
 import { type DraftColumn, namesUsed, needsField, withPattern } from "../../schema/rules.ts";
-import type { Column, Field, ItemLocator, ItemRole, TableRules, TableSchema } from "../../schema/types.ts";
+import type { Column, Field, ItemLocator, ItemPlace, ItemRole, TableRules, TableSchema } from "../../schema/types.ts";
 import { claimName } from "../../text/to-name.ts";
+import type { Notation } from "../../values/index.ts";
 import { refusal } from "../refusal.ts";
 import { checkSought } from "../rules/choice.ts";
 import { complete, completeLearned, placeOfExample, type Readings } from "../rules/fit.ts";
@@ -15,8 +16,11 @@ import { alignFacts, type Candidate, fillOf, firstFact } from "./align.ts";
 import { castRoles } from "./casting.ts";
 import { chooseFields } from "./choose.ts";
 import { toCell } from "./find.ts";
-import { matchProfiles, ownName, type Profile, profileAll } from "./naming.ts";
+import { matchProfiles } from "./match.ts";
+import { ownName } from "./names.ts";
+import { type Profile, profileAll } from "./profile.ts";
 import { ROLES } from "./roles/index.ts";
+import { provenByData } from "./roles/price.ts";
 import { readSheet } from "./sheet.ts";
 import type { Sheet } from "./types.ts";
 
@@ -71,12 +75,20 @@ export function learnItem(pages: readonly ParsedPage[], schema: TableSchema | un
     const byName = {
       fields: fields.filter(({ id }) => records.places[id] === place).map(({ id }) => id),
       ...(meaning && { meaning }),
+      ...notationOf(place, study),
     };
     return withPattern({ name: rule.name, ...(placeOfExample(rule, readings, place ? 3 : 1) ?? byName) }, rule);
   });
   const fitted = complete({ ...schema, columns: placed, closed: true, fields }, placed, readings);
   checkSought(schema, fitted.rules);
   return { records, ...fitted };
+}
+
+/** What the samples' data proves of how their prices are written. */
+function notationOf(place: ItemPlace | undefined, { sheets, roles }: Study): Notation {
+  if (!place?.role?.endsWith("price")) return {};
+  const price = roles.find((one) => one.place.role === "price");
+  return Object.assign({}, ...sheets.map((sheet, n) => provenByData(sheet, price?.facts[n]?.[0])));
 }
 
 /** With the columns that rules use and the schema does not list. */
@@ -182,7 +194,7 @@ export function layOut(study: Study, wanted: readonly Candidate[]): Omit<ItemLes
   const columns = unasked.map((one, n): Column => {
     const { id, name, type } = fields[n] as Field;
     const meaning = one.place.role === "images" ? undefined : (one.place.role ?? meanings.get(one));
-    return { name, type, fields: [id], ...(meaning && { meaning }) };
+    return { name, type, fields: [id], ...(meaning && { meaning }), ...notationOf(one.place, study) };
   });
   return { columns, records: { kind: "item", places: byField(({ place }) => place) }, readings };
 }

@@ -23,8 +23,8 @@ export interface Flow {
   ends: Int32Array;
 }
 
-/** Style sheets set such neighbours apart: "Red" and "Large", or "Pages" and "48". */
-const WORD_BREAK = /^(?:[\p{Ll}\d:][\p{Lu}]|[\p{L}:][\d\p{Sc}]|:\p{L})/u;
+/** Style sheets set such neighbours apart: "Red" and "Large", "Pages" and "48", or "4.9" and "12 reviews". */
+const WORD_BREAK = /^(?:[\p{Ll}\d:][\p{Lu}]|[\p{L}:][\d\p{Sc}]|\d[\d(]|:\p{L})/u;
 
 export function readFlow({ body, elements }: Document): Flow {
   const pieces: Piece[] = [];

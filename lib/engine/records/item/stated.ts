@@ -1,9 +1,9 @@
 // What a page states of its item for machines: JSON-LD, microdata, meta tags, embedded state, forms and its address.
-import { textIn } from "../../dom/content.ts";
+import { hasWords, linkOf, textIn } from "../../dom/content.ts";
 import { type LinkedItem, linkedText, readMetadata } from "../../dom/metadata.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { parseHtml } from "../../dom/parse.ts";
-import { attribute, closest, collapseSpace } from "../../dom/query.ts";
+import { attribute, closest, collapseSpace, descendants } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { isObject } from "../../json.ts";
 import { wordsIn } from "../../match/words.ts";
@@ -26,8 +26,11 @@ const DEEPEST_KEY = 4;
 const DEEPEST_STATE = 12;
 const MOST_VALUES = 40;
 const MOST_KEYS = 200;
+/** In keys, and in elements. */
+const ENVELOPE = 3;
+const LARGEST_TRAIL = 80;
 
-/** Keys start with their source: "ld.offers.price", "item.sku", "meta.og:title", "state.id", "form.sku" or "url.1". */
+/** Keys start with their source: "ld.offers.price", "item.sku", "meta.og:title", "state.id", "form.sku", "trail.category" or "url.1". */
 export function findStated(page: ParsedPage, asides?: Uint8Array): Fact[] {
   const { meta, title, linkedData } = readMetadata(page);
   const subject = wordsIn(`${title ?? ""} ${meta.get("og:title")?.[0] ?? ""}`);
@@ -37,7 +40,14 @@ export function findStated(page: ParsedPage, asides?: Uint8Array): Fact[] {
       TELLING_META.test(key) ? values.map((value): Entry => [`meta.${key}`, value]) : [],
     ),
     ...(title ? [["meta.title", title] as Entry] : []),
-    ...(asides ? [...inMarkup(page, asides), ...flatten(mainState(page, subject), "state"), ...inAddress(page)] : []),
+    ...(asides
+      ? [
+          ...inMarkup(page, asides),
+          ...flatten(page.data ? unwrapped(page.data.value) : mainState(page, subject), "state"),
+          ...inTrail(page, subject),
+          ...inAddress(page),
+        ]
+      : []),
   ];
   return [...groupBy(entries, ([key]) => key)].map(([label, group]) => {
     const [[, value, element]] = group as [Entry];
@@ -58,6 +68,36 @@ function mainItem(items: readonly LinkedItem[], subject: string[]): LinkedItem |
     2.5 * Number(types.some((type) => LESSER_TYPE.test(type)));
   const main = best(own, merit);
   return main && merit(main) > -1 ? main : undefined;
+}
+
+/** An answer's one thing, without an envelope such as `{ "product": ... }`. */
+function unwrapped(value: unknown): unknown {
+  const inner = typeof value === "object" && value !== null ? Object.values(value) : [];
+  const objects = inner.filter((one) => typeof one === "object" && one !== null);
+  return objects.length === 1 && inner.length <= ENVELOPE && (isObject(objects[0]) || inner.length === 1)
+    ? unwrapped(objects[0])
+    : value;
+}
+
+/** The last step of the breadcrumb trail before the item itself. The first is the home page. */
+function inTrail(page: ParsedPage, subject: string[]): Entry[] {
+  const { document } = page;
+  const linked = readMetadata(page).linkedData.filter(({ owner }) => owner?.item.types.includes("BreadcrumbList"));
+  const isTrail = (element: Element): boolean =>
+    element.depth > 1 &&
+    element.end - element.index < LARGEST_TRAIL &&
+    element.attributes.some(({ value }) => /^.{0,60}bread.?crumb/i.test(value));
+  const box = document.elements.find((element) => element.end - element.index > 2 && isTrail(element));
+  const links = (box ? descendants(document, box) : []).filter(linkOf).map(textIn);
+  const steps =
+    links.length > 0
+      ? links
+      : linked.map(({ properties: { name, item } }) => linkedText(name ?? (isObject(item) && item.name)) ?? "");
+  const isItem = (step: string): boolean => likeness(step, subject) > 0.9 && wordsIn(step).length >= subject.length / 6;
+  const last = steps
+    .slice(1)
+    .findLast((step) => hasWords(step) && !isItem(step) && !/^\W*(?:prev(?:ious)?|next|back)\b/i.test(step));
+  return last ? [["trail.category", last]] : [];
 }
 
 /** The fullest object in a page's scripts that bears the page's own title. */

@@ -18,6 +18,8 @@ export interface Fact {
   to: number;
   /** Its label, or the key that it is stated under. */
   label?: string;
+  /** Set where only its look, and no colon, tag or class, says that the label is one. */
+  isLoose?: boolean;
   /** For a part of a text, which part. */
   part?: number;
   /** Every value under its key, where there are several. */

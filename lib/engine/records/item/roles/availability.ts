@@ -3,7 +3,7 @@ import { meaningsIn } from "../../../match/words.ts";
 import { readAvailability } from "../../../values/meanings.ts";
 import { isWithin, nearness, type Option, statedAs, toFeatures, wordsAround } from "../context.ts";
 import type { Fact, Sheet } from "../types.ts";
-import { buyButtons } from "./price.ts";
+import { buyButtons } from "./buying.ts";
 
 const DECLARED = /^(?:ld|item|meta|state)\..*availability$/;
 const LONGEST_STATEMENT = 100;
@@ -16,8 +16,13 @@ export function isLacking(text: string): boolean | undefined {
 
 export function availabilityOptions(sheet: Sheet): Option[] {
   const { pieces } = sheet;
-  const stated = statedAs(sheet, DECLARED).filter(({ value }) => readAvailability(value));
-  const declared = stated.flatMap(({ value, all = [value] }) => all.map(isLacking));
+  const stated = statedAs(sheet, DECLARED).flatMap((fact) => {
+    const names = (fact.all ?? [fact.value]).flatMap(nameOf);
+    // An item can be had while any of its offers can.
+    const value = names.find((name) => !isLacking(name)) ?? names[0];
+    return value ? { ...fact, value, all: undefined } : [];
+  });
+  const declared = stated.map(({ value }) => isLacking(value));
   const buttons = buyButtons(sheet);
   const weigh = (fact: Fact): Option[] => {
     const { value, element, from, to, kind, label = "" } = fact;
@@ -25,16 +30,18 @@ export function availabilityOptions(sheet: Sheet): Option[] {
     const lacks = isLacking(value);
     const isLabelled = meaningsIn(label).at(-1) === "availability";
     if (lacks === undefined && !isLabelled) return [];
+    const isCalled = /stock|availab|sold|inventory/.test(wordsAround(element, 3));
     const features = toFeatures({
       bias: 1,
       ...nearness(fact, sheet),
-      called: isLabelled || /stock|availab|sold|inventory/.test(wordsAround(element, 3)),
+      called: isLabelled || isCalled,
       agrees: declared.includes(lacks),
       disagrees: declared.length > 0 && !declared.includes(lacks),
       "lacks but sells": lacks && buttons.length > 0,
       "lacks and does not sell": lacks && buttons.length === 0,
       "of a variant":
-        isWithin(element, /^(?:label|li|a)$/) || /swatch|variant|size|option/.test(wordsAround(element, 3)),
+        isWithin(element, /^(?:label|li|a)$/) ||
+        /swatch|variant|\bsizes\b|size (?:sel|pick|list)|option/.test(wordsAround(element, 3)),
       wordy: ramp(value.length, 24, LONGEST_STATEMENT),
       joined: to - from > 1,
       unread: lacks === undefined,
@@ -42,10 +49,35 @@ export function availabilityOptions(sheet: Sheet): Option[] {
     });
     return [{ fact, features }];
   };
-  // An item can be had while any of its offers can.
-  const offered = stated.map((fact) => ({
-    ...fact,
-    value: fact.all?.find((value) => isLacking(value) === false) ?? fact.value,
-  }));
-  return [...sheet.shown.flatMap(weigh), ...offered.map((fact) => ({ fact, features: { bias: 1, stated: 1 } }))];
+  const shown = sheet.shown.flatMap(weigh);
+  const plain = shown.filter(({ features }) => !features.hidden && !features["of a variant"] && !features.unread);
+  const weighStated = (fact: Fact): Option => {
+    const lacks = isLacking(fact.value);
+    const against = plain.filter((other) => isLacking(other.fact.value) !== lacks);
+    const contradicted = Math.max(0, ...against.map(({ features: { far = 0 } }) => ramp(far, 0.7, 0.3)));
+    return {
+      fact,
+      features: toFeatures({
+        bias: 1,
+        stated: 1,
+        contradicted,
+        "stated lacking but sells": lacks && buttons.length > 0,
+      }),
+    };
+  };
+  return [...shown, ...stated.map(weighStated)];
+}
+
+/** Data also has "instock", "out_of_stock" and "oos". */
+function nameOf(value: string): string | [] {
+  return (
+    readAvailability(value) ??
+    readAvailability(
+      value
+        .replace(/^.*\//, "")
+        .replace(/^oos$|^out.?of.?stock$/i, "out of stock")
+        .replace(/^in.?stock$/i, "in stock"),
+    ) ??
+    []
+  );
 }

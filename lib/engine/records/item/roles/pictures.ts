@@ -22,10 +22,10 @@ export function imageOptions(sheet: Sheet): Option[] {
   const name = essence(heading?.value ?? "").slice(0, 24);
   const pictures = sheet.shown.filter(({ kind, value }) => kind === "image" && !/\{\w*\}|%7B/.test(value));
   const first = pictures.find((fact) => !isOrnament(fact) && (nearness(fact, sheet).apart ?? 0) < 1);
+  const rivals = pictures.filter((fact) => !isOrnament(fact) && !leadsAway(fact)).length;
   const weigh = (fact: Fact): Option => {
     const element = fact.element as Element;
     const marks = wordsAround(element, 4);
-    const link = closest(element, (step) => linkOf(step) !== undefined);
     const features = toFeatures({
       bias: 1,
       ...nearness(fact, sheet),
@@ -37,7 +37,8 @@ export function imageOptions(sheet: Sheet): Option[] {
       ornament: isOrnament(fact),
       large: ramp(sizeOf(element), 100, 400),
       first: fact === first,
-      "leads away": link && !PICTURE_FILE.test(linkOf(link) ?? "") && !linkOf(link)?.startsWith("#"),
+      "leads away": leadsAway(fact),
+      alone: 1 / Math.max(1, rivals),
       background: element.tag !== "img",
     });
     return { fact, features };
@@ -76,6 +77,12 @@ function largerOf(image: Element): string | undefined {
     (link && linkOf(link)) ??
     image.attributes.find(({ name, value }) => LARGER.test(name) && PICTURE_FILE.test(value))?.value
   );
+}
+
+function leadsAway({ element }: Fact): boolean {
+  const link = closest(element ?? null, (step) => linkOf(step) !== undefined);
+  const address = (link && linkOf(link)) ?? "#";
+  return !PICTURE_FILE.test(address) && !address.startsWith("#");
 }
 
 function isOrnament({ value, element }: Fact): boolean {

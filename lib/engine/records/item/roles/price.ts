@@ -1,14 +1,15 @@
 import { hasAmount, isBareAmount, SAVING } from "../../../dom/amounts.ts";
-import { attribute, closest } from "../../../dom/query.ts";
+import { closest } from "../../../dom/query.ts";
 import { FORMER_LABEL, isFormerPrice, isStruck } from "../../../dom/struck.ts";
 import { ramp } from "../../../match/values.ts";
 import { meaningsIn } from "../../../match/words.ts";
 import { tally } from "../../../model/statistics.ts";
-import { valueContext } from "../../../values/index.ts";
+import { type Notation, valueContext } from "../../../values/index.ts";
 import { readQuantity, toNumber } from "../../../values/numbers.ts";
 import { isWithin, nearness, type Option, statedAs, toFeatures, wordsAround } from "../context.ts";
 import { joinPieces, lineEnd, neighbour } from "../pieces.ts";
 import type { Fact, Sheet } from "../types.ts";
+import { buyButtons } from "./buying.ts";
 
 export interface Price extends Option {
   amount: number;
@@ -19,8 +20,6 @@ const IN_STATE = /^state\.(?:.*\.)?(?:price|(?:sale|current|final)_?price|prices
 const PRICE_KEY = /price\w{0,12}\\?["']?\s?[:=]\s?\\?["']?(\d+(?:\.\d+)?)/gi;
 const OTHER_SUM =
   /ship|deliver|versand|livraison|spedizion|env[ií]o|frete|достав|\bsav(?:e|ing)|\bspar|économ|risparm|ahorr|month|monat|mois|\bmes\b|instal|parcel|cuota|\d ?x\b|credit|financ|warrant|garant|\bover\b|coupon|voucher|\bunit\b|\bper\b|\bfee|total|\bcart\b|basket|\bused\b|\bexcl|\bex\.? vat/i;
-const BUYING =
-  /add to (?:cart|bag|basket|trolley)|buy (?:it )?now|warenkorb|au panier|al carr|ao carrinho|comprar|acquista|in winkelwagen|do koszyka|в корзину|купить|カートに|加入购物车/i;
 const FORMER = new RegExp(`^\\W*${FORMER_LABEL.source}\\W*$`, "i");
 const LONGEST_PRICE = 32;
 /** Amounts within this many pieces of each other stand in one price box. */
@@ -54,6 +53,13 @@ export function formerPriceOptions(sheet: Sheet, price: Fact | undefined): Optio
     }));
 }
 
+/** Settles "3.499", where the page's data has the same amount. */
+export function provenByData(sheet: Sheet, price: Fact | undefined): Notation {
+  const { declared, scripted } = priceOptions(sheet).find(({ fact }) => fact === price)?.features ?? {};
+  const [, mark] = /^\D*\d{1,3}([.,])\d{3}\D*$/.exec(price?.value ?? "") ?? [];
+  return mark && (declared || scripted) ? { decimalMark: mark === "." ? "," : "." } : {};
+}
+
 function weighPrices(sheet: Sheet): Price[] {
   const { pieces, page, heading } = sheet;
   const { language } = valueContext(page);
@@ -83,13 +89,18 @@ function weighPrices(sheet: Sheet): Price[] {
     ) !== undefined;
   const standing = shown.filter(({ fact }) => !isFormer(fact) && !pieces[fact.from]?.hidden);
   const first = standing.find(({ fact }) => fact.from >= (heading?.from ?? 0));
-  const hasDeclared = stated.some(({ fact }) => declared.includes(fact));
+  const stands = (amount: number): boolean => standing.some((one) => one.amount === amount);
+  // What is declared counts against other amounts only where a shopper sees it too.
+  const hasDeclared = stated.some(({ fact, amount }) => declared.includes(fact) && stands(amount));
+  const currency = statedAs(sheet, /currency(?:Code)?$/i).find(({ value }) => /^[A-Z]{3}$/.test(value))?.value;
 
   const weighShown = ({ fact, amount }: (typeof shown)[number]): Price => {
     const { element, from, to, value } = fact;
     const [own, around] = [wordsAround(element, 2), wordsAround(element, 5)];
     const lead = fact.label ?? neighbour(pieces, from, -1)?.text.slice(-40) ?? "";
-    const line = `${/\d/.test(lead) && pieces[from - 1]?.line !== pieces[from]?.line ? "" : lead} ${joinPieces(pieces, from, Math.min(lineEnd(pieces, from), to + 1)).slice(0, value.length + 12)}`;
+    const isLeadApart = /\d/.test(lead) && pieces[from - 1]?.line !== pieces[from]?.line;
+    const onward = joinPieces(pieces, from, Math.min(lineEnd(pieces, from), to + 1)).slice(0, value.length + 12);
+    const line = `${isLeadApart ? "" : lead} ${onward}`;
     const said = meaningsIn(lead).at(-1);
     const mates = standing.filter((other) => other.amount !== amount && Math.abs(other.fact.from - from) <= BOX);
     const isDeclared = stated.some((other) => other.amount === amount && declared.includes(other.fact));
@@ -126,12 +137,15 @@ function weighPrices(sheet: Sheet): Price[] {
   const weighStated = ({ fact, amount }: (typeof stated)[number]): Price => {
     const source = declared.includes(fact) ? "stated" : "state";
     return {
-      fact,
+      fact: currency && !hasAmount(fact.value) ? { ...fact, value: `${fact.value} ${currency}` } : fact,
       amount,
       features: toFeatures({
         bias: 1,
         [source]: 1,
-        "stated and shown": counts.has(amount),
+        "stated and shown": stands(amount),
+        "stated but struck":
+          counts.has(amount) && !stands(amount) && shown.some((one) => one.amount === amount && isFormer(one.fact)),
+        contradicted: !stands(amount) && first && 1 - (nearness(first.fact, sheet).far ?? 0),
         "stated alone": standing.length === 0,
       }),
     };
@@ -140,7 +154,8 @@ function weighPrices(sheet: Sheet): Price[] {
 }
 
 function couldBePrice({ value, kind, element, label }: Fact, language: string | undefined): boolean {
-  if (kind === "image" || value.length > LONGEST_PRICE || !/\d/.test(value) || value.includes("%")) return false;
+  if (kind === "image" || value.length > LONGEST_PRICE || !/\d/.test(value) || /%|\p{Sc}.*\d.*\p{Sc} ?\d/u.test(value))
+    return false;
   if (hasAmount(value) || readQuantity(value, language)?.currency) return true;
   return /^[\d.,'\s-]+\S{0,4}$/.test(value) && meaningsIn(label ?? wordsAround(element, 2)).includes("price");
 }
@@ -152,17 +167,4 @@ function isPlainer(a: { fact: Fact; amount: number }, b: { fact: Fact; amount: n
   const rank = ({ value, kind }: Fact): number =>
     (hasAmount(value) ? 0 : 100) + value.length + Number(kind === "labelled") / 2;
   return rank(a.fact) < rank(b.fact);
-}
-
-/** Where the page offers to buy, as positions among its pieces. */
-export function buyButtons({ pieces, asides, page }: Sheet): number[] {
-  const inputs = page.document.elements.filter(
-    (element) => element.tag === "input" && !asides[element.index] && BUYING.test(attribute(element, "value") ?? ""),
-  );
-  return [
-    ...pieces.flatMap(({ text, element, hidden }, at) =>
-      !hidden && text.length < 40 && !asides[element.index] && BUYING.test(text) ? [at] : [],
-    ),
-    ...inputs.map(({ index }) => pieces.findIndex(({ element }) => element.index > index)),
-  ];
 }

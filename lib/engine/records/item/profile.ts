@@ -1,31 +1,25 @@
-// Is this candidate that column? And what is a field called that no column asks for?
+// What the samples say of a candidate, whichever column is asked for.
 import { linkOf } from "../../dom/content.ts";
 import { landmarksOf, wordsOf } from "../../dom/marks.ts";
 import { attribute, closest } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
-import { assign } from "../../match/assign.ts";
-import { MAJOR, MEANINGS, NOUNS, type Shape } from "../../match/meanings.ts";
 import { judgeValues, ramp, type ValueEvidence } from "../../match/values.ts";
-import { likeness, meaningOf, type Wanted } from "../../match/wanted.ts";
-import { meaningsIn, wordsIn } from "../../match/words.ts";
-import { type Features, score, type Weights } from "../../model/linear.ts";
+import type { Features } from "../../model/linear.ts";
 import { collect, groupBy, mean, share } from "../../model/statistics.ts";
-import { toName } from "../../text/to-name.ts";
 import { type ColumnType, inferType, itemsOf, valueContext } from "../../values/index.ts";
 import { type Candidate, fillOf, firstFact, isConstant } from "./align.ts";
 import { essence, isWithin, nearness, toFeatures } from "./context.ts";
 import { toCell } from "./find.ts";
 import { couldBeLabel } from "./labels.ts";
 import { neighbour } from "./pieces.ts";
-import { COLUMN_WEIGHTS } from "./roles/weights.ts";
-import { synonymsOf } from "./synonyms.ts";
+import { isCounted } from "./places.ts";
 import type { Fact, Sheet } from "./types.ts";
 
 /**
  * Where a page may say what a value is: its label, the fixed words before it and after it, the classes of its own
  * elements and of those around, the keys under which data repeats it, and the folders of its link.
  */
-const PLACES = ["label", "lead", "tail", "class", "around", "data", "link"] as const;
+export const PLACES = ["label", "lead", "tail", "class", "around", "data", "link"] as const;
 
 export interface Profile extends ValueEvidence {
   candidate: Candidate;
@@ -35,9 +29,9 @@ export interface Profile extends ValueEvidence {
   standing: Features;
 }
 
-const SHAPES: Partial<Record<ColumnType, Shape>> = { number: "count", money: "amount", date: "date" };
 /** The last word of a key that only says which part of a thing is meant. */
 const PART_KEY = /\.(?:name|value|text|title|label)$/;
+const SCALE = /^(?:\/|out of|von|sur|de|su) ?(?:5|10)\b/;
 const JUDGED_SAMPLES = 4;
 
 export function profileAll(candidates: readonly Candidate[], sheets: readonly Sheet[]): Profile[] {
@@ -66,6 +60,12 @@ export function profileAll(candidates: readonly Candidate[], sheets: readonly Sh
     const first = firstFact(candidate) as Fact;
     const type = inferType(values, first.kind === "image" ? "image" : "text", context);
     const evidence = judgeValues(values, type, context.language);
+    // A grade's scale is often set apart from it.
+    const scaled = share(
+      samples,
+      ({ fact, sheet }) => /^[\d.,]{1,4}$/.test(fact.value) && SCALE.test(sheet.pieces[fact.to]?.text ?? ""),
+    );
+    if (scaled > 0) evidence.shows.set("rating", scaled);
     const of = (test: (fact: Fact, sheet: Sheet) => unknown): number =>
       share(samples, ({ fact, sheet }) => test(fact, sheet));
     const standing = toFeatures({
@@ -79,7 +79,9 @@ export function profileAll(candidates: readonly Candidate[], sheets: readonly Sh
       gaps: 1 - fillOf(candidate),
       constant: isConstant(candidate),
       stated: first.kind === "stated",
-      labelled: first.kind === "labelled",
+      labelled: first.kind === "labelled" && !first.isLoose,
+      counted: isCounted(place.at[0] ?? ""),
+      joined: of(({ kind, from, to }) => kind !== "labelled" && to - from > 1),
       list: place.all,
       namesake: place.nth !== undefined,
       part: first.part !== undefined,
@@ -99,88 +101,6 @@ export function profileAll(candidates: readonly Candidate[], sheets: readonly Sh
     });
     return { ...evidence, candidate, type, said, standing };
   });
-}
-
-/** The evidence that a candidate is a column, or nothing where there is none. */
-export function columnFeatures(wanted: Wanted, profile: Profile): Features | undefined {
-  const { said, fits, shows, standing, type, candidate } = profile;
-  if ((type === "image") !== (wanted.type === "image") || wanted.type === "link") return undefined;
-  const meaning = meaningOf(wanted);
-  const names = [wanted.name, ...(wanted.aliases ?? [])];
-  const synonyms = names.flatMap(synonymsOf);
-  const says = (text: string): number => {
-    const words = wordsIn(text);
-    const isSynonym = synonyms.includes(words.join(""));
-    const isMeant = meaning !== undefined && meaningsIn(text).at(-1) === meaning;
-    const isMentioned = isMeant || words.some((word) => synonyms.includes(word));
-    return Math.max(
-      ...names.map((name) => likeness(name, text)),
-      isSynonym ? 0.9 : isMentioned ? 0.5 + 0.3 / words.length : 0,
-    );
-  };
-  const mentions = PLACES.map((key): [string, number] => [`says ${key}`, Math.max(0, ...said[key].map(says))]);
-  const loudest = Math.max(...mentions.map(([, value]) => value));
-  const shape = SHAPES[wanted.type ?? "text"] ?? (meaning ? MEANINGS.get(meaning)?.shape : shapeOfName(wanted.name));
-  const form = Math.max(shows.get(meaning ?? "") ?? 0, shape === "date" ? (fits.date ?? 0) : 0);
-  const isOpen = meaning !== undefined && Object.hasOwn(MAJOR, meaning) && standing["in page title"];
-  if (loudest === 0 && form === 0 && !isOpen) return undefined;
-  const value = firstFact(candidate)?.value ?? "";
-  return toFeatures({
-    ...standing,
-    ...Object.fromEntries(mentions),
-    said: loudest,
-    "exact label": said.label.some((label) => names.some((name) => likeness(name, label) === 1)),
-    "other label": said.label.length > 0 && !said.label.some(says),
-    "is its label": !/\d/.test(value) && value.length < 40 && says(value) >= 0.6,
-    form,
-    misfit: shape && 1 - (fits[shape] ?? 0),
-    "other form": (shape === "words" || !shape) && Math.max(fits.date ?? 0, profile.traits.money ?? 0),
-  });
-}
-
-/** Gives each column its likeliest candidate, if that is likelier than none. */
-export function matchProfiles(
-  columns: readonly Wanted[],
-  profiles: readonly Profile[],
-  weights: Weights = COLUMN_WEIGHTS,
-): ({ profile: Profile; odds: number } | undefined)[] {
-  const odds = columns.map((column) =>
-    profiles.map((profile) => {
-      const features = columnFeatures(column, profile);
-      const value = features ? score(weights, features) : 0;
-      return value > 0 ? value : Number.NEGATIVE_INFINITY;
-    }),
-  );
-  return assign(odds).map(
-    (found, n) => found && { profile: profiles[found.field] as Profile, odds: odds[n]?.[found.field] ?? 0 },
-  );
-}
-
-/** By its label, its key in data, the fixed words beside it or a class that we know, and failing all by its type. */
-export function ownName({ said, type }: Profile): string {
-  const nouns = Object.values(NOUNS).join(" ").split(/\s+/);
-  const classes = said.class.flatMap(
-    (mark) =>
-      meaningsIn(mark)
-        .filter((name) => !/^(?:title|url|image)$/.test(name))
-        .at(-1) ?? wordsIn(mark).filter((word) => nouns.includes(word)),
-  );
-  const keys = said.data.filter((key) => !/^(?:title|og title|twitter title|\d)$/.test(key));
-  const texts = [
-    ...said.label,
-    ...keys,
-    ...(type === "text" ? [] : said.tail),
-    ...classes,
-    ...said.lead,
-    ...said.class.filter((mark) => /^[a-z]{4,}(?: [a-z]{3,}){0,2}$/.test(mark)),
-  ];
-  return texts.map(toName).find(Boolean) ?? (type === "money" ? "amount" : type === "text" ? "details" : type);
-}
-
-function shapeOfName(name: string): Shape | undefined {
-  const last = wordsIn(name).at(-1) ?? "";
-  if (/^(?:date|deadline)$/.test(last)) return "date";
-  return /^(?:year|pages|votes|servings|count|time|weight|mileage)$/.test(last) ? "count" : undefined;
 }
 
 function keyOf({ label = "" }: Fact): string {
@@ -217,10 +137,11 @@ function saidOf({ kind, label, element, from, to, value }: Fact, { pieces }: She
     elements.flatMap(landmarksOf).map((mark) => wordsOf(mark.replace(/^\..*__(?=.{4})/, "")).join(" "));
   const beside = (text: string | undefined): string[] => (text && couldBeLabel(text) ? [text] : []);
   const unit = /\d\)? ?(\p{L}[\p{L} ]{1,20})\)?$/u.exec(value.length < 48 ? value : "")?.[1];
+  const lead = neighbour(pieces, from, -1);
   const link = closest(pieces[from]?.element ?? null, (step) => linkOf(step) !== undefined);
   return {
     label: label ? [label] : [],
-    lead: label ? [] : beside(neighbour(pieces, from, -1)?.text),
+    lead: label || isWithin(lead?.element, /^button$/) ? [] : beside(lead?.text),
     tail: unit ? [unit] : /^[\d.,]+k?$/i.test(value) && !label ? beside(neighbour(pieces, to, 1)?.text) : [],
     class: [
       ...marks(own),
