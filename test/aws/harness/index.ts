@@ -36,7 +36,7 @@ export async function startCloud(props: TpgridProps = {}): Promise<Cloud> {
     await buildFunctions(join(folder, "bundles"));
     const checkpoint = new Checkpoint(keep(await startMoto()));
     const endpoint = keep(await checkpoint.start());
-    const cloud = new Cloud(new Template(props, folder, endpoint), checkpoint, endpoint, stop);
+    const cloud = new Cloud(new Template(props, folder, endpoint), checkpoint, endpoint, folder, stop);
     cleanups.unshift(async () => cloud.restart());
     cloud.apiUrl = keep(
       await listen(createServer(getRequestListener(cloud.gateway, { overrideGlobalObjects: false }))),
@@ -73,13 +73,24 @@ export class Cloud {
   readonly #unsentEvents: [queueArn: string, event: Json][] = [];
   #sequence = 0;
 
-  constructor(template: Template, checkpoint: Checkpoint, endpoint: string, stop: () => Promise<void>) {
+  constructor(
+    template: Template,
+    checkpoint: Checkpoint,
+    endpoint: string,
+    scratch: string,
+    stop: () => Promise<void>,
+  ) {
     this.template = template;
     this.checkpoint = checkpoint;
     this.stop = stop;
     this.endpoint = endpoint;
     this.aws = clientsFor(endpoint);
-    const host = { endpoint, clockOffset: () => this.#pump.clockOffset, onLine: (line: Json) => this.logs.push(line) };
+    const host = {
+      endpoint,
+      scratch,
+      clockOffset: () => this.#pump.clockOffset,
+      onLine: (line: Json) => this.logs.push(line),
+    };
     this.#lambdas = template
       .all("AWS::Lambda::Function")
       .map((it) => new LambdaInstance(it, template.bundleOf(it), host));

@@ -10,6 +10,8 @@ export interface Usage {
   cpuMs: number;
   /** Of the process so far. */
   peakMb: number;
+  /** Node's major version. */
+  node: number;
 }
 
 export interface Invocation {
@@ -21,6 +23,8 @@ export interface Invocation {
 
 export interface Host {
   endpoint: string;
+  /** Stands for a function's /tmp. */
+  scratch: string;
   clockOffset(): number;
   onLine(line: Json): void;
 }
@@ -85,13 +89,16 @@ export class LambdaInstance {
   }
 
   #start(): ChildProcess {
-    const { Environment, MemorySize } = this.resource.properties;
+    const { Environment, MemorySize, Runtime } = this.resource.properties;
     const child = fork(RUNTIME, [this.#bundle], {
       execArgv: [`--max-old-space-size=${Math.floor(MemorySize * 0.9)}`],
+      execPath: process.env.LAMBDA_NODE,
       silent: true,
       env: {
         ...Environment.Variables,
         TZ: "UTC",
+        TMPDIR: this.#host.scratch,
+        AWS_EXECUTION_ENV: `AWS_Lambda_${Runtime}`,
         AWS_LAMBDA_FUNCTION_MEMORY_SIZE: String(MemorySize),
         AWS_REGION: REGION,
         AWS_ENDPOINT_URL: this.#host.endpoint,

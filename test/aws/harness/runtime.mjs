@@ -22,7 +22,12 @@ process.on("message", async ({ event, context, timeoutMs, offset }) => {
     (error) => ({ error: String(error?.stack ?? error) }),
   );
   const { user, system } = process.cpuUsage(cpuBefore);
-  const usage = { loadMs, cpuMs: (user + system) / 1000, peakMb: process.resourceUsage().maxRSS / 1024 };
+  const usage = {
+    node: Number.parseInt(process.versions.node, 10),
+    loadMs,
+    cpuMs: (user + system) / 1000,
+    peakMb: process.resourceUsage().maxRSS / 1024,
+  };
   // On the same stream as the log, so that the parent has every line once it has this one.
   console.log(JSON.stringify({ invocation: { ...outcome, usage } }));
 });
