@@ -19,7 +19,15 @@ export const handler = observed(
         args: ON_LAMBDA,
         env: { HOME, FONTCONFIG_PATH, LD_LIBRARY_PATH },
       });
-      return renderPage(browser, job).finally(() => browser.close());
+      const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+      try {
+        return await renderPage(browser, job);
+      } finally {
+        // Asked politely, one whose page hangs would take half a minute to go.
+        const own = processInfo.find(({ type }) => type === "browser");
+        if (own && browser.isConnected()) process.kill(own.id, "SIGKILL");
+        await browser.close();
+      }
     },
   }),
 );

@@ -80,8 +80,8 @@ export interface LoginSettings {
 export interface Session {
   /** Present while signed in. */
   cookies?: string;
-  /** The site links to its login page even for those who are signed in. */
-  alwaysInvites?: boolean;
+  /** A digest of credentials after whose use the site still invited to sign in, as some always do. */
+  stillInvited?: string;
   /** `credentials` is a digest of those that the site did not take. */
   refused?: { credentials: string; reason: string };
 }
@@ -112,6 +112,6 @@ export interface Rendering {
   cut?: string;
   notices: string[];
   source?: SourceOffer;
-  /** The page's own origin answered one of its scripts with HTTP 401. */
-  unauthorized?: boolean;
+  /** Where the page's own origin answered one of its scripts with HTTP 401: whether it has its content even so. */
+  access?: "limited" | "denied";
 }

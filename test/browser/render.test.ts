@@ -77,6 +77,25 @@ describe("an endless list", () => {
   });
 });
 
+it("fails in passing where an app's first data does not come", async () => {
+  const shop = await running(startEndlessShop(9, ({ url }) => (url.startsWith("/api") ? { status: 503 } : undefined)));
+  await expect(render(shop.url, {}, { budgetMs: 3000 })).rejects.toMatchObject({
+    passing: true,
+    message: expect.stringContaining("503"),
+  });
+});
+
+it("drops the data that a page came with, once its list has outgrown that", async () => {
+  const script = `${CARD} const all = JSON.parse(first.textContent); const draw = () => { ${LIST} }; draw();
+    onscroll = async () => { onscroll = null; all.push(...(await (await fetch("/rest")).json())); draw(); };`;
+  const state = `<script id="first" type="application/json">${JSON.stringify(products(10))}</script>`;
+  const shop = await site(({ url }) =>
+    url === "/" ? { body: shell(script).body + state } : json(products(14).slice(10)),
+  );
+  const page = await render(shop.url);
+  expect([page.titles(), page.html.includes("<script")]).toEqual([names(14), false]);
+});
+
 describe("rows that are recycled", () => {
   const pane = (draw: string) => `
     app.innerHTML = '<p id="at"></p><div id="pane" style="height:400px;overflow:auto"><div style="height:' + all.length * 40 + 'px;position:relative"><div id="rows"></div></div></div>';

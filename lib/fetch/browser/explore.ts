@@ -40,10 +40,10 @@ export async function loadMore(tab: Tab, traffic: Traffic, job: RenderJob): Prom
   await tab.ask("look");
   if (!scroll && !click) return undefined;
   for (let [loads, idleClicks] = [0, 0]; ; ) {
-    const pauseMs = Math.max(traffic.lastAskedAt + job.delayMs - performance.now(), 0);
+    const pauseMs = loads > 0 ? Math.max(traffic.lastAskedAt + job.delayMs - performance.now(), 0) : 0;
     if (tab.remainingMs <= pauseMs) return `The browser's ${job.budgetMs / 1000} s were up before the list's end`;
     if (loads === scroll) return `The browser stopped when the list had grown ${loads} times, as scroll asks`;
-    if (loads > 0) await sleep(pauseMs);
+    await sleep(pauseMs);
     await tab.act();
     const scrolled = scroll !== false && (await tab.ask("scroll"));
     const clicked = !scrolled && click !== false && idleClicks < IDLE_CLICKS && (await tab.click(click));

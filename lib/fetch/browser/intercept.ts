@@ -26,7 +26,7 @@ const STAY_ON_PAGE: Reply = { status: 204, rawHeaders: [], body: new Uint8Array(
 const DATA_TYPES = new Set(["XHR", "Fetch"]);
 /** These change nothing that is read. */
 const NEEDLESS_TYPES = new Set(["Media", "Font", "TextTrack", "Manifest", "Ping", "Prefetch", "CSPViolationReport"]);
-const REFUSALS = new Set(["private-address", "robots-disallowed", "too-large"]);
+const REFUSALS = new Set(["private-address", "robots-disallowed", "robots-unreachable", "too-large"]);
 /** They describe the body as it travelled. */
 const WIRE_HEADER = /^(?:content-encoding|content-length|transfer-encoding|connection|keep-alive)$/i;
 
@@ -102,7 +102,9 @@ export class Interceptor {
   async #load(request: PageRequest, type: string): Promise<Reply | undefined> {
     // A page's icon has no type of its own.
     if (type === "Image" || (type === "Other" && request.headers.accept?.startsWith("image/"))) return BLANK_PICTURE;
-    if (NEEDLESS_TYPES.has(type)) return undefined;
+    // Another site's frame is never read, and could only act in the page's name.
+    const isForeignFrame = type === "Document" && new URL(request.url).origin !== this.#gateway.pageOrigin;
+    if (NEEDLESS_TYPES.has(type) || isForeignFrame) return undefined;
     try {
       const answer = await this.#gateway.send(request);
       if (DATA_TYPES.has(type)) this.#traffic.answered(request, answer);

@@ -66,17 +66,8 @@ async function visit(context: BrowserContext, gateway: Gateway, job: RenderJob):
   const hasContent = await awaitContent(tab, activity, job, () => interceptor.failure !== undefined);
   const { status, failure } = interceptor;
   if (failure) throw failure;
-  if (isPassingStatus(status)) {
-    throw new FetchError("http-status", `${withoutQuery(page.url())} answered with HTTP ${status}.`, { passing: true });
-  }
-  // A login wall is for the caller to deal with.
-  if (!hasContent && job.settings.waitFor && !traffic.unauthorized && !(await tab.has("input[type=password]"))) {
-    const reasons = [
-      `Nothing on ${start} matched ${JSON.stringify(job.settings.waitFor)} in time.`,
-      ...traffic.notices,
-    ];
-    throw new FetchError("render-failed", reasons.join(" "));
-  }
+  if (isPassingStatus(status)) throw passingFault(`${withoutQuery(page.url())} answered with HTTP ${status}.`);
+  if (!hasContent) await explainAbsence(tab, traffic, job);
   // An endless list rewrites its address as it is scrolled.
   const url = page.url();
   traffic.isExploring = true;
@@ -84,14 +75,27 @@ async function visit(context: BrowserContext, gateway: Gateway, job: RenderJob):
   const html = await tab.ask("finish");
   if (Buffer.byteLength(html) > LIMITS.pageBytes) throw tooLarge(new URL(url), LIMITS.pageBytes);
   const cookies = await context.cookies();
-  const rendering = report({ url, html, cookies }, job, traffic, stop);
+  const isWhole = job.isList && hasContent && !traffic.failure;
+  const access = traffic.unauthorized ? (isWhole ? "limited" : "denied") : undefined;
+  const rendering: Rendering = { ...report({ url, html, cookies }, job, traffic, stop), access };
   return { url, status, html, cookies, robots: Object.fromEntries(gateway.robots), rendering };
+}
+
+const passingFault = (message: string): FetchError => new FetchError("http-status", message, { passing: true });
+
+/** Throws, unless the page is to speak for itself: it may be an empty list, or a login wall. */
+async function explainAbsence(tab: Tab, traffic: Traffic, { document, settings }: RenderJob): Promise<void> {
+  if (traffic.unauthorized || (await tab.has("input[type=password]"))) return;
+  if (traffic.failure) throw passingFault(`${document.url} could not load its data: ${traffic.failure}`);
+  if (!settings.waitFor) return;
+  const absence = `Nothing on ${document.url} matched ${JSON.stringify(settings.waitFor)} in time.`;
+  throw new FetchError("render-failed", [absence, ...traffic.notices].join(" "));
 }
 
 function report(
   { url, html, cookies }: Pick<Rendered, "url" | "html" | "cookies">,
   job: RenderJob,
-  { failure, notices, unauthorized, data }: Traffic,
+  { failure, notices, data }: Traffic,
   stop: string | undefined,
 ): Rendering {
   const headers = Object.values(job.headers?.values ?? {}).flatMap((value) => value.split(/[\s;=]/));
@@ -101,6 +105,5 @@ function report(
     cut: failure ? `The page could not load all its data: ${failure.replace(/\.$/, "")}` : stop,
     notices: [...notices, ...(found ? [found.notice] : [])],
     source: found?.source,
-    unauthorized,
   };
 }

@@ -77,11 +77,13 @@ export class Tab {
       target === true
         ? this.#page.locator("button, a, [role=button]", { hasText: OFFERS_MORE })
         : this.#page.locator(`css=${target}`);
-    const clicked = candidates.filter({ visible: true }).evaluateAll((elements) => {
+    const clicked = candidates.filter({ visible: true }).evaluateAll((elements, isGuess) => {
+      // A list has such a button above and below. One that comes more often belongs to each record.
+      if (isGuess && elements.length > 2) return false;
       const last = elements.findLast((element) => !element.closest(":disabled, .disabled, [aria-disabled=true]"));
       last?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, composed: true }));
       return last !== undefined;
-    });
+    }, target === true);
     return this.#select(String(target), clicked);
   }
 

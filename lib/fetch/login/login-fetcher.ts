@@ -34,8 +34,11 @@ export class LoginFetcher implements Fetcher {
   readonly #cookies: Cookies;
   readonly #origins: string[];
   #session: Session;
+  #digest: Promise<Buffer> | undefined;
   /** The latest sign-in, which all the fetches that met the same wall wait for. */
   #signingIn: Promise<void> | undefined;
+  /** Whether the site answered the latest sign-in with a cookie. */
+  #gotCookie = false;
   /** Once a sign-in has not helped, no other is made. */
   #isSpent = false;
 
@@ -83,14 +86,16 @@ export class LoginFetcher implements Fetcher {
     const hasSession = Boolean(this.#session.cookies);
     if (hasSession) {
       const tried = await this.#try(request, options);
-      const isGuest = tried.standing === "invited" && !this.#session.alwaysInvites;
+      const isGuest = tried.standing === "invited" && this.#session.stillInvited !== (await this.#credentials());
       if ((tried.standing !== "walled" && !isGuest) || this.#isSpent) return this.#accept(request, tried);
     }
     if (this.#signingIn === earlier) this.#signingIn = this.#signIn(hasSession).catch((error) => this.#failed(error));
     await this.#signingIn;
     const tried = await this.#try(request, { ...options, followsOn: true });
-    if (tried.standing === "invited") await this.#keep({ alwaysInvites: true });
-    if (tried.standing !== "walled") return this.#accept(request, tried);
+    // Prices for guests must not pass for a member's: an invitation is overlooked only where the login left a trace.
+    const isOverlooked = tried.standing === "invited" && this.#gotCookie;
+    if (isOverlooked) await this.#keep({ stillInvited: await this.#credentials() });
+    if (isOverlooked || tried.standing === "admitted") return this.#accept(request, tried);
     this.#isSpent = true;
     // Any other page may simply be closed to this account.
     if (!this.#login.starts.includes(request.url)) return this.#accept(request, tried);
@@ -137,6 +142,7 @@ export class LoginFetcher implements Fetcher {
         throw await this.#refuse(`the site answered with HTTP ${answer.status}`);
       expectOk(answer);
     }
+    this.#gotCookie = [...answer.redirects, answer].some(({ headers }) => headers["set-cookie"]);
     await this.#keep({ refused: undefined });
   }
 
@@ -176,7 +182,11 @@ export class LoginFetcher implements Fetcher {
   /** Tells one password from another, and is slow to work back from. */
   async #credentials(): Promise<string> {
     const { url, form } = this.#login;
-    const digest = await promisify(scrypt)(JSON.stringify(Object.entries(form).sort()), url, 16);
-    return (digest as Buffer).toString("hex");
+    this.#digest ??= promisify<string, string, number, Buffer>(scrypt)(
+      JSON.stringify(Object.entries(form).sort()),
+      url,
+      16,
+    );
+    return (await this.#digest).toString("hex");
   }
 }

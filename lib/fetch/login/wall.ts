@@ -19,7 +19,8 @@ export function isLoginPage(address: string | undefined, login: LoginSettings): 
 
 /** @param asked The address that was asked for. */
 export function standingOf(asked: string, answer: Fetched, login: LoginSettings): Standing {
-  if (REFUSING_STATUSES.has(answer.status) || answer.rendering?.unauthorized) return "walled";
+  if (REFUSING_STATUSES.has(answer.status) || answer.rendering?.access === "denied") return "walled";
+  if (answer.rendering?.access) return "invited";
   const page = pageOf(answer);
   if (page?.document.elements.some(signsOut)) return "admitted";
   if (isLoginPage(answer.url, login) && !isLoginPage(asked, login)) return "walled";

@@ -61,6 +61,15 @@ it.each(["form", "401", "silent"])("tries a wrong password once, until it is cha
   expect((await run()).state).toBe("done");
 });
 
+it("publishes no prices for guests where the site says nothing of a wrong password", async () => {
+  const { shop, system, run, firstPrice } = await watched({ wall: "guest", refusal: "silent" });
+  system.secrets.set("env:PASSWORD", "mistyped");
+  for (const _ of [1, 2]) expect((await run()).error.code).toBe("login-failed");
+  system.secrets.set("env:PASSWORD", PASSWORD);
+  await run();
+  expect([shop.tried, await firstPrice()]).toEqual([["mistyped", PASSWORD], "€10.50"]);
+});
+
 it("tries the same password again once the login has been taken away and given back", async () => {
   const { shop, system, login, run } = await watched({ onPost: { status: 423 } });
   expect((await run()).error.code).toBe("login-failed");

@@ -81,7 +81,9 @@ export function watchRows({ htmlOf }: Tree) {
       const known = list.byContent.get(key) ?? list.shown.find((old) => isUpdate(old, { parts, top, left }));
       const label = parts.find((part) => counts.get(part) === 1 && /\p{L}/u.test(part));
       const shape = [element, ...element.children].map(({ localName }) => localName).join();
-      const row = Object.assign(known ?? {}, { parts, label, shape, top, left, html: htmlOf(element) });
+      // Pictures come as a row comes into view, and further off nothing does.
+      const html = known && Math.abs(top - offset) > 2 * innerHeight ? known.html : htmlOf(element);
+      const row = Object.assign(known ?? {}, { parts, label, shape, top, left, html });
       if (!known) gains.push(content.length);
       if (!known) list.rows.push(row);
       list.byContent.set(key, row);
@@ -122,8 +124,10 @@ export function watchRows({ htmlOf }: Tree) {
     /** The page with all its list's rows. It is of no use afterwards. */
     finish(): string {
       const list = mainList();
-      const shown = new Set(list?.shown);
+      const shown = new Set(list?.parent.isConnected ? list.shown : []);
       const rows = list?.rows.filter((row) => shown.has(row) || !isNotice(row, list)) ?? [];
+      // The data that the page came with has only the first records, and would pass for all.
+      for (const script of list ? document.querySelectorAll("script") : []) script.remove();
       const gap = document.createComment(String(Math.random()));
       if (list && rows.length > shown.size) list.parent.replaceChildren(gap);
       if (list && !gap.isConnected && gap.parentNode instanceof Element) document.body.append(gap.parentNode);
