@@ -9,6 +9,11 @@ export function stableId(...parts: (string | number)[]): string {
   return sha256(JSON.stringify(parts)).slice(0, 24);
 }
 
+/** Spreads names evenly over `shards` numbers, from 0. */
+export function shardOf(name: string, shards: number): number {
+  return Number.parseInt(sha256(name).slice(0, 4), 16) % shards;
+}
+
 /** A site's name as one segment of a key or path, escaped the way Hive escapes partition values. */
 export function siteSegment(site: string): string {
   return site.replace(/[^\w\u00a0-\u{10ffff}.-]|\.$/gu, (character) => {

@@ -1,7 +1,7 @@
-import type { CategoryLabel } from "../engine/category/index.ts";
+import { CATEGORIES, type CategoryLabel } from "../engine/category/index.ts";
 import type { FoundDate } from "../engine/dates/index.ts";
 import { type Paged, type PageRequest, toCursor } from "./cursor.ts";
-import { siteSegment, stableId } from "./keys.ts";
+import { shardOf, siteSegment, stableId } from "./keys.ts";
 import type { Snapshot } from "./snapshots.ts";
 import type { Key, Range, Table } from "./table.ts";
 import { fold, titleWords } from "./title-words.ts";
@@ -41,10 +41,13 @@ const START_LENGTH = 3;
 /** A search gives a cursor after reading this many index entries, however few of them matched. */
 const SEARCH = { entriesPerRead: 100, reads: 10 };
 
+/** DynamoDB takes 1,000 writes a second for one partition, and most pages are of one category. */
+const CATEGORY_SHARDS = 4;
+
 const INDEX = {
-  all: () => "pages#all",
   site: (site: string) => `pages#site#${siteSegment(site)}`,
-  category: (label: string) => `pages#category#${label}`,
+  /** The first shard is the whole index of the first release. */
+  category: (label: string, shard = 0) => `pages#category#${label}${shard || ""}`,
   word: (word: string) => `pages#word#${word}`,
   ambiguous: (domain: string) => `pages#ambiguous#${domain}`,
 };
@@ -65,10 +68,21 @@ function indexedWords({ title = "" }: AnalysedPage): string[] {
   return titleWords(title).filter(isIndexed).slice(0, MAX_INDEXED_WORDS);
 }
 
-function indexKeys(page: AnalysedPage, words = [...new Set(indexedWords(page).map(startOf))]): Key[] {
-  const partitions = [INDEX.all(), INDEX.site(page.site), INDEX.category(page.category), ...words.map(INDEX.word)];
+function indexKeys(page: AnalysedPage): Key[] {
+  const words = [...new Set(indexedWords(page).map(startOf))];
+  const partitions = [
+    INDEX.site(page.site),
+    INDEX.category(page.category, shardOf(page.id, CATEGORY_SHARDS)),
+    ...words.map(INDEX.word),
+  ];
   const keys = partitions.map((pk) => ({ pk, sk: position(page) }));
   return hasAmbiguousDate(page) ? [...keys, { pk: INDEX.ambiguous(page.domain), sk: page.id }] : keys;
+}
+
+/** Where the first release listed a page. */
+function formerKeys(page: AnalysedPage): Key[] {
+  const partitions = ["pages#all", INDEX.category(page.category), ...indexedWords(page).map(INDEX.word)];
+  return partitions.map((pk) => ({ pk, sk: position(page) }));
 }
 
 export function getPage(table: Table, id: string): Promise<AnalysedPage | undefined> {
@@ -102,9 +116,7 @@ export async function changePage(
 
 export async function deletePages(table: Table, ids: string[]): Promise<void> {
   const pages = await table.getMany<AnalysedPage>(ids.map(pageKey));
-  await table.deleteMany(
-    pages.flatMap((page) => (page ? [...indexKeys(page), ...indexKeys(page, indexedWords(page))] : [])),
-  );
+  await table.deleteMany(pages.flatMap((page) => (page ? [...indexKeys(page), ...formerKeys(page)] : [])));
   await table.deleteMany(ids.map(pageKey));
 }
 
@@ -113,7 +125,7 @@ export async function listAmbiguousPages(
   domain: string,
   request: PageRequest,
 ): Promise<Paged<AnalysedPage>> {
-  const { entries, cursor } = await readIndex(table, { pk: INDEX.ambiguous(domain), ...request });
+  const { entries, cursor } = await readIndex(table, [INDEX.ambiguous(domain)], request);
   return { items: entries.flatMap(({ page }) => page ?? []), cursor };
 }
 
@@ -126,7 +138,7 @@ export async function searchPages(table: Table, search: PageSearch): Promise<Pag
   const items: AnalysedPage[] = [];
   let { cursor } = search;
   for (let read = 0; read < SEARCH.reads; read++) {
-    const found = await readTogether(table, indexes, { ...range, cursor });
+    const found = await readIndex(table, indexes, { ...range, cursor, descending: true });
     for (const { sk, page } of found.entries) {
       if (!page || position(page) !== sk || !matches(page)) continue;
       const last = items.at(-1);
@@ -145,7 +157,8 @@ function narrowestIndexes({ q = "", site, category }: PageSearch): string[] {
     .sort((a, b) => b.length - a.length);
   if (longest) return [...new Set([startOf(longest), longest])].map(INDEX.word);
   if (site !== undefined) return [INDEX.site(site)];
-  return [category ? INDEX.category(category) : INDEX.all()];
+  const shards = Array.from({ length: CATEGORY_SHARDS }, (_, shard) => shard);
+  return (category ? [category] : CATEGORIES).flatMap((label) => shards.map((n) => INDEX.category(label, n)));
 }
 
 function matcher({ q = "", site, category }: PageSearch): (page: AnalysedPage) => boolean {
@@ -161,19 +174,8 @@ function matcher({ q = "", site, category }: PageSearch): (page: AnalysedPage) =
   };
 }
 
-/** Several indexes as one, newest first, as far as every one of them has been read. */
-async function readTogether(table: Table, indexes: string[], range: Omit<Range, "pk">) {
-  const reads = await Promise.all(indexes.map((pk) => readIndex(table, { ...range, pk, descending: true })));
-  const ends = reads.flatMap(({ entries, cursor }) => (cursor && entries.at(-1)?.sk) || []);
-  const end = ends.sort().at(-1);
-  const entries = [...new Map(reads.flatMap((read) => read.entries).map((entry) => [entry.sk, entry])).values()]
-    .filter(({ sk }) => sk >= (end ?? ""))
-    .sort((a, b) => (a.sk < b.sk ? 1 : -1));
-  return { entries, cursor: end && toCursor(end) };
-}
-
-async function readIndex(table: Table, range: Range) {
-  const { items, cursor } = await table.query<string>(range);
+async function readIndex(table: Table, partitions: string[], range: Omit<Range, "pk">) {
+  const { items, cursor } = await table.queryAcross<string>(partitions, range);
   const pages = await table.getMany<AnalysedPage>(items.map(({ value }) => pageKey(value)));
   return { entries: items.map(({ sk }, at) => ({ sk, page: pages[at] })), cursor };
 }

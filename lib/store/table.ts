@@ -103,6 +103,19 @@ export class Table {
     return { items, cursor: last && toCursor(last.sk) };
   }
 
+  /** One page of several partitions, as if they were one. Where they share a sort key, the first one's item stands. */
+  async queryAcross<T>(partitions: string[], range: Omit<Range, "pk">): Promise<Paged<Entry<T>>> {
+    const pages = await Promise.all(partitions.map((pk) => this.query<T>({ ...range, pk })));
+    const order = (a: Key, b: Key): number => compareKeys(a.sk, b.sk) * (range.descending ? -1 : 1);
+    // Beyond the nearest end of a page, its partition may hold something that comes first.
+    const [end] = pages.flatMap(({ items, cursor }) => (cursor && items.at(-1)) || []).sort(order);
+    const merged = pages.flatMap(({ items }) => items).sort(order);
+    const found = merged.filter((item, at) => item.sk !== merged[at - 1]?.sk && (!end || order(item, end) <= 0));
+    const items = found.slice(0, range.limit);
+    const last = end || found.length > items.length ? items.at(-1) : undefined;
+    return { items, cursor: last && toCursor(last.sk) };
+  }
+
   /** Every item of a range; `limit` is the size of each request. */
   async *all<T>(range: Range): AsyncGenerator<Entry<T>> {
     let { cursor } = range;
@@ -130,7 +143,8 @@ export function expiryAfter(now: Date, days: number | undefined): number | undef
 const keyOf = ({ pk, sk }: Key): Key => ({ pk, sk });
 const identity = ({ pk, sk }: Key): string => JSON.stringify([pk, sk]);
 const distinct = <T extends Key>(keys: T[]): T[] => [...new Map(keys.map((key) => [identity(key), key])).values()];
-const inOrder = (a: string, b: string): boolean => Buffer.compare(Buffer.from(a), Buffer.from(b)) <= 0;
+const compareKeys = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
+const inOrder = (a: string, b: string): boolean => compareKeys(a, b) <= 0;
 
 /** Waits a random time, which grows with each round that has failed. */
 export function backOff(round: number): Promise<void> {
