@@ -100,6 +100,17 @@ function childEntry(parent: Entry, { role, ...discovery }: Discovery, step: numb
   };
 }
 
+/** A link that waited outside the queue, placed behind all that the crawl has visited. */
+export function recalledCandidate(
+  { url, key, via, depth }: Pick<Entry, "url" | "key" | "via" | "depth">,
+  reached: { cursor: string; depth: number },
+  step: number,
+  index: number,
+): Candidate {
+  const position = roundOf(reached.cursor) + linkPosition(Math.max(depth, reached.depth), step, index);
+  return { entry: { url, key, via, depth, label: "page", chain: 0, position }, mark: { claim: CLAIM.linked, step } };
+}
+
 /** The budget that forbids a visit, if any. The page budget spares what the pages within it need. */
 export function spentBudget(plan: CrawlPlan, spent: Spent, role: Role): Budget | undefined {
   if (spent.spentMs >= plan.maxSeconds * 1000) return "time";

@@ -2,7 +2,8 @@ import type { Capture } from "../archive/capture.ts";
 import type { JobRequest } from "../crawl/request.ts";
 import type { Skip } from "../crawl/skips.ts";
 import type { CrawlRef } from "./archive-crawls.ts";
-import type { Paged, PageRequest } from "./cursor.ts";
+import { type PassedLink, PassedLinks } from "./archive-passed-links.ts";
+import { fromCursor, type Paged, type PageRequest, toCursor } from "./cursor.ts";
 import { JobItems, type JobRef } from "./jobs.ts";
 import type { Table } from "./table.ts";
 
@@ -14,6 +15,8 @@ export interface Outcome {
 const READ_SIZE = 100;
 /** Keeps a page's links well inside one item. Its own map has them all. */
 const MAX_LINKS = 10_000;
+const ADDRESS_KEY = /.{24}/g;
+const AMONG_PASSED = /^passed ([\d!-]{0,20}) (\d+)$/;
 
 /** What became of a crawl's addresses, by their keys: those that were captured and those that were skipped. */
 export class CrawlLog {
@@ -21,7 +24,9 @@ export class CrawlLog {
   readonly #requests: JobItems<JobRequest>;
   readonly #captures: JobItems<Capture>;
   readonly #skips: JobItems<Skip>;
-  readonly #links: JobItems<string[]>;
+  /** The keys, joined, in base64. The first release kept them as a list. */
+  readonly #links: JobItems<string | string[]>;
+  readonly passed: PassedLinks;
 
   constructor(table: Table, { site, id }: CrawlRef) {
     const job: JobRef = { type: "crawl", site, id };
@@ -30,6 +35,14 @@ export class CrawlLog {
     this.#captures = new JobItems(table, job, "capture");
     this.#skips = new JobItems(table, job, "skip");
     this.#links = new JobItems(table, job, "links");
+    this.passed = new PassedLinks(table, job);
+  }
+
+  /** For a person's question: this also searches the links that were passed over. */
+  async outcomeOf(key: string): Promise<Outcome> {
+    const [outcome = {}] = await this.outcomes([key]);
+    const link = outcome.capture || outcome.skip ? undefined : await this.passed.find(key);
+    return link ? { skip: skipOf(link) } : outcome;
   }
 
   async outcomes(keys: string[]): Promise<Outcome[]> {
@@ -49,15 +62,18 @@ export class CrawlLog {
 
   /** Adds what was read from a captured page. */
   async putPage(capture: Capture, links: string[]): Promise<void> {
+    const joined = links.slice(0, MAX_LINKS).join("");
     await this.#table.putMany<unknown>([
       this.#captures.entry(capture.key, capture),
-      this.#links.entry(capture.key, links.slice(0, MAX_LINKS)),
+      this.#links.entry(capture.key, Buffer.from(joined, "hex").toString("base64")),
     ]);
   }
 
   /** The address keys that each capture links to. */
   async linksOf(captures: Capture[]): Promise<string[][]> {
-    return (await this.#links.get(captures.map(({ key }) => key))).map((links) => links ?? []);
+    return (await this.#links.get(captures.map(({ key }) => key))).map((links = []) =>
+      typeof links === "string" ? (Buffer.from(links, "base64").toString("hex").match(ADDRESS_KEY) ?? []) : links,
+    );
   }
 
   putSkips(skips: [key: string, skip: Skip][]): Promise<void> {
@@ -68,12 +84,21 @@ export class CrawlLog {
     return this.#skips.delete(keys);
   }
 
-  skips(page: PageRequest): Promise<Paged<Skip>> {
-    return this.#skips.page(page);
+  /** Those with an item of their own, then the links that were passed over. A page may be short and still have a cursor. */
+  async skips({ limit = READ_SIZE, cursor }: PageRequest): Promise<Paged<Skip>> {
+    const [, name, offset = 0] = (cursor && AMONG_PASSED.exec(fromCursor(cursor))) || [];
+    const own = name === undefined ? await this.#skips.page({ limit, cursor }) : { items: [], cursor: undefined };
+    if (own.cursor) return own;
+    const from = { name: name ?? "", offset: Number(offset) };
+    const { links, next, more } = await this.passed.read(from, limit - own.items.length);
+    const items = [...own.items, ...(await this.passed.unmarked(links)).map(skipOf)];
+    return { items, cursor: more ? toCursor(`passed ${next.name} ${next.offset}`) : undefined };
   }
 
-  allSkips(): AsyncGenerator<Skip> {
-    return this.#skips.all();
+  /** @param tidies See `PassedLinks.all`. */
+  async *allSkips(tidies = false): AsyncGenerator<Skip> {
+    yield* this.#skips.all();
+    for await (const link of this.passed.all(tidies)) yield skipOf(link);
   }
 
   /** In the order of fetching. A page may hold fewer than `limit`, or none, and still have a cursor. */
@@ -96,3 +121,5 @@ export class CrawlLog {
     return captures;
   }
 }
+
+const skipOf = ({ url, reason, via }: PassedLink): Skip => ({ url, reason, via });

@@ -1,6 +1,7 @@
 import type { Spent } from "../crawl/frontier.ts";
 import type { CrawlPlan } from "../crawl/settings.ts";
 import type { Budget, SkipReason } from "../crawl/skips.ts";
+import type { LinkPlace } from "./archive-passed-links.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import type { JobState, Place } from "./jobs.ts";
 import { sitePartition, sitePrefix, stableId } from "./keys.ts";
@@ -26,6 +27,8 @@ export interface Progress extends Place, Spent {
   /** A running tally, counted anew at the end. */
   skipped: number;
   pending: number;
+  /** Set once the queue has held all the pages that the budget allows: further links wait among the passed ones, from here. */
+  reserve?: LinkPlace;
   stoppedBy?: Budget;
   /** Addresses that had failed for a passing reason when the crawl ended. */
   retryable?: number;

@@ -73,6 +73,12 @@ export class JobItems<T> {
     for await (const { value } of this.#table.all<T>(this.#range)) yield value;
   }
 
+  async names(): Promise<Set<string>> {
+    const names = new Set<string>();
+    for await (const { sk } of this.#table.all(this.#range)) names.add(sk.slice(this.#range.prefix.length));
+    return names;
+  }
+
   /** Deletes up to `limit` of them, and tells whether that was all. */
   async clearSome(limit: number): Promise<boolean> {
     const { items, cursor } = await this.#table.query({ ...this.#range, limit });

@@ -12,6 +12,7 @@ import { type Pause, restOf } from "../jobs/retry.ts";
 import { MAX_ATTEMPTS } from "../messages.ts";
 import { readObject } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
+import { needRoom } from "../room.ts";
 import { indexCrawl } from "./crawls.ts";
 import { fetchEntry } from "./fetch-entry.ts";
 import { CrawlFrontier } from "./frontier.ts";
@@ -28,6 +29,8 @@ type Visit = Outcome & { body?: Uint8Array };
 
 /** Entries that a spent budget turns away in one step. */
 const DRAIN_SIZE = 200;
+/** The end of a crawl holds the key of each skipped address. */
+const KEY_BYTES = 24;
 const MAX_COOKIES_LENGTH = 50_000;
 
 /** A crawl's steps. Each stores what it fetched before it reads it, so one that is done again fetches nothing twice. */
@@ -52,7 +55,7 @@ export class Crawler {
     const crawl = this.#lease.state;
     const { plan, progress } = crawl;
     const [entry] = await this.#frontier.waiting(progress.cursor, 1);
-    if (!entry) return (crawl.retries ? this.#retryFailures(crawl) : this.#finish(crawl)).then(() => ({}));
+    if (!entry) return this.#ranDry(crawl).then(() => ({}));
     const budget = spentBudget(plan, progress, entry.label);
     if (budget) return this.#drain(crawl, budget).then(() => ({}));
     const { url } = entry;
@@ -109,10 +112,12 @@ export class Crawler {
       ? sitemapCandidates(parent, found, scope, step, plan.maxPages)
       : candidatesOf(parent, [...found, ...sitemaps], scope, step);
     const listed = fromSitemap ? taken.filter((it) => !it.skip && it.entry.label === "page").length : 0;
-    const { queued, skipped } = await this.#frontier.admit(taken);
-    const postponed = await this.#frontier.settle(entry, skip, this.#now());
     const isPage = capture?.role === "page" && !capture.location;
+    const room = plan.maxPages - progress.pages - progress.pending + (isPage ? 0 : 1);
+    const { queued, skipped, reserve } = await this.#frontier.offer(taken, step, room, progress.reserve);
+    const postponed = await this.#frontier.settle(entry, skip, this.#now());
     return {
+      reserve,
       home,
       landing: isLanding ? capture?.url : progress.landing,
       cursor: entry.position,
@@ -182,6 +187,15 @@ export class Crawler {
     return { pause: { waitMs, cause } };
   }
 
+  /** With no entry waiting: goes on with the reserve, or with what had failed, or else ends. */
+  async #ranDry(crawl: Crawl): Promise<void> {
+    const { plan, progress } = crawl;
+    const isSpent = spentBudget(plan, progress, "page");
+    const recalled = !isSpent && (await this.#frontier.recall(progress, plan.maxPages - progress.pages));
+    if (recalled) return this.#commit(crawl, recalled);
+    return crawl.retries ? this.#retryFailures(crawl) : this.#finish(crawl);
+  }
+
   async #retryFailures(crawl: Crawl): Promise<void> {
     const failures = await this.#frontier.failures();
     await this.#frontier.postpone(failures, crawl.progress.cursor);
@@ -200,21 +214,25 @@ export class Crawler {
 
   async #finish(crawl: Crawl): Promise<void> {
     const { pages } = crawl.progress;
+    needRoom(this.#services, "records", crawl.progress.skipped * KEY_BYTES);
     const skippedBy: Crawl["skippedBy"] = {};
     let telling: Skip | undefined;
     let [skipped, retryable] = [0, 0];
-    for await (const skip of this.#log.allSkips()) {
+    for await (const skip of this.#log.allSkips(true)) {
       skippedBy[skip.reason] = (skippedBy[skip.reason] ?? 0) + 1;
       skipped++;
       if (skip.passing) retryable++;
       if (!telling?.detail || !skip.via) telling = skip;
     }
     const why = telling && (telling.detail ?? `${telling.url} was skipped: ${telling.reason}.`);
+    const stoppedBy =
+      crawl.progress.stoppedBy ??
+      (skippedBy["pages-budget"] ? spentBudget(crawl.plan, crawl.progress, "page") : undefined);
     const ending = {
       state: pages > 0 ? "done" : "failed",
       error: pages > 0 ? undefined : `No page was captured. ${why ?? ""}`.trim(),
       finishedAt: this.#services.now().toISOString(),
-      progress: { ...crawl.progress, skipped, retryable, pending: 0, cookies: undefined },
+      progress: { ...crawl.progress, skipped, retryable, stoppedBy, pending: 0, cookies: undefined },
       skippedBy,
     } as const;
     await indexCrawl(this.#services, { ...crawl, ...ending });

@@ -130,7 +130,8 @@ export async function stopCrawl(
 }
 
 export function isUnfinished(crawl: Crawl): boolean {
-  return isOpen(crawl) || crawl.progress.pending > 0;
+  const { pending, reserve } = crawl.progress;
+  return isOpen(crawl) || pending > 0 || (reserve !== undefined && crawl.state !== "done");
 }
 
 export function canResume(crawl: Crawl): boolean {

@@ -40,7 +40,7 @@ export async function loadCapture({ table }: Services, crawl: CrawlRef, key: str
 
 /** Every address of a crawl is replayed under its key, side by side, so a link needs no look-up to be rewritten. */
 export async function replay(services: Services, crawl: CrawlRef, key: string, view: View = {}): Promise<Replayed> {
-  const [{ capture, skip } = {}] = await new CrawlLog(services.table, crawl).outcomes([key]);
+  const { capture, skip } = await new CrawlLog(services.table, crawl).outcomeOf(key);
   if (!capture) {
     const text = skip ? `${skip.url} was skipped: ${skip.reason}.` : "The crawl did not capture this address.";
     return { kind: "missing", body: notice("Not archived", text) };
@@ -61,7 +61,7 @@ export async function land(services: Services, crawl: CrawlRef, start: string): 
   const log = new CrawlLog(services.table, crawl);
   const hops: (Outcome & { url: string })[] = [];
   for (let url: string | undefined = start; url !== undefined; ) {
-    const [outcome = {}] = await log.outcomes([addressKey(url)]);
+    const outcome = await log.outcomeOf(addressKey(url));
     if (hops.push({ ...outcome, url }) > MAX_HOPS) return { ...hops[0], url: start };
     url = outcome.capture && (await onwardFrom(services, crawl, outcome.capture));
   }

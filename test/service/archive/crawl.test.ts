@@ -550,10 +550,7 @@ describe("a repeated crawl", () => {
     const before = stored();
     pages["/news"] = "<p>Tuesday";
     expect(await crawl()).toMatchObject({ pages: 2, newBytes: pages["/news"].length });
-    expect(stored().filter((key) => !before.includes(key))).toEqual([
-      expect.stringContaining("/sha256/"),
-      expect.stringContaining("/xtm/"),
-    ]);
+    expect(stored().filter((key) => !before.includes(key))).toEqual([expect.stringContaining("/sha256/")]);
     const { snapshots } = await system.get(`/v1/snapshots?url=${origin.url}/news`);
     const originals = await Promise.all(snapshots.map(({ id }) => system.get(`/v1/snapshots/${id}/original`)));
     expect(originals).toEqual(["<p>Tuesday", "<p>Monday"]);
