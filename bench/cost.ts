@@ -3,27 +3,53 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { LIMITS } from "../lib/engine/limits.ts";
 import { FUNCTION_NAMES, FUNCTION_SPECS } from "../lib/infra/function-specs.ts";
-import { QUEUE_NAMES } from "../lib/service/messages.ts";
-import type { Call } from "../test/aws/harness/calls.ts";
 import { type Cloud, startCloud } from "../test/aws/harness/index.ts";
 import { listen } from "../test/aws/harness/moto.ts";
+import { ASSUMED_WAIT_MS, reportBill, reportIdleBill, storedBytes } from "./support/bill.ts";
+import { itemPage, jsonPage, listPage, PAGES, RECORDS, SKIPPED_LINKS, withLinks } from "./support/cost-pages.ts";
 import { median, report } from "./support/measure.ts";
-import { generatedPage, generatedPageOfSize } from "./support/pages.ts";
-import { billedAs, PRICES, S3_GB_MONTH, type Unit } from "./support/prices.ts";
+import { generatedPageOfSize } from "./support/pages.ts";
+import { GB_MONTH, PRICES } from "./support/prices.ts";
 
-const PAGES = 20;
-const RECORDS = 200;
 const COLD_STARTS = 5;
-/** Lambda bills waiting too, and moto's delays are not AWS's. */
-const ASSUMED_WAIT_MS = { dynamodb: 6, other: 30, fetch: 1000 };
+const DAY_MS = 86_400_000;
 
-/** The template's bundles against moto: their size and load time, and what a page costs; or, given `largest`, their memory. */
-export async function run([part]: string[]): Promise<void> {
+interface Case {
+  title: string;
+  /** The function that waits for the pages. Absent for uploads. */
+  fetcher?: string;
+  /** How often the work is done before it is counted: until the wrapper is known and the functions are warm. */
+  rehearsals: number;
+  start(cloud: Cloud, origin: string, round: number): Promise<unknown>;
+}
+
+let edition = 0;
+
+const CASES: Record<string, Case> = {
+  uploaded: uploads("Uploaded to a known site", "uploaded", listPage),
+  item: uploads("Uploaded to a site with an item wrapper", "item", itemPage, { item: true }),
+  json: uploads("Uploaded as JSON", "json", jsonPage),
+  scheduled: runs(`In a scheduled run of ${PAGES} pages, which have all changed`, "changing"),
+  unchanged: runs("The same, where none has changed", "still"),
+  crawled: crawls(`In a first crawl of ${PAGES} pages`, "still", {}),
+  refused: crawls(`The same, with ${SKIPPED_LINKS} excluded links on each`, "refused", { exclude: ["/cart/**"] }),
+  beyond: crawls(`The same, with ${SKIPPED_LINKS} links beyond the page budget on each`, "beyond", { maxPages: PAGES }),
+};
+
+const PARTS = { bundles: reportBundles, idle: reportIdle, largest: reportLargestPage };
+
+/**
+ * The template's bundles against moto: their size and load time, and what a page costs. Given names from `CASES` and
+ * `PARTS`, only those. `largest` gives the functions' memory, and runs only when it is named.
+ */
+export async function run(asked: string[]): Promise<void> {
+  const names = asked.length > 0 ? asked : ["bundles", "idle", ...Object.keys(CASES)];
+  const unknown = names.find((name) => !(name in CASES || name in PARTS));
+  if (unknown) throw new Error(`${unknown} is none of ${Object.keys({ ...CASES, ...PARTS }).join(", ")}.`);
   const origin = await listen(
     createServer(({ url = "" }, response) => {
-      const number = Number(url.slice(1));
-      if (!(number >= 1 && number <= PAGES)) return void response.writeHead(404).end();
-      response.writeHead(200, { "content-type": "text/html" }).end(numberedPage(number));
+      const page = pageAt(url);
+      response.writeHead(page ? 200 : 404, { "content-type": "text/html" }).end(page);
     }),
   );
   const cloud = await startCloud({ allowPrivate: true }).catch(async (error: unknown) => {
@@ -31,11 +57,12 @@ export async function run([part]: string[]): Promise<void> {
     throw error;
   });
   try {
-    if (part === "largest") {
-      await reportLargestPage(cloud);
-    } else {
-      await reportBundles(cloud);
-      await reportCosts(cloud, `${origin.url}/1`);
+    console.log(`Prices a million: ${JSON.stringify(PRICES)}; a GB-month: ${JSON.stringify(GB_MONTH)}`);
+    console.log(`Lambda time is measured processor time, plus assumed waits in ms: ${JSON.stringify(ASSUMED_WAIT_MS)}`);
+    console.log(`Pages have ${RECORDS} records in ${Math.round(listPage(1).length / 1000)} KB`);
+    for (const name of names) {
+      const each = CASES[name];
+      await (each ? measure(cloud, origin.url, each) : PARTS[name as keyof typeof PARTS](cloud));
     }
     report(
       `${cloud.denied.length} requests denied, ${cloud.errors.length} errors`,
@@ -46,13 +73,63 @@ export async function run([part]: string[]): Promise<void> {
   }
 }
 
-/** Its records link within the page and share an image, so that a crawl finds little but the pages. */
-function numberedPage(number: number): string {
-  const next = number < PAGES ? `<a rel="next" href="/${number + 1}">Next</a>` : "";
-  return generatedPage(RECORDS, "cards", number * RECORDS)
-    .replaceAll("/item/", "#item-")
-    .replace(/images\/\d+/g, "image")
-    .replace("</main>", `${next}</main>`);
+function pageAt(path: string): string | undefined {
+  const [, folder, name = ""] = path.split("/");
+  if (folder === "beyond") return withLinks(listPage(PAGES), "/beyond/", name);
+  const number = Number(name);
+  if (!(number >= 1 && number <= PAGES)) return undefined;
+  const page = listPage(number, folder === "changing" ? edition : 0);
+  return folder === "refused" ? withLinks(page, "/cart/", name) : page;
+}
+
+function uploads(title: string, site: string, page: (n: number) => string, settings = {}): Case {
+  async function start(cloud: Cloud, _origin: string, round: number): Promise<void> {
+    if (round === 0) await cloud.json(`/v1/sites/${site}`, "PUT", settings);
+    for (let n = round * PAGES + 1; n <= (round + 1) * PAGES; n++) await cloud.upload(`${site}/${n}.html`, page(n));
+  }
+  return { title, rehearsals: 1, start };
+}
+
+/** The third run is the first that also tidies an earlier one away. */
+function runs(title: string, site: string): Case {
+  async function start(cloud: Cloud, origin: string, round: number): Promise<void> {
+    const settings = { url: `${origin}/${site}/1`, schedule: "rate(1 day)" };
+    if (round === 0) await cloud.json(`/v1/sites/${site}`, "PUT", settings);
+    edition = round;
+    await cloud.fire(site);
+  }
+  return { title, fetcher: "extract", rehearsals: 2, start };
+}
+
+function crawls(title: string, folder: string, settings: object): Case {
+  async function start(cloud: Cloud, origin: string, round: number): Promise<void> {
+    const site = `/v1/sites/crawl-${folder}-${round}`;
+    await cloud.json(site, "PUT", {});
+    await cloud.json(`${site}/crawls`, "POST", { url: `${origin}/${folder}/1`, maxDepth: PAGES, ...settings });
+  }
+  return { title, fetcher: "crawl", rehearsals: 1, start };
+}
+
+async function measure(cloud: Cloud, origin: string, { title, fetcher, rehearsals, start }: Case): Promise<void> {
+  for (let round = 0; round < rehearsals; round++) {
+    await start(cloud, origin, round);
+    await cloud.drain();
+    cloud.advance(DAY_MS);
+  }
+  const before = await storedBytes(cloud);
+  const published = () =>
+    cloud.metric(fetcher === "crawl" ? "PagesCrawled" : "RecordsPublished").filter(Boolean).length;
+  const publishedBefore = published();
+  await start(cloud, origin, rehearsals);
+  console.log(title);
+  await reportBill(cloud, { pages: PAGES, fetcher }, before);
+  const done = published() - publishedBefore;
+  if (done !== PAGES) report(`${done} of the ${PAGES} pages were read`, false);
+}
+
+function reportIdle(cloud: Cloud): Promise<void> {
+  console.log("With nothing to do");
+  return reportIdleBill(cloud);
 }
 
 async function reportBundles(cloud: Cloud): Promise<void> {
@@ -67,66 +144,6 @@ async function reportBundles(cloud: Cloud): Promise<void> {
   }
 }
 
-async function reportCosts(cloud: Cloud, url: string): Promise<void> {
-  const prices = Object.entries(PRICES).map(([unit, price]) => `${unit} $${price}`);
-  console.log(`Prices a million: ${prices.join(", ")}; S3 storage $${S3_GB_MONTH} a GB-month`);
-  console.log(`Lambda time is measured processor time, plus assumed waits in ms: ${JSON.stringify(ASSUMED_WAIT_MS)}`);
-  console.log(`Pages have ${RECORDS} records in ${Math.round(numberedPage(1).length / 1000)} KB`);
-  let uploaded = 0;
-  await measure(cloud, "Uploaded to a known site", false, async () => {
-    for (let page = 0; page < PAGES; page++) await cloud.upload(`uploaded/${++uploaded}.html`, numberedPage(uploaded));
-  });
-  await cloud.json("/v1/sites/scheduled", "PUT", { url, schedule: "rate(1 day)" });
-  await measure(cloud, `In a scheduled run of ${PAGES} pages`, true, () => cloud.fire("scheduled"));
-  let crawls = 0;
-  await measure(cloud, `In a first crawl of ${PAGES} pages`, true, async () => {
-    const settings = { url, maxDepth: PAGES };
-    await cloud.json(`/v1/sites/crawled-${++crawls}`, "PUT", {});
-    await cloud.json(`/v1/sites/crawled-${crawls}/crawls`, "POST", settings);
-  });
-}
-
-/** Does the work twice, and counts the second time, when the wrapper is known and the functions are warm. */
-async function measure(cloud: Cloud, title: string, fetches: boolean, start: () => Promise<unknown>): Promise<void> {
-  await start();
-  await cloud.drain();
-  cloud.advance(86_400_000);
-  await start();
-  const workers = QUEUE_NAMES.map((name) => cloud.lambda(name));
-  for (const list of [cloud.checkpoint.calls, ...workers.map(({ invocations }) => invocations)]) list.length = 0;
-  const logsBefore = cloud.logs.length;
-  await cloud.drain();
-
-  const { calls } = cloud.checkpoint;
-  const invocations = workers.flatMap((worker) => worker.invocations);
-  const cpuMs = sum(invocations.map(({ usage }) => usage?.cpuMs ?? 0));
-  const waitMs = sum(calls.map(waitOf)) + (fetches ? PAGES * ASSUMED_WAIT_MS.fetch : 0);
-  const units = tally<Unit>([
-    ["Lambda GB-seconds (arm64)", ((cpuMs + waitMs) / 1000) * (FUNCTION_SPECS.ingest.memoryMb / 1024)],
-    ["Lambda requests", invocations.length],
-    // Each invocation's receive and delete; and for an upload, the user's own PUT and S3's event.
-    ["SQS requests", invocations.length * 2 + (fetches ? 0 : PAGES)],
-    ["S3 writes and lists", fetches ? 0 : PAGES],
-    ["CloudWatch Logs kilobytes", JSON.stringify(cloud.logs.slice(logsBefore)).length / 1000],
-    ...calls.map(billedAs).filter((billed) => billed !== undefined),
-  ]);
-  const costs = [...units].map(([unit, count]): [Unit, number] => [unit, (count / PAGES) * PRICES[unit]]);
-  const written = sum(
-    calls.filter(({ operation }) => /^s3:(Put|UploadPart)/.test(operation)).map((it) => it.requestBytes),
-  );
-  console.log(title);
-  report(
-    `${perPage(calls.length)} requests a page: ${list(tally(calls.map(({ operation }) => [operation, 1])), perPage)}`,
-  );
-  report(`${perPage(cpuMs)} ms of processor time a page`);
-  report(
-    `$${sum(costs.map(([, cost]) => cost)).toFixed(0)} a million pages: ${list(costs, (cost) => `$${cost.toFixed(2)}`)}`,
-  );
-  report(
-    `${perPage(written / 1000)} KB written to S3 a page: at most $${((written / PAGES / 1000) * S3_GB_MONTH).toFixed(2)} a month to keep a million`,
-  );
-}
-
 async function reportLargestPage(cloud: Cloud): Promise<void> {
   const { memoryMb, timeoutSeconds } = FUNCTION_SPECS.ingest;
   console.log(`The largest pages, through ingest (${memoryMb} MB, ${timeoutSeconds} s)`);
@@ -137,27 +154,9 @@ async function reportLargestPage(cloud: Cloud): Promise<void> {
     cloud.restart();
     await cloud.upload(`size-${bytes}/page.html`, generatedPageOfSize(bytes));
     await cloud.drain({ seconds: 0 });
-    const { peakMb = Infinity, cpuMs = Infinity } = cloud.lambda("ingest").invocations.at(-1)?.usage ?? {};
+    const { peakMb = Infinity, cpuMs = Infinity } = cloud.lambda("ingest-large").invocations.at(-1)?.usage ?? {};
     const [{ state, records }] = (await cloud.json(`/v1/sites/size-${bytes}/uploads`)).uploads;
     const figure = `${state}, ${records} records, ${peakMb.toFixed(0)} MB, ${(cpuMs / 1000).toFixed(1)} s of processor time`;
     report(`${(bytes / 2 ** 20).toFixed(0)} MB: ${figure}`, state === "extracted" && peakMb < allowedMb);
   }
-}
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-const perPage = (total: number): string => (total / PAGES).toFixed(1);
-const waitOf = ({ operation }: Call): number =>
-  ASSUMED_WAIT_MS[operation.startsWith("dynamodb:") ? "dynamodb" : "other"];
-
-function tally<Key>(entries: [Key, number][]): Map<Key, number> {
-  const totals = new Map<Key, number>();
-  for (const [key, count] of entries) totals.set(key, (totals.get(key) ?? 0) + count);
-  return totals;
-}
-
-function list(entries: Iterable<[string, number]>, show: (value: number) => string): string {
-  return [...entries]
-    .sort(([, a], [, b]) => b - a)
-    .map(([name, value]) => `${name} ${show(value)}`)
-    .join(", ");
 }

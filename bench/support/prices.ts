@@ -15,7 +15,10 @@ export const PRICES = {
 
 export type Unit = keyof typeof PRICES;
 
-export const S3_GB_MONTH = 0.023;
+export const GB_MONTH = { s3: 0.023, table: 0.25, recovery: 0.2 };
+
+/** CloudWatch's, for one of each. */
+export const MONTHLY = { dashboard: 3, alarmMetric: 0.1, metric: 0.3 };
 
 /** What one request is billed as. DynamoDB's units come from sizes as JSON, which are a little above its own. */
 export function billedAs({ operation, input, requestBytes, responseBytes }: Call): [Unit, number] | undefined {
