@@ -5,12 +5,12 @@ import type { Engine } from "./engine.ts";
 import type { Services } from "./ports.ts";
 
 /** The memory to allow for each byte, with a margin: a dense page needs about 80 times its size. */
-const ROOM_PER_BYTE = { page: 256, records: 64 };
+const ROOM_PER_BYTE = { page: 256, records: 64, files: 8 };
 
 /** The job is to be done again by a large worker. Nothing has failed, so nothing may catch this and go on. */
 export class OutgrownError extends Error {}
 
-/** @throws OutgrownError unless this worker can hold a page, or records as JSON, of this size. */
+/** @throws OutgrownError unless this worker can hold a page, files, or records as JSON, of this size. */
 export function needRoom(
   { config: { smallWorkerMb = Infinity } }: Pick<Services, "config">,
   what: keyof typeof ROOM_PER_BYTE,

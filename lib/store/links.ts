@@ -71,6 +71,8 @@ export interface LinkEntry {
   validators?: Validators;
   /** Why the last try gave nothing. What an earlier one gave stays. */
   trouble?: Trouble;
+  /** The tries in a row that gave nothing. */
+  failures?: number;
   /** The detail page as it last came. */
   page?: DetailPage;
   details?: Details;
@@ -82,8 +84,6 @@ export interface LinkEntry {
 export interface Trouble {
   state: Exclude<DetailState, "ok" | "pending">;
   reason: string;
-  /** The runs in a row that have met trouble here. */
-  runs: number;
   /** For a page that no wrapper fitted, the version that was current. */
   under?: number;
 }

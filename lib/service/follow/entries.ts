@@ -22,7 +22,13 @@ export function saveEntry(
 
 export function troubled(entry: LinkEntry, state: Trouble["state"], reason: string, under?: number): LinkEntry {
   const brief = reason.slice(0, MAX_REASON_LENGTH).replace(/\p{Cs}/gu, "");
-  return { ...entry, trouble: { state, reason: brief, runs: (entry.trouble?.runs ?? 0) + 1, under } };
+  // Only a page that waits for a wrapper may be read later. Any other would hide what has happened since.
+  const page = entry.page?.unread && under === undefined ? undefined : entry.page;
+  return { ...entry, page, trouble: { state, reason: brief, under }, failures: (entry.failures ?? 0) + 1 };
+}
+
+export function untroubled(entry: LinkEntry): LinkEntry {
+  return { ...entry, trouble: undefined, failures: undefined };
 }
 
 export function daysSince({ now }: Services, time: string): number {

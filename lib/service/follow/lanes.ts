@@ -2,6 +2,7 @@
 import { downloadPlan, FOLLOW_LIMITS } from "../../crawl/follow-settings.ts";
 import type { Following, Lane, LinkKind } from "../../store/links.ts";
 import { ALL_PAUSES, type Patience, pauseAfter, restOf } from "../jobs/retry.ts";
+import { needRoom } from "../room.ts";
 import { type FollowContext, type LinkRequest, STEP } from "./context.ts";
 import { hostOf, laneName, postponed, waitingIn } from "./queues.ts";
 import { giveUp, visit } from "./visit.ts";
@@ -27,7 +28,8 @@ export class FetchStep {
 
   constructor(context: FollowContext, state: Following, kind: LinkKind) {
     const { follow, download } = context.site.settings;
-    const { maxFiles, maxBytes } = downloadPlan(download);
+    const { maxFiles, maxFileBytes, maxBytes } = downloadPlan(download);
+    if (kind === "files") needRoom(context.services, "files", state.lanes.length * maxFileBytes);
     this.#context = context;
     this.#kind = kind;
     this.#lanes = structuredClone(state.lanes);

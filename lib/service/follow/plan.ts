@@ -126,13 +126,13 @@ function reasonToFetch(
   hasChanged = false,
   layout?: WrapperState,
 ): Need["fetch"] {
-  const { trouble, askedAt } = entry;
+  const { trouble, failures = 0, askedAt } = entry;
   if (entry.run === run.id) return undefined;
   const isAskedFor = when === "always" || (when === "changed" && hasChanged);
   if (!trouble) return isAskedFor || isWorn(services, entry) ? "refresh" : undefined;
   // A page that waits for a wrapper is kept, so there is no hurry unless its drift has passed.
   const hasPassed = trouble.state === "held" && !layout?.drift && trouble.under === layout?.active[0];
-  const isEager = trouble.under === undefined ? trouble.runs < EAGER_RETRIES : hasPassed;
+  const isEager = trouble.under === undefined ? failures < EAGER_RETRIES : hasPassed;
   return isAskedFor || isEager || Math.abs(daysSince(services, askedAt)) > 0.9 ? "retry" : undefined;
 }
 

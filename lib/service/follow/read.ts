@@ -4,19 +4,21 @@
 import { FOLLOW_LIMITS } from "../../crawl/follow-settings.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { spread } from "../../engine/values/index.ts";
-import { type DetailPage, type Details, type Following, getLink, type LinkEntry } from "../../store/links.ts";
+import { type DetailPage, type Details, type Following, getLink, getLinks, type LinkEntry } from "../../store/links.ts";
 import type { Site } from "../../store/sites.ts";
 import { getSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import type { OpenPage } from "../engine.ts";
+import { storeBaselines } from "../layout/baselines.ts";
 import { learnFromItems } from "../layout/items.ts";
 import { type Judgement, judgePage, tryWrappers } from "../layout/judge.ts";
 import { noteFit } from "../layout/recover.ts";
 import { isUnfilled, loadSite, loadVersion } from "../layout/versions.ts";
 import { openPage, recordOutcome } from "../pages/keep.ts";
+import { needRoom } from "../room.ts";
 import { renameColumns } from "../typed/annex.ts";
 import { localeOf } from "../typed/tables.ts";
 import { type FollowContext, type LinkRequest, STEP } from "./context.ts";
-import { saveEntry, storeCells, troubled } from "./entries.ts";
+import { saveEntry, storeCells, troubled, untroubled } from "./entries.ts";
 import { type Due, inLanes, placed, type ReadQueue, waitingIn } from "./queues.ts";
 
 /** The samples are spread over the first so many pages. */
@@ -73,8 +75,9 @@ export class ReadStep {
       await this.#context.frontier.add([placed("judge", request)]);
     });
     const { stage, fits, misfits } = this.#state;
+    const { services, run } = this.#context;
+    if (stage === "judge") await storeBaselines(services, this.#details);
     if (stage === "judge" && fits > 0 && misfits === 0) {
-      const { services, run } = this.#context;
       await noteFit(services, this.#details, { id: run.id, fetchedAt: services.now().toISOString() });
     }
     return this.#state;
@@ -145,11 +148,30 @@ export class ReadStep {
   async #samples(queue: ReadQueue, except?: LinkRequest): Promise<Opened[]> {
     const waiting = await waitingIn(this.#context, queue, this.#state.cursor, SAMPLED_AMONG);
     const others = waiting.filter(({ key }) => key !== except?.key);
+    const { services, site } = this.#context;
+    const entries = [
+      ...(
+        await getLinks(
+          services.table,
+          site.name,
+          "details",
+          others.map(({ key }) => key),
+        )
+      ).values(),
+    ];
+    // Kept pages may be of several layouts. Those of the latest were read by the latest version, or not at all.
+    const latest = Math.max(...entries.map(({ details }) => details?.wrapper ?? 0));
+    const pages = entries.flatMap(({ page, details }) =>
+      page && (page.unread || details?.wrapper === latest) ? page : [],
+    );
     const samples: Opened[] = [];
-    for (const request of spread(others, FOLLOW_LIMITS.samples)) {
-      const { page } = (await this.#entryOf(request)) ?? {};
-      const opened = page && (await this.#open(page));
-      if (typeof opened === "object") samples.push(opened);
+    let bytes = 0;
+    for (const page of spread(pages, FOLLOW_LIMITS.samples)) {
+      const opened = await this.#open(page);
+      if (typeof opened === "string") continue;
+      samples.push(opened);
+      bytes += opened.snapshot.original?.size ?? 0;
+      needRoom(services, "page", bytes);
     }
     return samples;
   }
@@ -167,7 +189,9 @@ export class ReadStep {
     if (state === "extracted" && page) {
       this.#state.notices = [...new Set([...this.#state.notices, ...notices.map(ofDetails)])].slice(0, 10);
       const details = await this.#detailsOf(page, judgement);
-      return this.#save(request, { ...entry, page: { ...page, unread: undefined }, details, trouble: undefined });
+      // A page that is read a second time says nothing of what has become of its link since.
+      const read = page.unread || entry.trouble?.under !== undefined ? untroubled(entry) : entry;
+      return this.#save(request, { ...read, page: { ...page, unread: undefined }, details });
     }
     const reason = reasons.join(" ") || "The page shows no item.";
     if (state !== "held") {

@@ -9,7 +9,7 @@ import { fileKey, getLink, type LinkEntry, type LinkKind } from "../../store/lin
 import { detailsOf } from "../../store/sites.ts";
 import { keepOriginal } from "../pages/keep.ts";
 import type { FollowContext, LinkRequest } from "./context.ts";
-import { isWorn, saveEntry, troubled } from "./entries.ts";
+import { isWorn, saveEntry, troubled, untroubled } from "./entries.ts";
 import { placed } from "./queues.ts";
 
 interface Visit {
@@ -37,8 +37,7 @@ export async function visit(context: FollowContext, kind: LinkKind, request: Lin
     }
     await saveEntry(context, kind, request, entry);
   }
-  const hasAnswered = entry.trouble === undefined || entry.trouble.under !== undefined;
-  if (entry.page?.unread && hasAnswered) await context.frontier.add([placed("read", request)]);
+  if (entry.page?.unread) await context.frontier.add([placed("read", request)]);
   return { isRefused, bytes: entry.keptAt === entry.askedAt ? entry.file?.size : 0 };
 }
 
@@ -77,7 +76,8 @@ async function fetchPage(context: FollowContext, request: LinkRequest, entry: Li
   const trouble = entry.trouble?.under === undefined ? undefined : entry.trouble;
   if (kept && (fetched.status === 304 || sha256(expectOk(fetched).body) === kept.sha256)) {
     const details = entry.details?.snapshot === kept.snapshot ? { ...entry.details, fetchedAt } : entry.details;
-    return { ...entry, ...revalidated(fetched), trouble, page: { ...kept, fetchedAt }, details };
+    const same = { ...entry, ...revalidated(fetched), page: { ...kept, fetchedAt }, details };
+    return kept.unread ? { ...same, trouble } : untroubled(same);
   }
   expectOk(fetched);
   const snapshot = await keepOriginal(services, {
@@ -99,13 +99,13 @@ async function fetchFile(context: FollowContext, { url }: LinkRequest, entry: Li
   const fetched = await context.fetch({ url }, { expects: "file", validators, accept: "*/*", maxBytes: maxFileBytes });
   const gone = goneReason(url, fetched);
   if (gone) return troubled(entry, "gone", gone);
-  if (validators && fetched.status === 304) return { ...entry, trouble: undefined };
+  if (validators && fetched.status === 304) return untroubled(entry);
   const file = linkedFile(url, expectOk(fetched));
   // Written even if that content is there already, since the write renews its time to live.
   await services.objects.put(fileKey(site.name, file.sha256), fetched.body, {
     contentType: "application/octet-stream",
   });
-  return { ...entry, ...revalidated(fetched), trouble: undefined, file, keptAt: entry.askedAt };
+  return { ...untroubled(entry), ...revalidated(fetched), file, keptAt: entry.askedAt };
 }
 
 function revalidated(fetched: Fetched): Pick<LinkEntry, "validators"> {

@@ -152,14 +152,27 @@ describe("a failing page", () => {
     expect([(await status()).health, news()]).toEqual(["ok", []]);
   });
 
-  it("is tried in three runs, and then once a day", async () => {
-    const { shop, system, run } = await followedShop();
+  it("stays gone when its kept page is read again", async () => {
+    const { shop, system, run, records } = await followedShop({ follow: { when: "always" } });
+    await run();
     shop.detailFault = (path) => (path === shop.books[2].path ? { status: 404 } : undefined);
-    const counts = [];
-    for (let n = 0; n < 4; n++) counts.push((await run()).asked.length);
-    system.advance(DAY_MS);
-    expect([...counts, (await run()).asked.length]).toEqual([6, 1, 1, 0, 1]);
+    for (let n = 0; n < 3; n++) await run();
+    await system.call("PATCH", SITE, { follow: { when: "new", schema: ["binding"] } });
+    expect((await run()).asked).toEqual([]);
+    expect((await records())[2]).toMatchObject({ binding: factsOf(shop.books[2]).binding, _detail_state: "gone" });
   });
+
+  it.each([{ status: 404 }, { body: CAPTCHA_PAGE }])(
+    "is tried in three runs, and then once a day (%#)",
+    async (reply) => {
+      const { shop, system, run } = await followedShop();
+      shop.detailFault = (path) => (path === shop.books[2].path ? reply : undefined);
+      const counts = [];
+      for (let n = 0; n < 4; n++) counts.push((await run()).asked.length);
+      system.advance(DAY_MS);
+      expect([...counts, (await run()).asked.length]).toEqual([6, 1, 1, 0, 1]);
+    },
+  );
 
   it("does not make a detail column the key", async () => {
     const { shop, run, status } = await followedShop({ key: "sku" });
@@ -248,6 +261,17 @@ describe("the detail wrapper", () => {
       skus(shop),
       shop.books.map((book) => factsOf(book).binding),
     ]);
+  });
+
+  it("learns another schema from the latest layout, and repairs it for the pages of the one before", async () => {
+    const { shop, system, run, column } = await followedShop();
+    await run();
+    shop.detailDesign = redesignedBookPage;
+    shop.books.push(...books(4, 6));
+    await run();
+    await system.call("PATCH", SITE, { follow: { schema: ["binding", "sku"] } });
+    expect(await run()).toMatchObject({ asked: [], told: [] });
+    expect(await column("binding")).toEqual(shop.books.map((book) => factsOf(book).binding));
   });
 
   it("serves nothing that a repair read once it is rolled back", async () => {
