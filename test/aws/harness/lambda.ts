@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { type Json, REGION, type Resource } from "./template.ts";
@@ -62,6 +63,12 @@ export class LambdaInstance {
     const { usage, error } = await this.invoke(undefined);
     if (!usage) throw new Error(error);
     return usage.loadMs;
+  }
+
+  /** Ends the process in the middle of an invocation, which then fails. */
+  async kill(): Promise<void> {
+    const child = this.#child;
+    if (child?.kill("SIGKILL")) await once(child, "close");
   }
 
   /** The next invocation is a cold start. */
