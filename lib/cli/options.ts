@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import type { LearnOptions } from "../engine/records/index.ts";
 import { absoluteUrl, encodingLabel, isoTime, positiveInteger, wholeNumber } from "./arguments.ts";
 import { withAccessOptions, withBrowserOptions } from "./pages/fetching.ts";
+import { withRequestOptions } from "./pages/requests.ts";
 import { loadSchema } from "./schemas.ts";
 
 export const PAGE_HELP = "a file, a URL, or - for standard input";
@@ -18,7 +19,7 @@ export function withInputOptions(command: Command): Command {
     .option("--delay <ms>", "between two requests to one host", wholeNumber)
     .option("--proxy <url>", "fetch through this HTTP proxy")
     .hook("preAction", () => void command.setOptionValue("given", command.args));
-  return withBrowserOptions(withAccessOptions(command))
+  return withBrowserOptions(withAccessOptions(withRequestOptions(command)))
     .option("--browser <path|url>", "the Chromium or Chrome to render with, or a remote one")
     .optionsGroup("Options:");
 }
@@ -29,7 +30,7 @@ export function withLearnOptions(command: Command): Command {
     .optionsGroup("Choosing a collection:")
     .option("--collection <rank>", "the one with this rank in `tpgrid collections`", positiveInteger)
     .option("--want <text>", "the one with a record that shows this text")
-    .option("--within <css>", "the one at or inside this CSS selector")
+    .option("--within <css>", "the one at or inside this CSS selector; in JSON, at this path")
     .optionsGroup("Options:");
 }
 
@@ -49,5 +50,12 @@ export function formatOption(formats: readonly string[], defaultHelp: string): O
 export function jobsOption(): Option {
   return new Option("-j, --jobs <n>", "threads for many files; by default one for each core").argParser(
     positiveInteger,
+  );
+}
+
+export function nextOption(): Option {
+  return new Option(
+    "--next <where>",
+    "where a page names the next: a CSS selector, or in JSON a path or PARAMETER=PATH",
   );
 }

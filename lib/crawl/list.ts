@@ -1,4 +1,7 @@
 // The order of a list's pages, for scheduled runs and for the command alike.
+import { hash } from "node:crypto";
+import type { Further, Trail } from "../engine/pagination/index.ts";
+import type { HttpRequest } from "../fetch/index.ts";
 import { type JobRequest, padded } from "./request.ts";
 
 /**
@@ -6,14 +9,24 @@ import { type JobRequest, padded } from "./request.ts";
  * - `numbered`: a template's later page, which the page before links to.
  * - `guessed`: one that it does not link to.
  * - `unlinked`: only an earlier run had a link to it.
+ * - `inferred`, `probed`: see `Further`.
  */
-export type ListLabel = "start" | "linked" | "numbered" | "guessed" | "unlinked";
+export type ListLabel = "start" | "linked" | "numbered" | "guessed" | "unlinked" | "inferred" | "probed";
 
-export interface ListRequest extends JobRequest<ListLabel> {
+export interface PageAsked extends HttpRequest {
+  /** In place of a body that a job keeps elsewhere, its digest. */
+  stowed?: string;
+}
+
+export interface ListRequest extends JobRequest<ListLabel>, PageAsked {
   /** Which of the job's lists, from 0. */
   list: number;
   /** From 1. */
   page: number;
+  /** The records of the list's earlier pages. */
+  seen?: number;
+  /** What the page before showed of there being more. */
+  sign?: string;
 }
 
 /** What came of a request. */
@@ -22,14 +35,15 @@ export interface ListPage {
   finalUrl: string;
   /** The same for pages with the same records. Absent when it has none. */
   digest?: string;
-  next?: string;
+  records: number;
+  further?: Further & { request?: PageAsked };
   /** For a page that has lost its next link: where that led. */
   formerNext?: string;
 }
 
 export interface ListPlan {
-  /** For a template, the address of a page. */
-  urlOf?: (page: number) => string;
+  /** For a template, the request for a page. */
+  requestOf?: (page: number) => HttpRequest;
   /** Those of the traces that no earlier page of the list has left. */
   unseen(traces: string[]): Promise<string[]> | string[];
 }
@@ -41,31 +55,99 @@ export interface ListStep {
   traces: string[];
   /** Absent at the list's end. */
   next?: ListRequest;
+  /** Set where the list goes on and cannot be followed: a sentence without its full stop. */
+  shortfall?: string;
 }
 
-export function listRequest(url: string, label: ListLabel, list: number, page: number): ListRequest {
-  return { url, label, key: url, position: `${padded(list, 3)}-${padded(page, 8)}`, list, page };
+const REMEDY = "(a browser may: render, or --render; or point at the next page with next, or --next)";
+/** With which servers answer a page number that is out of range. */
+const PAST_THE_END_STATUSES = new Set([400, 416, 422]);
+
+export function listRequest(request: PageAsked, label: ListLabel, list: number, page: number): ListRequest {
+  return { ...request, label, key: keyOf(request), position: `${padded(list, 5)}-${padded(page, 8)}`, list, page };
+}
+
+export function digestOfBody({ text }: NonNullable<HttpRequest["body"]>): string {
+  return hash("sha256", text).slice(0, 24);
+}
+
+export function trailOf({ url, method, body, page, seen = 0, label }: ListRequest, next?: string): Trail {
+  return { request: { url, method, body }, page, seen, probed: label === "probed", next };
+}
+
+/** Whether a status says no more than that the list ended on the page before. */
+export function endsList({ label, sign }: ListRequest, status: number): boolean {
+  if (label === "start" || label === "linked") return false;
+  const isGuess = (label === "guessed" || label === "probed") && sign === undefined;
+  return ((status === 404 || status === 410) && label !== "inferred") || (isGuess && PAST_THE_END_STATUSES.has(status));
+}
+
+/** The same for the reasons of a page that was `blocked`. WordPress answers "0". */
+export function saysEnded(reasons: readonly string[]): boolean {
+  return /out of range|no more|not found|(?:invalid|last) page|no (?:results|data|records)|says "(?:0|false|null|\{\})"/i.test(
+    reasons.join(),
+  );
+}
+
+/** Whether we made a request up. Its failure then leaves the list unfinished, and is no fault of the site's. */
+export function isMadeUp({ label }: Pick<ListRequest, "label">): boolean {
+  return label === "inferred" || label === "probed";
+}
+
+/** The shortfall of a list whose made-up request did not give its next page. */
+export function notReached({ url, sign }: ListRequest, cause: string): string {
+  const promise = sign ? `The list shows that there is more (${sign})` : "The list may go on";
+  return `${promise}, and ${url.slice(0, 200)} did not give it: ${cause.replace(/\.$/, "")}. A plain request cannot reach it ${REMEDY}`;
+}
+
+export function unreachable(sign: string): string {
+  return `The list shows that there is more (${sign}), but a plain request cannot reach it ${REMEDY}`;
 }
 
 export async function turnPage(request: ListRequest, page: ListPage, plan: ListPlan): Promise<ListStep> {
-  const { finalUrl, digest } = page;
+  const { finalUrl, digest, further } = page;
   if (digest === undefined) return { isNew: false, traces: [] };
-  const traces = [request.key, finalUrl, digest];
+  // One address answers all the posts of a pager.
+  const marks = request.method === "POST" ? [digest] : [finalUrl, digest];
+  const traces = [request.key, ...marks];
   const next = successor(request, page, plan);
-  const unseen = await plan.unseen([finalUrl, digest, ...(next ? [next.key] : [])]);
-  if (!unseen.includes(finalUrl) || !unseen.includes(digest)) return { isNew: false, traces: [] };
+  const unseen = await plan.unseen([...marks, ...(next ? [next.key] : [])]);
+  if (!marks.every((mark) => unseen.includes(mark))) {
+    const shortfall = request.label === "inferred" ? notReached(request, "it gave an earlier page again") : undefined;
+    return { isNew: false, traces: [], shortfall };
+  }
+  const isFresh = next && unseen.includes(next.key) && !traces.includes(next.key);
+  const isStuck = !next && further?.kind === "unreachable";
   return {
     isNew: true,
     traces,
-    next: next && unseen.includes(next.key) && !traces.includes(next.key) ? next : undefined,
+    next: isFresh ? next : undefined,
+    shortfall: isStuck ? unreachable(further.sign) : undefined,
   };
 }
 
-function successor({ label, list, page }: ListRequest, found: ListPage, { urlOf }: ListPlan): ListRequest | undefined {
-  const { next, formerNext } = found;
-  const url = urlOf?.(page + 1) ?? next ?? formerNext;
+function keyOf({ url, body, stowed = body && digestOfBody(body) }: PageAsked): string {
+  return stowed ? `${url}#${stowed}` : url;
+}
+
+function successor(request: ListRequest, found: ListPage, { requestOf }: ListPlan): ListRequest | undefined {
+  const { label, list, page, seen = 0 } = request;
+  const { further, formerNext } = found;
+  const sign = further && "sign" in further ? further.sign : undefined;
+  const to = (asked: PageAsked, why: ListLabel): ListRequest => ({
+    ...listRequest(asked, why, list, page + 1),
+    seen: seen + found.records,
+    sign,
+  });
   // Where a template's pages link to each other, the one that does not is the last.
-  if (url === undefined || (label === "numbered" && next === undefined)) return undefined;
-  if (urlOf) return listRequest(url, url === next ? "numbered" : "guessed", list, page + 1);
-  return listRequest(url, url === next ? "linked" : "unlinked", list, page + 1);
+  if (label === "numbered" && further?.kind !== "linked") return undefined;
+  if (requestOf) {
+    const asked = requestOf(page + 1);
+    return to(asked, further?.kind === "linked" && keyOf(further.request) === keyOf(asked) ? "numbered" : "guessed");
+  }
+  // A link in the answer to a made-up request is no surer than that request.
+  if (further?.kind === "linked" && isMadeUp(request))
+    return { ...to(further.request, "inferred"), sign: "a next link" };
+  if (further && further.kind !== "unreachable") return to(further.request, further.kind);
+  return formerNext === undefined ? undefined : to({ url: formerNext }, "unlinked");
 }

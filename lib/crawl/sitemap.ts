@@ -3,9 +3,7 @@ import { SaxesParser } from "saxes";
 import { decode } from "../engine/dom/index.ts";
 import { webAddress } from "../engine/xtm/index.ts";
 import type { Link } from "./links.ts";
-
-/** The limit of the sitemap protocol. */
-const MAX_BYTES = 50 * 1024 * 1024;
+import { SITEMAP_BYTES } from "./start.ts";
 
 /** The pages of a sitemap, or the sitemaps of an index: XML or plain text, gzipped or not. Damage loses only itself. */
 export function sitemapLinks(bytes: Uint8Array, url: string): Link[] {
@@ -17,10 +15,18 @@ export function sitemapLinks(bytes: Uint8Array, url: string): Link[] {
   });
 }
 
+/** Whether a file that gave these links is a sitemap, down to its end. */
+export function isWholeSitemap(bytes: Uint8Array, links: readonly Link[]): boolean {
+  const text = decode(unpack(bytes)).text.trim();
+  return text.startsWith("<")
+    ? /<\/(?:\w+:)?(?:urlset|sitemapindex)\s*>|<urlset[^<>]*\/>/.test(text)
+    : links.length > 0;
+}
+
 function unpack(bytes: Uint8Array): Uint8Array {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
   try {
-    return gunzipSync(bytes, { maxOutputLength: MAX_BYTES });
+    return gunzipSync(bytes, { maxOutputLength: SITEMAP_BYTES });
   } catch {
     return new Uint8Array();
   }

@@ -44,7 +44,7 @@ export const SITE_TOOLS: Tool[] = [
     input: { ...SITE, ...SettingFields.omit({ wrapper: true, crawl: true, categoryWords: true }).shape },
     async run({ api }, { site, ...settings }, signal) {
       const added = await api.json<Site>("PUT", sitePath(site, "", { unless: "configured" }), settings);
-      return settings.url ? runOnce(api, site, signal) : { status: added.status };
+      return (settings.url ?? settings.urlsFrom) ? runOnce(api, site, signal) : { status: added.status };
     },
   }),
   tool({

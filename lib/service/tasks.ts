@@ -1,20 +1,21 @@
 import { pageLinks } from "../crawl/links.ts";
 import { analyze } from "../engine/article/index.ts";
 import type { ParsedPage } from "../engine/dom/index.ts";
-import { repair, verify, verifyAndExtract } from "../engine/drift/index.ts";
-import { findNextLink } from "../engine/pagination/index.ts";
-import { editWrapper, extract, learn, type Wrapper, type WrapperEdits } from "../engine/records/index.ts";
+import { adaptToAnswer, repair, verify, verifyAndExtract } from "../engine/drift/index.ts";
+import type { Trail } from "../engine/pagination/index.ts";
+import { editWrapper, extract, findFurther, learn, type Wrapper, type WrapperEdits } from "../engine/records/index.ts";
 import { inspect, sourceOf, styleSheetLinks } from "./inspect/inspect.ts";
 import { fits, learnSuccessor, verifyPage } from "./layout/tasks.ts";
 import { gzippedXtm, hasList, saysNotFound } from "./pages/tasks.ts";
 
 /** What `Engine.run` can do. Each is pure, and takes and gives only what can be copied to another thread. */
 export const TASKS = {
+  adaptToAnswer,
   analyze,
   editWrapper: (wrapper: Wrapper, edits: WrapperEdits, page: ParsedPage) => editWrapper(wrapper, edits, page),
   extract: (wrapper: Wrapper, page: ParsedPage) => extract(wrapper, page),
   extractWithOptions: extract,
-  findNextLink,
+  findFurther: (wrappers: Wrapper[], page: ParsedPage, trail: Trail) => findFurther(wrappers, page, trail),
   fits,
   gzippedXtm,
   hasList,

@@ -1,3 +1,4 @@
+import type { ListPage } from "../crawl/list.ts";
 import type { Validators } from "../fetch/types.ts";
 import type { ChangeCounts } from "./changes.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
@@ -12,8 +13,8 @@ export const RUN_STATES = ["queued", "running", "done", "failed"] as const;
 export const RUN_VERDICTS = ["unchanged", "cosmetic", "empty", "blocked", "drifted"] as const;
 export type RunVerdict = (typeof RUN_VERDICTS)[number];
 
-/** What keeps a run from a list's end: the setting, or a next link that has gone missing. */
-export const RUN_CUTS = ["maxPages", "pager"] as const;
+/** What keeps a run from a list's end: the setting, a lost next link, more that no request reaches, or a page that failed. */
+export const RUN_CUTS = ["maxPages", "pager", "unreachable", "failed"] as const;
 export type RunCut = (typeof RUN_CUTS)[number];
 
 export interface RunRef {
@@ -111,6 +112,9 @@ export interface RunProgress extends Place {
   cut?: { by: RunCut; reason: string };
   /** The page that drifted, or that ended the run. */
   obstacle?: { key: string; held: boolean };
+  /** How many lists and sitemaps it has, once it has read a sitemap. */
+  lists?: number;
+  sitemaps?: number;
   /** No page is left to read. */
   walked?: boolean;
   following?: Following;
@@ -158,6 +162,8 @@ export interface PageReading extends Pick<Outcome, "state" | "code" | "reasons" 
   /** The site's current wrapper just before. */
   under: number;
   next?: string;
+  /** The way on, where that is not just a link. */
+  further?: ListPage["further"];
   /** For a page that has lost its next link though it is as full as before: where that led. */
   formerNext?: string;
   records: number;

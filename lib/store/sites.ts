@@ -1,5 +1,6 @@
 import type { DownloadSettings, FollowSettings } from "../crawl/follow-settings.ts";
 import type { CrawlSettings } from "../crawl/settings.ts";
+import type { RequestSettings } from "../crawl/start.ts";
 import type { CategoryLabel } from "../engine/category/index.ts";
 import type { Schema, Wrapper } from "../engine/records/index.ts";
 import type { LoginSettings, RenderSettings } from "../fetch/index.ts";
@@ -13,6 +14,10 @@ import type { Key, Table } from "./table.ts";
 /** lib/service/sites/settings.ts checks and describes each of these. */
 export interface SiteSettings {
   url?: string | string[];
+  urlsFrom?: { site: string; column: string } | { sitemap: string; match?: string };
+  skipFailing?: boolean;
+  request?: RequestSettings;
+  next?: string;
   firstPage?: number;
   maxPages?: number;
   schedule?: string;

@@ -10,13 +10,16 @@ import {
   jobsOption,
   type LearnArguments,
   learnOptions,
+  nextOption,
   PAGES_HELP,
   withInputOptions,
   withLearnOptions,
 } from "../options.ts";
 import { ExtractionRun } from "../pages/extraction.ts";
 import { type InputOptions, Inputs, isWebAddress } from "../pages/inputs.ts";
+import { startSettings } from "../pages/requests.ts";
 import type { Source } from "../pages/source.ts";
+import { type StartOptions, startsOf, withStartOptions } from "../pages/starts.ts";
 import { schemaOption } from "../schemas.ts";
 import {
   chooseFormat,
@@ -27,10 +30,11 @@ import {
 } from "../views/records.ts";
 import { loadWrapper } from "../wrappers.ts";
 
-interface Options extends InputOptions, LearnArguments, ExtractOptions, ExtractLinkOptions {
+interface Options extends InputOptions, StartOptions, LearnArguments, ExtractOptions, ExtractLinkOptions {
   wrapper?: string;
   format?: RecordFormat;
   pages?: number;
+  next?: string;
   pageColumn?: boolean;
   jobs?: number;
 }
@@ -53,15 +57,16 @@ export function register(program: Command, io: Io): void {
     .option("--typed", "parse numbers, money and dates, as Parquet always does")
     .addOption(new Option("--decimal-mark <mark>", "how --typed reads 1.234").choices([".", ","]))
     .option("--tree", "nest records under their headings")
-    .option("--pages <n>", "follow each URL's next-page links, for up to this many pages", positiveInteger)
+    .option("--pages <n>", "follow each URL's further pages, up to this many", positiveInteger)
+    .addOption(nextOption())
     .option("--page-column", "add a _page column with each record's file or URL")
     .addOption(jobsOption())
     .action((args: string[], options: Options) => extractAll(args, options, io));
-  withExtractLinkOptions(withInputOptions(withLearnOptions(withLocaleOptions(command))));
+  withExtractLinkOptions(withInputOptions(withLearnOptions(withLocaleOptions(withStartOptions(command)))));
 }
 
 async function extractAll(args: string[], options: Options, io: Io): Promise<void> {
-  if (options.pages !== undefined && !args.some(isWebAddress))
+  if (options.pages !== undefined && !args.some(isWebAddress) && !options.linksIn)
     throw new UsageError("--pages needs a URL to start from.");
   const format = chooseFormat(options.format, io);
   const { typed = format === "parquet", tree, locale, currency, dateOrder, decimalMark } = options;
@@ -80,10 +85,14 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
     const run = new ExtractionRun(settings, writer, io);
     // Files are gathered so that threads can share them, and URLs are fetched in their turn.
     const files: Source[][] = [];
-    for (const argument of args) {
+    for (const argument of await startsOf(args, options, inputs)) {
       if (isWebAddress(argument)) {
         await run.addAll(files.splice(0).flat());
-        await run.follow(argument, options.pages ?? 1, inputs);
+        await run.follow(
+          argument,
+          { ...startSettings(options), maxPages: options.pages ?? 1, next: options.next },
+          inputs,
+        );
       } else files.push(await inputs.expand(argument));
     }
     await run.addAll(files.flat());

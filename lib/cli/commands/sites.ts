@@ -108,7 +108,7 @@ async function add(
   io.note(
     `Added ${name}. ${status.nextRunAt ? `Its next scheduled run is at ${status.nextRunAt}.` : "It has no schedule."}`,
   );
-  if (!options.preview || !settings.url) return;
+  if (!options.preview || !(settings.url ?? settings.urlsFrom)) return;
   const first = await followRun(api, await api.startRun(name), io);
   io.note(runLine(first));
   if (first.state === "failed") return io.note("The site stays: `sites set` changes it, and `sites run` tries again.");

@@ -1,9 +1,10 @@
-import { hash } from "node:crypto";
-import { type ListPage, listRequest, turnPage } from "../../crawl/list.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
+import { adaptToAnswer } from "../../engine/drift/index.ts";
 import {
   displayOrder,
   type ExtractOptions,
+  extract,
+  findFurther,
   type LearnOptions,
   learnAndExtract,
   type TableRules,
@@ -14,11 +15,12 @@ import type { Table } from "../../format/flat.ts";
 import { EXIT, type Io } from "../io.ts";
 import { addPageColumn } from "../views/extra-columns.ts";
 import type { RecordWriter } from "../views/records.ts";
-import { counted, notFound } from "../views/words.ts";
+import { notFound } from "../views/words.ts";
 import { type Extracted, extractPage } from "./extract-task.ts";
 import type { Inputs } from "./inputs.ts";
 import type { Source } from "./source.ts";
 import { attempt, type Outcome } from "./tasks.ts";
+import { type ListReader, type WalkSettings, walkList } from "./walk.ts";
 
 export interface ExtractionSettings {
   /** Without one, it is learned from the first page that has a collection. */
@@ -63,30 +65,27 @@ export class ExtractionRun {
       await this.report(outcome);
   }
 
-  /** Follows next-page links from an address, as far as they stay on its host and the pages are sound. */
-  async follow(start: string, maxPages: number, inputs: Inputs): Promise<void> {
-    const seen = new Set<string>();
-    const unseen = (traces: string[]): string[] => traces.filter((trace) => !seen.has(trace));
-    for (let request = listRequest(withoutFragment(start), "start", 0, 1); ; ) {
-      const source = await inputs.fetch(request.url);
-      const outcome = attempt(source, (page) => this.learnOrExtract(page));
-      if ("failure" in outcome) return this.report(outcome);
-      const { records, status } = outcome.result;
-      const page = listPage(source.url ?? request.url, outcome.result, this.rules.where !== undefined);
-      const { isNew, traces, next } = await turnPage(request, page, { unseen });
-      const isSound = status === "unchanged" || status === "cosmetic";
-      if (isSound && !isNew) return;
-      for (const trace of traces) seen.add(trace);
-      await this.report(outcome);
-      if (maxPages === 1) return;
-      this.io.note(`Page ${request.page}: ${counted(records.length, "record")} from ${page.finalUrl}`);
-      if (!isSound || !next) return;
-      if (next.page > maxPages) return this.io.note(`Stopped after ${maxPages} pages. The next is ${next.url}`);
-      if (URL.parse(next.url)?.hostname !== URL.parse(page.finalUrl)?.hostname) {
-        return this.io.note(`The next page is on another host, and is not followed: ${next.url}`);
-      }
-      request = next;
-    }
+  /** Takes the pages of the list that starts at an address. */
+  follow(start: string, settings: WalkSettings, inputs: Inputs): Promise<void> {
+    const reader: ListReader = {
+      read: (page, request) => (request.page > 1 ? this.extractAnswer(page) : this.learnOrExtract(page)),
+      findFurther: (page, trail) => findFurther(this.wrapper?.() ?? [], page, trail),
+      allRecords: (page, { records }) => {
+        const { where, ...unconditional } = this.wrapper?.() ?? {};
+        return where === undefined ? records : extract(unconditional as Wrapper, page).records;
+      },
+      report: (outcome) => this.report(outcome),
+    };
+    return walkList(start, settings, reader, inputs, this.io);
+  }
+
+  /** A "Load more" may fetch JSON where its page had markup. */
+  private extractAnswer(page: ParsedPage): Extracted {
+    const read = this.learnOrExtract(page);
+    const adapted = read.status === "drifted" && this.wrapper && adaptToAnswer(this.wrapper(), page);
+    if (!adapted) return read;
+    const extracted = extractPage({ kind: "extract", wrapper: adapted.wrapper, options: this.settings.extract }, page);
+    return { ...extracted, missing: undefined, warnings: [adapted.notice, ...(extracted.warnings ?? [])] };
   }
 
   private learnOrExtract(page: ParsedPage): Extracted {
@@ -117,8 +116,8 @@ export class ExtractionRun {
   }
 
   /** Each remark is made once, however many pages it holds for. */
-  private remark(page: string, { missing, warnings = [] }: Extracted): void {
-    for (const remark of [...(missing ? [notFound(missing)] : []), ...warnings]) {
+  private remark(page: string, { missing, more, warnings = [] }: Extracted): void {
+    for (const remark of [...(missing ? [notFound(missing)] : []), ...(more ? [goesOn(more)] : []), ...warnings]) {
       const kind = remark.replace(/: ".*"/, "");
       if (!this.remarked.has(kind)) this.io.warn(page, [remark]);
       this.remarked.add(kind);
@@ -132,14 +131,8 @@ export class ExtractionRun {
   }
 }
 
-/** Records that a condition has filtered cannot tell one page from another, so the address must. */
-function listPage(finalUrl: string, { records, next, status }: Extracted, isFiltered: boolean): ListPage {
-  const digest = hash("sha256", isFiltered ? finalUrl : JSON.stringify(records));
-  return { finalUrl, digest: status === "empty" ? undefined : digest, next: next && withoutFragment(next) };
-}
-
-function withoutFragment(url: string): string {
-  return url.split("#", 1)[0] ?? url;
+function goesOn(sign: string): string {
+  return `This is not the whole list: it shows that there is more (${sign}). From its URL, --pages follows it where a plain request can, and --render in a browser.`;
 }
 
 function once<T>(make: () => T): () => T {

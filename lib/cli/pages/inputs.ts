@@ -1,10 +1,13 @@
 import { createReadStream, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { pageRequest } from "../../crawl/start.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import {
   expectOk,
+  FetchError,
   type Fetcher,
+  type HttpRequest,
   openFetcher,
   type Rendering,
   renderOptions,
@@ -13,9 +16,10 @@ import {
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { type BrowserOptions, type FetchingOptions, fetcherOptions, renderSetting } from "./fetching.ts";
+import { type RequestOptions, startSettings } from "./requests.ts";
 import { describeFailure, openSource, readStream, type Source } from "./source.ts";
 
-export interface InputOptions extends FetchingOptions, BrowserOptions {
+export interface InputOptions extends FetchingOptions, RequestOptions, BrowserOptions {
   browser?: string;
   /** The pages are no lists, so a browser need neither wait for one nor scroll. */
   item?: boolean;
@@ -63,7 +67,7 @@ export class Inputs {
 
   /** One source, or a folder's many. */
   async expand(argument: string): Promise<Source[]> {
-    if (isWebAddress(argument)) return [await this.fetch(argument)];
+    if (isWebAddress(argument)) return [await this.start(argument)];
     const name = argument === "-" ? "standard input" : argument;
     try {
       if (argument === "-") return [this.local(name, { bytes: await this.readStdin() })];
@@ -74,10 +78,16 @@ export class Inputs {
     }
   }
 
-  async fetch(url: string): Promise<Source> {
+  /** An address that the user gave, asked for with the user's form or body. */
+  start(url: string): Promise<Source> {
+    return this.fetch(URL.canParse(url) ? pageRequest(url, startSettings(this.options)) : url);
+  }
+
+  async fetch(request: HttpRequest | string): Promise<Source> {
+    const url = typeof request === "string" ? request : request.url;
     const fetcher = await this.open();
     try {
-      const { url: finalUrl, body, headers, fetchedAt, rendering } = expectOk(await fetcher.fetch(url));
+      const { url: finalUrl, body, headers, fetchedAt, rendering } = expectOk(await fetcher.fetch(request));
       if (rendering) this.tell(url, rendering);
       return {
         name: url,
@@ -88,7 +98,8 @@ export class Inputs {
         encoding: this.options.encoding,
       };
     } catch (error) {
-      return { name: url, content: { failure: describeFailure(url, error) } };
+      const status = error instanceof FetchError ? error.response?.status : undefined;
+      return { name: url, status, content: { failure: describeFailure(url, error) } };
     }
   }
 
@@ -120,7 +131,8 @@ export class Inputs {
     if (!stats.isDirectory()) return [this.local(path, { bytes: await readStream(createReadStream(path)) })];
     const { pagesIn } = await import("./folders.ts");
     const files = pagesIn(path);
-    if (files.length === 0) throw new Error("The folder holds no .html, .htm, .html.gz or .mhtml file.");
+    if (files.length === 0)
+      throw new Error("The folder holds no .html, .htm, .html.gz or .mhtml file, and no JSON or feed.");
     return files.map((file) => this.local(file, { path: file }));
   }
 

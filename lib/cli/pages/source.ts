@@ -8,11 +8,13 @@ import { describeError } from "../errors.ts";
 export interface Source extends Omit<Page, "html"> {
   /** For messages. */
   name: string;
+  /** Of an answer that was refused for its status. */
+  status?: number;
   /** The bytes, a file that is read only when its turn comes, or why the page could not be had. */
   content: { bytes: Uint8Array } | { path: string } | { failure: string };
 }
 
-export function openSource({ name: _, content, ...page }: Source): ParsedPage {
+export function openSource({ name: _, status: _status, content, ...page }: Source): ParsedPage {
   if ("failure" in content) throw new Error(content.failure);
   if ("bytes" in content) return parsePage({ ...page, html: content.bytes });
   if (statSync(content.path).size > LIMITS.pageBytes) throw tooLarge();

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import type { SiteSettings } from "../../store/sites.ts";
 import { encodingLabel, positiveInteger, repeated, wholeNumber } from "../arguments.ts";
+import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { type LinkOptions, linkSettings, withSiteLinkOptions } from "../links/options.ts";
 import { withLocaleOptions } from "../locale-options.ts";
-import { withLearnOptions } from "../options.ts";
+import { nextOption, withLearnOptions } from "../options.ts";
 import {
   type AccessOptions,
   accessSettings,
@@ -13,12 +14,16 @@ import {
   withAccessOptions,
   withBrowserOptions,
 } from "../pages/fetching.ts";
+import { type RequestOptions, startSettings, withRequestOptions } from "../pages/requests.ts";
+import type { StartOptions } from "../pages/starts.ts";
 import { loadSchema, schemaOption } from "../schemas.ts";
 import { loadWrapper } from "../wrappers.ts";
 import { endpointsFrom, type NotifyOptions, withNotifyOptions } from "./notifications.ts";
 
 export interface SettingOptions
   extends AccessOptions,
+    RequestOptions,
+    StartOptions,
     BrowserOptions,
     LinkOptions,
     NotifyOptions,
@@ -37,6 +42,7 @@ export interface SettingOptions
       | "delayMs"
     > {
   url?: string[];
+  linksFrom?: string;
   schema?: string;
   wrapper?: string;
   jitter?: number;
@@ -46,10 +52,18 @@ export interface SettingOptions
 export function withSettingOptions(command: Command): Command {
   withLearnOptions(
     withBrowserOptions(
-      withAccessOptions(withLocaleOptions(command.optionsGroup("Settings:")), "{env:NAME} or {ssm:NAME}"),
+      withAccessOptions(
+        withLocaleOptions(withRequestOptions(command.optionsGroup("Settings:"))),
+        "{env:NAME} or {ssm:NAME}",
+      ),
     )
       .option("--url <url>", "a start URL, in which {page} stands for the page number; may be repeated", repeated)
-      .option("--first-page <n>", "the first number for {page}", wholeNumber)
+      .option("--sitemap", "the URL is a sitemap, whose pages are the start URLs")
+      .option("--match <pattern>", "only a sitemap's addresses that match; * stands for anything")
+      .option("--links-from <site>", "start at the links in another site's records")
+      .option("--links-in <column>", "the column of those links; url by default")
+      .option("--skip-failing", "let a start URL that fails keep its last records, and go on")
+      .addOption(nextOption())
       .option("--max-pages <n>", "the most pages that a run reads from each start URL", positiveInteger)
       .option("--schedule <expression>", '"every 6 hours", "0 8 * * 1-5", rate(...) or cron(...)')
       .option("--time-zone <name>", "for cron, such as Europe/Berlin")
@@ -81,7 +95,10 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
   const settings: SiteSettings = {
     ...{ firstPage, maxPages, schedule, timeZone, ignore, secretFeed, repair, collection, want, within },
     ...{ appendOnly, dataset, locale, currency, dateOrder },
-    url: url.length > 1 ? url : url[0],
+    ...startsFrom(url, options),
+    request: startSettings(options).request,
+    next: options.next,
+    skipFailing: options.skipFailing,
     schema: options.schema === undefined ? undefined : loadSchema(options.schema),
     wrapper: options.wrapper === undefined ? undefined : loadWrapper(options.wrapper, io),
     key: key?.length === 1 ? key[0] : key,
@@ -97,7 +114,23 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
+function startsFrom(urls: string[], { sitemap, match, linksFrom, linksIn }: SettingOptions): SiteSettings {
+  const [first] = urls;
+  if (match !== undefined && !sitemap) throw new UsageError("--match needs --sitemap.");
+  if (linksIn !== undefined && !linksFrom) throw new UsageError("--links-in needs --links-from SITE.");
+  if (sitemap) {
+    if (!first || urls.length > 1 || linksFrom) throw new UsageError("--sitemap needs one URL, and no --links-from.");
+    return { urlsFrom: { sitemap: first, match } };
+  }
+  const urlsFrom = linksFrom ? { site: linksFrom, column: linksIn ?? "url" } : undefined;
+  return { url: urls.length > 1 ? urls : first, urlsFrom };
+}
+
 const SETTING_OF_OPTION = new Map([
+  ["form", "request"],
+  ["json-body", "request"],
+  ["sitemap", "urlsFrom"],
+  ["links-from", "urlsFrom"],
   ["jitter", "jitterMinutes"],
   ["delay", "delayMs"],
   ["header", "headers"],

@@ -14,7 +14,7 @@ import type { Further, ListPlace, Trail } from "./types.ts";
 export function furtherOf(page: ParsedPage, list: ListPlace, trail: Trail): Further | undefined {
   const pointed = trail.next === undefined ? undefined : pointedAt(trail.next, page, trail);
   // What the user said of a site's pages may not hold for the answers to their "Load more".
-  if (pointed || (trail.next !== undefined && (!isPartial(page) || (page.data && !list.ends)))) return pointed;
+  if (pointed || (trail.next !== undefined && (!isPartial(page) || list.isOwnAnswer))) return pointed;
   const header = nextInLinkHeader(page.headers.link);
   if (page.data && header) return linked(page, header, trail);
   const stated = page.data && pagingOf(page, page.data, list, trail);

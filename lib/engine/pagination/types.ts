@@ -34,4 +34,6 @@ export interface ListPlace {
   ends?: readonly [first: Element, last: Element];
   /** In an answer, the keys down to the records. */
   path?: readonly string[];
+  /** The list is one of answers from its first page on, and no page of markup led to this one. */
+  isOwnAnswer?: boolean;
 }

@@ -1,32 +1,39 @@
 import { type PageInput, parsePage } from "../dom/page.ts";
-import { type Further, furtherOf, type Trail } from "../pagination/index.ts";
+import { type Further, furtherOf, type ListPlace, type Trail } from "../pagination/index.ts";
 import type { Extraction, Reading, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
-import { findLists } from "../sources/answer/index.ts";
+import { findLists, recordsAt } from "../sources/answer/index.ts";
 import { readRecords } from "./read.ts";
 
 /**
- * How the list that a wrapper reads goes on after a page, with the request for its next page where there is one.
- * `trail` says how the page was reached; by default it is the first, and was fetched by a GET of its `url`.
+ * How the list that a wrapper reads goes on after a page, with the request for its next page where there is one. Of
+ * several wrappers, the first that finds records counts. `trail` says how the page was reached; by default it is the
+ * first, and was fetched by a GET of its `url`.
  */
 export function findFurther(
-  wrapper: Wrapper | undefined,
+  wrappers: Wrapper | readonly Wrapper[],
   input: PageInput,
   trail?: Partial<Trail>,
 ): Further | undefined {
   const page = parsePage(input);
-  return furtherAfter(wrapper ? readRecords(readWrapper(wrapper), page) : { page, fields: [], records: [] }, trail);
+  for (const wrapper of [wrappers].flat()) {
+    const reading = readRecords(readWrapper(wrapper), page);
+    if (reading.records.length > 0) return furtherAfter(reading, trail);
+  }
+  return furtherAfter({ page, fields: [], records: [] }, trail);
 }
 
-export function furtherAfter({ page, records, path }: Reading, trail?: Partial<Trail>): Further | undefined {
+export function furtherAfter(reading: Reading, trail?: Partial<Trail>): Further | undefined {
+  const { page } = reading;
+  return furtherOf(page, placeOf(reading), { request: { url: page.url ?? "" }, page: 1, seen: 0, ...trail });
+}
+
+function placeOf({ page: { data }, records, path }: Reading): ListPlace {
   const [first, last] = [records[0]?.elements[0], records.at(-1)?.elements.at(-1)];
-  const place =
-    first && last ? { ends: [first, last] as const } : { path: path ?? (page.data && findLists(page.data)[0]?.path) };
-  return furtherOf(
-    page,
-    { count: records.length, ...place },
-    { request: { url: page.url ?? "" }, page: 1, seen: 0, ...trail },
-  );
+  if (first && last) return { count: records.length, ends: [first, last] };
+  if (path || !data) return { count: records.length, path, isOwnAnswer: path !== undefined };
+  const [list] = findLists(data);
+  return { count: list ? recordsAt(data.value, list.path).length : 0, path: list?.path };
 }
 
 export function toNextAndMore(further: Further | undefined): Pick<Extraction, "next" | "more"> {

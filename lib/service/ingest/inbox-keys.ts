@@ -7,6 +7,7 @@ const SAVED_ASSETS = /(_(files|fichiers|archivos|arquivos|bestanden|pliki)|-date
 /** What Chrome calls a saved frame that has no name. */
 const SAVED_FRAME = /\/saved_resource[^/]*$/;
 const PAGE_EXTENSIONS = /(\.(x?html?|mht(ml)?|gz))+$/i;
+const DATA_EXTENSION = /\.(jsonl?|ndjson|xml|rss|atom)$/i;
 
 /** Whether a path is what tools leave beside a page, rather than something that a person meant to upload. */
 export function isStrayFile(key: string): boolean {
@@ -29,7 +30,7 @@ export function siteOfUpload(key: string, url: string | undefined): string {
   const [first = ""] = key.replace(/^\/+/, "").split("/");
   if (hasFolder(key)) return asSiteName(first);
   const host = url && URL.canParse(url) ? new URL(url).hostname : "";
-  return asSiteName(host || first.replace(PAGE_EXTENSIONS, ""));
+  return asSiteName(host || first.replace(PAGE_EXTENSIONS, "").replace(DATA_EXTENSION, ""));
 }
 
 /** An upload is never refused for its name. macOS spells accents apart, hence the normal form. */

@@ -4,6 +4,7 @@ import type { Site } from "../../store/sites.ts";
 import { type Snapshot, WITHDRAWN_CODE } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
 import { joinLinks, toPublish } from "../follow/join.ts";
+import { judgeAsAnswer } from "../layout/answers.ts";
 import { tryWrappers } from "../layout/judge.ts";
 import { loadVersion } from "../layout/versions.ts";
 import { type KeptPage, reopenPage } from "../pages/keep.ts";
@@ -32,7 +33,10 @@ export async function readAgain(services: Services, site: Site, snapshot: Snapsh
   const isWithdrawn = code === WITHDRAWN_CODE;
   const kept = await reopenUnlessExpired(services, snapshot);
   if (!kept?.page) return { snapshot: snapshot.id, reasons: [], isLost: isWithdrawn };
-  const { state, extraction, reasons = [], wrapper: reader } = (await tryWrappers(services, site, kept.page)) ?? {};
+  const tried = await tryWrappers(services, site, kept.page);
+  const mayContinue = tried?.state === "held" && snapshot.origin.kind === "run" && snapshot.origin.page > 1;
+  const adapted = mayContinue ? await judgeAsAnswer(services, site, kept.page) : undefined;
+  const { state, extraction, reasons = [], wrapper: reader } = adapted ?? tried ?? {};
   if (extraction && (state === "extracted" || records === 0)) {
     const hasLinks = snapshot.origin.kind === "run" && (site.settings.follow ?? site.settings.download);
     const table = hasLinks

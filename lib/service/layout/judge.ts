@@ -84,9 +84,16 @@ export async function tryWrappers(
 }
 
 /** With a wrapper that would be the site's next version. */
-async function judge({ engine }: Services, site: Site, wrapper: Wrapper, page: OpenPage): Promise<Judgement> {
+/** By default the wrapper is taken for the version that is about to be stored. */
+export async function judgeWith(
+  { engine }: Services,
+  site: Site,
+  wrapper: Wrapper,
+  page: OpenPage,
+  version = site.layout.latest + 1,
+): Promise<Judgement> {
   const verified = await engine.run("verifyPage", wrapper, page, false, localeOf(site.settings));
-  return judgementOf(verified, wrapper, site.layout.latest + 1);
+  return judgementOf(verified, wrapper, version);
 }
 
 function judgementOf(
@@ -125,7 +132,7 @@ async function createFirstWrapper(
     if (!(error instanceof TpgridError)) throw error;
     return { state: "failed", code: error.code, reasons: [error.message] };
   }
-  const judgement = await judge(services, site, wrapper, page);
+  const judgement = await judgeWith(services, site, wrapper, page);
   // A download that was cut off can still show a list.
   if (judgement.state === "blocked") return { ...judgement, wrapper: undefined };
   if (judgement.state !== "extracted") return { state: "failed", code: "no-collection", reasons: judgement.reasons };
@@ -150,7 +157,7 @@ async function repairWrapper(
   const isRefused = await fitsRejectedRepair(services, site, page);
   const attempt = await services.engine.run("repair", current.wrapper, page);
   if (attempt.wrapper && !isTooWide(attempt.wrapper)) {
-    const repaired = await judge(services, site, attempt.wrapper, page);
+    const repaired = await judgeWith(services, site, attempt.wrapper, page);
     const unattended = site.settings.repair !== "review" && !isRefused;
     const proposed = !(unattended && attempt.confident && repaired.state === "extracted");
     if (!proposed || (await needsProposal(services, site, attempt))) {

@@ -2,6 +2,7 @@ import type { Analysis } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/index.ts";
 import type { Page } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
+import { nextInLinkHeader } from "../../engine/pagination/index.ts";
 import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
 import type { OpenPage } from "../engine.ts";
@@ -34,7 +35,7 @@ export interface KeptPage {
   refusal?: BadPageError;
 }
 
-const KEPT_HEADERS = ["content-type", "last-modified"];
+const KEPT_HEADER = /^(?:content-type|last-modified|x-(?:wp-)?total(?:-?(?:count|pages))?|x-next-page)$/;
 const MAX_URL_LENGTH = 4096;
 
 /** Keeps a page's bytes, then its analysis, and last its snapshot item. Bytes that are no page are kept too. */
@@ -114,7 +115,10 @@ export async function tryParse({ engine }: Services, page: Page): Promise<OpenPa
   }
 }
 
+/** Of a `Link` header, which may be long, only the next page's address is wanted. */
 function keptHeaders(headers: Record<string, string>): Record<string, string> {
-  const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value.slice(0, 200)] as const);
-  return Object.fromEntries(named.filter(([name]) => KEPT_HEADERS.includes(name)));
+  const named = new Map(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const kept = [...named].flatMap(([name, value]) => (KEPT_HEADER.test(name) ? [[name, value.slice(0, 200)]] : []));
+  const next = nextInLinkHeader(named.get("link"));
+  return { ...Object.fromEntries(kept), ...(next && { link: `<${next.slice(0, MAX_URL_LENGTH)}>; rel="next"` }) };
 }

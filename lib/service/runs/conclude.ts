@@ -24,6 +24,7 @@ export interface Conclusion extends Omit<RunResult, "finishedAt"> {
 }
 
 const MAX_REASONS = 10;
+const NAMED_SKIPS = 3;
 const MAX_MESSAGE_LENGTH = 1000;
 const TABLES_AT_ONCE = 16;
 
@@ -48,7 +49,7 @@ export async function conclude(
   if (site.published && site.published.run > run.id) return seen;
 
   const listing = await gather(services, site, run, pages);
-  const comparison = await compareRun(services, site, run.id, listing, seen.complete);
+  const comparison = await compareRun(services, site, run.id, listing, !seen.cut && !doubt);
   await keepForRun(services, site, run.id, { ...listing, key: comparison.key });
   if (records > 0) await noteRunFit(services, site, run, pages);
   const replaces = site.published && { run: site.published.run, previous: site.published.previous };
@@ -81,16 +82,19 @@ export function obstructed({ finalUrl, reading }: ReadPage): Conclusion {
   return { ...failure({ code, message }), verdict, reasons };
 }
 
-function describe({ progress }: Run, { pages, records }: Findings, doubt: Doubt | undefined): Conclusion {
+function describe({ progress }: Run, { pages, records, skipped }: Findings, doubt: Doubt | undefined): Conclusion {
   const { cut, repaired, following } = progress ?? {};
   const { reading } = tellingPage(pages) ?? {};
   const reasons = [
     ...(cut ? [`${cut.reason}, so no record counts as removed.`] : []),
     ...(doubt ? [doubt.reason] : []),
+    ...(skipped.length > 1 ? [`${skipped.length} start URLs were skipped.`] : []),
+    ...skipped,
     ...(repaired ? [`The layout had drifted, and was repaired by wrapper version ${repaired}.`] : []),
     ...(reading?.reasons ?? []),
   ];
   const notices = new Set([
+    ...skipped.slice(0, NAMED_SKIPS),
     ...(following ? noticesOfLinks(following) : []),
     ...pages.flatMap((page) => page.reading.notices ?? []),
   ]);
@@ -102,7 +106,7 @@ function describe({ progress }: Run, { pages, records }: Findings, doubt: Doubt 
     records,
     repaired,
     cut: cut?.by,
-    complete: !cut && !doubt,
+    complete: !cut && !doubt && skipped.length === 0,
     emptied: doubt?.places ?? [],
     published: false,
   };

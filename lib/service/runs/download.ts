@@ -1,4 +1,6 @@
+import { SITEMAP_BYTES } from "../../crawl/start.ts";
 import {
+  expectOk,
   FetchError,
   type Fetched,
   type Fetcher,
@@ -36,10 +38,25 @@ export class Downloads {
   /** A page that has not changed comes back as a 304 with the bytes kept from `earlier`. */
   async get(site: Site, request: HttpRequest, earlier: RunPage | undefined): Promise<Download> {
     const kept = await this.#kept(earlier);
-    const fetched = await this.#fetch(site, request, kept?.validators);
+    const fetched = await this.#fetch(site, request, { validators: kept?.validators });
     if (fetched.status !== 304) return { ...fetched, validators: boundedValidators(fetched) };
     if (!kept) throw new FetchError("http-status", `${request.url} answered with HTTP 304 unasked.`);
-    return { ...fetched, ...kept };
+    // A last page may be as it was, and have a next one now.
+    const { link = kept.headers.link } = fetched.headers;
+    return { ...fetched, ...kept, headers: { ...kept.headers, ...(link && { link }) } };
+  }
+
+  /** An earlier run's page as it was fetched then, if it is still kept. */
+  async again(earlier: RunPage | undefined): Promise<Download | undefined> {
+    const kept = await this.#original(earlier);
+    return (
+      earlier && kept && { ...kept, url: earlier.finalUrl, status: earlier.status, validators: earlier.validators }
+    );
+  }
+
+  /** @throws FetchError for any answer but a success */
+  async sitemap(site: Site, request: HttpRequest): Promise<Fetched> {
+    return expectOk(await this.#fetch(site, request, { expects: "file", maxBytes: SITEMAP_BYTES }));
   }
 
   async close(): Promise<void> {
@@ -48,13 +65,17 @@ export class Downloads {
 
   /** Read before asking, since a 304 is no use once the page has expired. */
   async #kept(page: RunPage | undefined): Promise<Pick<Download, "body" | "headers" | "validators"> | undefined> {
-    if (!page?.validators || !page.snapshot) return undefined;
-    const snapshot = await getSnapshot(this.#services.table, page.snapshot);
-    const body = snapshot?.original && (await this.#services.objects.get(snapshot.original.key));
-    return body && { body, headers: snapshot.headers, validators: page.validators };
+    const kept = page?.validators && (await this.#original(page));
+    return kept && { body: kept.body, headers: kept.headers, validators: page.validators };
   }
 
-  async #fetch(site: Site, request: HttpRequest, validators: Validators | undefined): Promise<Fetched> {
+  async #original(page: RunPage | undefined): Promise<Pick<Download, "body" | "headers" | "fetchedAt"> | undefined> {
+    const snapshot = page?.snapshot ? await getSnapshot(this.#services.table, page.snapshot) : undefined;
+    const body = snapshot?.original && (await this.#services.objects.get(snapshot.original.key));
+    return body && { body, headers: snapshot.headers, fetchedAt: snapshot.fetchedAt };
+  }
+
+  async #fetch(site: Site, request: HttpRequest, options: Parameters<Fetcher["fetch"]>[1]): Promise<Fetched> {
     const { objects } = this.#services;
     if (!this.#fetcher) {
       const cookies = await getWorkFile(objects, this.#ref, "cookies");
@@ -62,7 +83,7 @@ export class Downloads {
       this.#savedCookies = this.#fetcher.cookies();
     }
     try {
-      return await this.#fetcher.fetch(request, { validators });
+      return await this.#fetcher.fetch(request, options);
     } finally {
       // Also after a refusal, whose cookie the next try may need.
       const cookies = this.#fetcher.cookies();

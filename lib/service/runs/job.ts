@@ -8,6 +8,7 @@ import type { Delivery } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { syncDetails } from "../sites/details.ts";
 import { relearnIfAsked } from "../sites/manage.ts";
+import { isFetched } from "../sites/start-urls.ts";
 import { type Conclusion, conclude, failure, obstructed } from "./conclude.ts";
 import { doubtOf } from "./doubt.ts";
 import { finish } from "./finish.ts";
@@ -97,7 +98,7 @@ class RunSteps implements Steps {
 async function siteToRun({ table }: Services, name: string): Promise<Site> {
   const site = await getSite(table, name);
   if (!site || site.removed) throw new TpgridError("site-removed", "The site was removed.");
-  if (!site.settings.url) throw new TpgridError("no-url", "The site has no url any more.");
+  if (!isFetched(site.settings)) throw new TpgridError("no-url", "The site has no url any more.");
   return site;
 }
 

@@ -12,13 +12,17 @@ import type { LinkRequest } from "../follow/context.ts";
 import { Frontier } from "../jobs/frontier.ts";
 import type { Lease } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
-import { frontierOf, startRequests } from "./walk.ts";
+import { startRequests } from "./starts.ts";
+import { frontierOf } from "./walk.ts";
 
 const MAX_LAPS = 10;
 
 /** The same for settings that ask for the same records. */
-function basisOf({ url, firstPage, maxPages, collection, want, within, schema, wrapper }: SiteSettings): string {
-  return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within, schema, wrapper]));
+function basisOf(settings: SiteSettings): string {
+  const { url, firstPage, maxPages, collection, want, within, schema, wrapper, request, next, urlsFrom } = settings;
+  // Left out where they are not set, so that a site keeps the basis that an earlier release stored.
+  const reach = (request ?? next ?? urlsFrom) ? [request, next, urlsFrom] : [];
+  return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within, schema, wrapper, ...reach]));
 }
 
 /** Whether an edit or a rollback has replaced a wrapper that read one of the run's pages. */
@@ -48,7 +52,7 @@ export async function currentLap(
     await deleteParts(services.table, refOf(run));
     await services.objects.delete([changesKey(refOf(run))]);
   }
-  await frontierOf(services, run, lap).add(startRequests(site.settings));
+  await frontierOf(services, run, lap).add(await startRequests(services, site.settings));
   const progress = { lap, basis, step: 0, cursor: "", pauses: 0, wrappers: [], repaired: before?.repaired };
   await lease.update({ progress, written: before ? 0 : run.written });
   return progress;

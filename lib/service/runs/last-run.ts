@@ -2,13 +2,17 @@ import { type PageReading, type RunPage, runPagesByKey } from "../../store/runs.
 import type { Site } from "../../store/sites.ts";
 import type { Table } from "../../store/table.ts";
 
+/** Starts the key of a page that stood in for one that could not be had. */
+export const STAND_IN = "stand-in ";
+
 /** The pages of a site's last good run, by which a run knows what to expect. There are none once they have expired. */
 export class LastRun {
   readonly pages: Map<string, RunPage>;
   /** The keys of those with records of their own, rather than none or a repeat of an earlier page's. */
   readonly #filled = new Set<string>();
 
-  private constructor(pages: Map<string, RunPage>) {
+  private constructor(stored: Map<string, RunPage>) {
+    const pages = new Map([...stored].map(([key, page]) => [key.replace(STAND_IN, ""), page]));
     this.pages = pages;
     const digests = new Set<string>();
     for (const [key, { reading }] of pages) {
@@ -32,9 +36,10 @@ export class LastRun {
   }
 
   /** See `PageReading.formerNext`. */
-  formerNext(key: string, { next, records }: PageReading): string | undefined {
+  formerNext(key: string, { next, further, records }: PageReading): string | undefined {
     const before = this.pages.get(key)?.reading;
-    if (next !== undefined || !before?.records || records < before.records) return undefined;
+    if (next !== undefined || (further && further.kind !== "probed") || !before?.records || records < before.records)
+      return undefined;
     const link = before.next ?? before.formerNext;
     const ledNowhere = link !== undefined && this.pages.has(link) && !this.#filled.has(link);
     return ledNowhere ? undefined : link;

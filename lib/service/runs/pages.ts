@@ -1,6 +1,6 @@
-import type { ListRequest } from "../../crawl/list.ts";
+import { endsList } from "../../crawl/list.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { FetchError } from "../../fetch/index.ts";
+import { FetchError, type Fetched } from "../../fetch/index.ts";
 import { stableId } from "../../store/keys.ts";
 import { type PageReading, putRunPage, type Run, type RunPage, refOf, runPagesByKey } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
@@ -11,8 +11,10 @@ import type { Delivery } from "../messages.ts";
 import { type KeptPage, keepPage, reopenPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { Downloads } from "./download.ts";
-import { LastRun } from "./last-run.ts";
+import { withBody } from "./further.ts";
+import { LastRun, STAND_IN } from "./last-run.ts";
 import { isSuccess, readPage, stampOf } from "./reading.ts";
+import type { RunRequest } from "./starts.ts";
 
 export interface ReadPage extends RunPage {
   reading: PageReading;
@@ -21,10 +23,14 @@ export interface ReadPage extends RunPage {
 /** A run's records as JSON. They are compared in one invocation's memory. */
 const MAX_RUN_BYTES = 128 * 1024 * 1024;
 
-const MISSING_STATUSES = new Set([404, 410]);
 const MISSING = { state: "empty", under: 0, records: 0, digest: "", bytes: 0 } as const;
 
 type Pages = Map<string, RunPage>;
+
+/** The key of a request's page among its run's. A stand-in leaves the page that failed its place, as evidence. */
+export function pageKeyOf({ key, skipped }: RunRequest): string {
+  return skipped === undefined ? key : STAND_IN + key;
+}
 
 /** A run's pages: each is fetched and kept once, and read once in each lap, however often the run is interrupted. */
 export class RunPages {
@@ -50,15 +56,21 @@ export class RunPages {
   }
 
   /** @param keepOnly Drift holds the run back, so the page is kept for later but not judged. */
-  async read(site: Site, request: ListRequest, keepOnly: boolean): Promise<ReadPage> {
-    const known = this.#own.get(request.key);
+  async read(site: Site, asked: RunRequest, keepOnly: boolean): Promise<ReadPage> {
+    const known = this.#own.get(pageKeyOf(asked));
     if (known && this.#isRead(known)) return known;
+    const request = await withBody(this.#services, refOf(this.#lease.state), asked);
     const { page, kept } = (await this.#reopen(known)) ?? (await this.#fetch(site, request, keepOnly, known));
     const run = this.#lease.state;
     const reading = kept
-      ? await readPage(this.#services, { site, run, page, kept, label: request.label, keepOnly })
+      ? await readPage(this.#services, { site, run, page, kept, request, keepOnly })
       : { ...MISSING, ...stampOf(run), reasons: [] };
     return this.#store({ ...page, reading: { ...reading, formerNext: this.last.formerNext(request.key, reading) } });
+  }
+
+  /** A sitemap is no page of the list, and is not kept. */
+  sitemap(site: Site, request: RunRequest): Promise<Fetched> {
+    return this.#downloads.sitemap(site, request);
   }
 
   /** A page that `read` has given before, in whichever invocation. */
@@ -101,17 +113,19 @@ export class RunPages {
   /** The page's item is written before its snapshot, so that whatever is kept can be found again. */
   async #fetch(
     site: Site,
-    request: ListRequest,
+    request: RunRequest,
     keepOnly: boolean,
     known: RunPage | undefined,
   ): Promise<{ page: RunPage; kept?: KeptPage }> {
-    const { url, key, label } = request;
-    const download = await this.#downloads.get(site, request, this.last.pages.get(key));
+    const [{ url }, key, earlier] = [request, pageKeyOf(request), this.last.pages.get(request.key)];
+    const download = await (request.skipped === undefined
+      ? this.#downloads.get(site, request, earlier)
+      : this.#downloads.again(earlier));
+    if (!download) throw new FetchError("http-status", `No earlier page is kept for ${url}.`);
     const { url: finalUrl, status, validators, body, headers, fetchedAt } = download;
     await this.#lease.confirm();
     const found = { number: known?.number ?? this.#own.size + 1, url, finalUrl, status, ...(key !== url && { key }) };
-    const mayLiePastTheEnd = label !== "start" && label !== "linked";
-    if (mayLiePastTheEnd && MISSING_STATUSES.has(status)) return { page: found };
+    if (endsList(request, status)) return { page: found };
     if (keepOnly && !isSuccess(status))
       throw new FetchError("http-status", `${finalUrl} answered with HTTP ${status}.`);
     const run = this.#lease.state.id;

@@ -1,14 +1,16 @@
 import { BLOCKING_STATUSES } from "../../crawl/answers.ts";
-import type { ListLabel } from "../../crawl/list.ts";
-import { FetchError, fetchableUrl } from "../../fetch/index.ts";
+import { isMadeUp } from "../../crawl/list.ts";
 import { sha256 } from "../../store/keys.ts";
-import type { PageReading, Run, RunPage } from "../../store/runs.ts";
+import { type PageReading, type Run, type RunPage, refOf } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
+import { judgeAsAnswer } from "../layout/answers.ts";
 import { type Judgement, judgePage, tryWrappers } from "../layout/judge.ts";
 import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { asText } from "../typed/annex.ts";
-import { judgeGuessedPage, judgeUnlinkedPage } from "./past-the-end.ts";
+import { wayOn } from "./further.ts";
+import { judgeGuessedPage, judgeMadeUpPage, judgeUnlinkedPage } from "./past-the-end.ts";
+import type { RunRequest } from "./starts.ts";
 import { putWorkFile } from "./work-files.ts";
 
 const KEPT_FOR_LATER: Judgement = { state: "held", reasons: ["An earlier page of its run drifted."] };
@@ -18,7 +20,7 @@ interface Subject {
   run: Run;
   page: RunPage;
   kept: KeptPage;
-  label: ListLabel;
+  request: RunRequest;
   keepOnly: boolean;
 }
 
@@ -33,14 +35,14 @@ export function stampOf({ pass, progress }: Run): Pick<PageReading, "pass" | "la
 
 /** Judges a kept page of a run, and sets its records aside until the run is complete. */
 export async function readPage(services: Services, subject: Subject): Promise<PageReading> {
-  const { site, run, page, kept } = subject;
+  const { site, run, page, kept, request } = subject;
   const judgement = await judge(services, subject);
   const { state, code, reasons, wrapper, verdict, extraction, unfiltered, notices, emptied } = judgement;
   const { columns = [], records = [], types, locale } = extraction ?? {};
   const json = JSON.stringify({ columns, records, types, locale });
   if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
-  const next = extraction ? extraction.next : kept.page && (await services.engine.run("findNextLink", kept.page));
+  const way = kept.page && (await wayOn(services, site, refOf(run), request, kept.page, judgement));
   return {
     ...stampOf(run),
     state,
@@ -51,7 +53,7 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
     wrapper,
     verdict: verdict?.status ?? (state === "blocked" ? "blocked" : undefined),
     under: site.layout.active[0] ?? 0,
-    next: next && followable(next),
+    ...way,
     records: records.length,
     digest: (extraction
       ? sha256(JSON.stringify(unfiltered ?? { columns, records: records.map(asText) }))
@@ -62,7 +64,8 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
 }
 
 async function judge(services: Services, subject: Subject): Promise<Judgement> {
-  const { site, run, page, kept, label, keepOnly } = subject;
+  const { site, run, page, kept, request, keepOnly } = subject;
+  const { label } = request;
   const { status, finalUrl } = page;
   // An error page is kept as evidence, but nothing is learned from it.
   if (!isSuccess(status)) {
@@ -73,23 +76,19 @@ async function judge(services: Services, subject: Subject): Promise<Judgement> {
   if (label === "unlinked") return judgeUnlinkedPage(services, site, kept);
   const guess = label === "guessed" ? await judgeGuessedPage(services, site, page, kept) : undefined;
   if (guess) return guess;
+  const answer = isMadeUp(request) ? await judgeMadeUpPage(services, site, request, kept) : undefined;
+  if (answer) return answer;
   if (!kept.page) {
     const { code, message = "" } = kept.refusal ?? {};
     return { state: code === "empty-page" ? "blocked" : "failed", code, reasons: [message] };
   }
+  const isJson = label === "linked" && /json/i.test(kept.snapshot.headers["content-type"] ?? "");
+  const adapted = isJson ? await judgeAsAnswer(services, site, kept.page) : undefined;
+  if (adapted) return adapted;
   // Only a site's latest run speaks for its layout today: an older one raises no drift and makes no repair.
-  const isSuperseded = run.pass > 0 && run.id < (site.runs.last?.id ?? "");
+  // Nor does a page that stands in for today's.
+  const isSuperseded = (run.pass > 0 && run.id < (site.runs.last?.id ?? "")) || request.skipped !== undefined;
   const quiet = isSuperseded ? await tryWrappers(services, site, kept.page) : undefined;
   // Whoever registers a page says that it is a list, so it is never let off as an article.
   return quiet ?? judgePage(services, site, kept.snapshot, kept.page, false);
-}
-
-/** A link that cannot be fetched stays as it is, so that it fails the run instead of passing for the list's end. */
-function followable(link: string): string {
-  try {
-    return fetchableUrl(link).href;
-  } catch (error) {
-    if (error instanceof FetchError) return link.slice(0, 200);
-    throw error;
-  }
 }

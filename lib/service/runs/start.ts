@@ -6,6 +6,7 @@ import { ConflictError } from "../errors.ts";
 import { isSilent } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
 import { listedSite } from "../sites/manage.ts";
+import { isFetched } from "../sites/start-urls.ts";
 import { join, type RunWish } from "./line.ts";
 
 /** How long a run may go without a sign of life before someone who is waiting sends it another job. */
@@ -13,7 +14,7 @@ const PATIENCE_MS = 60_000;
 
 /** Asks for a run now, even of a paused site. If one is already waiting to start, that is the run. */
 export async function requestRun(services: Services, name: string): Promise<Run> {
-  if (!(await listedSite(services, name)).settings.url) {
+  if (!isFetched((await listedSite(services, name)).settings)) {
     throw new ConflictError(`"${name}" has no url to fetch. Give it one, or upload its pages.`);
   }
   const { site, run } = await joinLine(services, name, { trigger: "manual" });

@@ -1,8 +1,10 @@
-import { type ListRequest, listRequest, turnPage } from "../../crawl/list.ts";
+import { isMadeUp, notReached, turnPage } from "../../crawl/list.ts";
+import { isTemplate, pageRequest } from "../../crawl/start.ts";
+import { TpgridError } from "../../engine/errors.ts";
 import { FetchError } from "../../fetch/index.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Run, RunProgress } from "../../store/runs.ts";
-import type { Site, SiteSettings } from "../../store/sites.ts";
+import type { Site } from "../../store/sites.ts";
 import { expiryAfter } from "../../store/table.ts";
 import type { Next } from "../jobs/drive.ts";
 import { Frontier } from "../jobs/frontier.ts";
@@ -10,16 +12,10 @@ import type { Lease } from "../jobs/lease.ts";
 import { ALL_PAUSES, type Patience, pauseAfter } from "../jobs/retry.ts";
 import type { Services } from "../ports.ts";
 import { SITE_LIMITS } from "../sites/settings.ts";
-import { isTemplate, pageUrl, startTemplates } from "../sites/start-urls.ts";
-import type { ReadPage, RunPages } from "./pages.ts";
+import { furtherOf } from "./further.ts";
+import { pageKeyOf, type ReadPage, type RunPages } from "./pages.ts";
 import { PAST_THE_END } from "./past-the-end.ts";
-
-interface RunRequest extends ListRequest {
-  /** Its page is part of the run's table. */
-  listed?: boolean;
-  /** Its page has no records of its own, and is not plainly the end: it was linked to, say. */
-  hollow?: boolean;
-}
+import { type RunRequest, readSitemap, skipsFailing, templateOf } from "./starts.ts";
 
 /** What a walk found. */
 export interface Findings {
@@ -28,11 +24,14 @@ export interface Findings {
   records: number;
   /** The places of the pages that were expected to have records and had none. */
   emptied: string[];
+  /** A sentence for each start URL that failed. */
+  skipped: string[];
 }
 
 /** A host that asks for a longer wait fails the run: the next one is a better time to try. */
 const LONGEST_WAIT_MS = 900_000;
 const PAGES_WORTH_WAITING = 10;
+const LONGEST_CAUSE = 400;
 
 export function frontierOf(
   { table, config, now }: Services,
@@ -40,10 +39,6 @@ export function frontierOf(
   lap: number,
 ): Frontier<RunRequest> {
   return new Frontier(table, { type: "run", site, id: `${id}.${pass}.${lap}` }, expiryAfter(now(), config.runDays));
-}
-
-export function startRequests(settings: SiteSettings): ListRequest[] {
-  return startTemplates(settings).map((template, list) => listRequest(pageUrl(template, settings), "start", list, 1));
 }
 
 /** One step through a site's lists: it reads the first waiting page, and queues the one after it. */
@@ -67,33 +62,38 @@ export class Walk {
   async step(): Promise<Next> {
     const [request] = await this.#frontier.waiting(this.#progress.cursor, 1);
     if (!request) return this.#commit({ walked: true });
-    let page: ReadPage;
     try {
-      page = await this.#pages.read(this.#site, request, this.#isHeld && request.label !== "unlinked");
+      const changes = await (request.isSitemap ? this.#readSitemap(request) : this.#readPage(request));
+      return await this.#commit({ cursor: request.position, ...changes });
     } catch (error) {
       if (error instanceof FetchError) return this.#failed(request, error);
       throw error;
     }
-    return this.#commit({ cursor: request.position, ...(await this.#digest(request, page)) });
   }
 
+  /** @throws TpgridError where no list could be started */
   async findings(): Promise<Findings> {
     const listed = new Set<ReadPage>();
     const hollow: RunRequest[] = [];
+    const starts: RunRequest[] = [];
     for await (const request of this.#frontier.all()) {
-      if (request.listed) listed.add(this.#pages.known(request.key));
+      if (request.listed) listed.add(this.#pages.known(pageKeyOf(request)));
       if (request.hollow) hollow.push(request);
+      if (request.page === 1) starts.push(request);
     }
+    const skipped = starts.flatMap((start) => start.skipped ?? []);
+    if (starts.length === 0) throw new TpgridError("no-url", "The sitemap has no address that matches.");
+    if (skipped.length === starts.length) throw new TpgridError("all-failed", `Every start URL failed. ${skipped[0]}`);
     const pages = [...listed];
     const filled = pages.filter(({ reading }) => reading.records > 0).length;
-    const templates = startTemplates(this.#site.settings);
     return {
       pages,
       records: pages.reduce((sum, { reading }) => sum + reading.records, 0),
       // A place names a page across runs, where its address may hold a cursor or a session.
       emptied: hollow
         .filter(({ key }) => this.#pages.last.hadRecords(key, filled))
-        .map(({ list, page }) => stableId(templates[list] ?? "", page)),
+        .map((request) => stableId(templateOf(request, this.#site.settings), request.page)),
+      skipped: skipped.map((cause) => `A start URL was skipped, and keeps the records that it had. ${cause}`),
     };
   }
 
@@ -101,50 +101,95 @@ export class Walk {
     return this.#progress.obstacle?.held === true;
   }
 
-  async #digest(request: RunRequest, page: ReadPage): Promise<Partial<RunProgress>> {
-    const { state, code } = page.reading;
+  async #readSitemap(request: RunRequest): Promise<Partial<RunProgress>> {
+    const sitemap = await this.#pages.sitemap(this.#site, request);
+    const mark = { claim: 0, step: this.#progress.step };
+    const claim = (url: string) => ({ url, key: stableId("start", url), mark });
+    const unseen = async (urls: string[]) => (await this.#frontier.news(urls.map(claim))).map(({ url }) => url);
+    const { requests, counts } = await readSitemap(this.#site.settings, sitemap, this.#progress, unseen);
+    await this.#frontier.add(
+      requests,
+      requests.map(({ start, url }) => claim(start ?? url)),
+    );
+    return counts;
+  }
+
+  async #readPage(request: RunRequest): Promise<Partial<RunProgress>> {
     const isUnlinked = request.label === "unlinked";
+    const page = await this.#pages.read(this.#site, request, this.#isHeld && !isUnlinked);
+    const { state, code, reasons } = page.reading;
     // Whatever else has become of a page that nothing links to any more, the list has ended.
     if (isUnlinked && state !== "extracted") return {};
     const isSound = state === "extracted" || state === "empty";
-    const obstacle = this.#progress.obstacle ?? (isSound ? undefined : { key: request.key, held: state === "held" });
+    const excused =
+      !isSound &&
+      (state !== "held" || request.skipped !== undefined) &&
+      (await this.#excuse(request, reasons.join(" ")));
+    if (excused) return excused;
+    const obstacle =
+      this.#progress.obstacle ?? (isSound ? undefined : { key: pageKeyOf(request), held: state === "held" });
     // A held run still keeps the rest of its pages.
     if (!isSound && state !== "held") return { obstacle, walked: !obstacle?.held };
 
-    const { isNew, claims, next } = await this.#turn(request, page);
+    const { isNew, claims, next, shortfall } = await this.#turn(request, page);
     const listed = isNew || request.page === 1;
-    const hollow = !isNew && !isUnlinked && (request.label !== "guessed" || code === PAST_THE_END);
+    const hollow =
+      !isNew && !isUnlinked && !shortfall && (!/^(?:guessed|probed)$/.test(request.label) || code === PAST_THE_END);
     const isCut = next !== undefined && next.page > this.#maxPages(request, obstacle?.held);
-    await this.#frontier.add([{ ...request, listed, hollow }, ...(next && !isCut ? [next] : [])], claims);
+    const { start, skipped } = request;
+    await this.#frontier.add(
+      [{ ...request, listed, hollow }, ...(next && !isCut ? [{ ...next, start, skipped }] : [])],
+      claims,
+    );
 
     let { cut } = this.#progress;
     if (isCut) cut = { by: "maxPages", reason: "The list goes on after maxPages" };
+    if (shortfall) cut ??= { by: "unreachable", reason: shortfall };
     if (isNew && isUnlinked) cut ??= lostLink(request, "still has records");
     return { obstacle, cut, ...(listed && this.#noteWrapper(page)) };
   }
 
-  async #turn(request: ListRequest, { finalUrl, reading }: ReadPage) {
-    const { state, digest, next, formerNext } = reading;
+  /** What becomes of a page that cannot be had or read, if the run can go on without it. */
+  async #excuse(request: RunRequest, cause: string): Promise<Partial<RunProgress> | undefined> {
+    const { url, key, page, skipped } = request;
+    const { cursor, cut } = this.#progress;
+    if (skipped === undefined && isMadeUp(request))
+      return { cut: cut ?? { by: "unreachable", reason: notReached(request, cause) } };
+    if (!skipsFailing(this.#site.settings)) return undefined;
+    const told = (cause.includes(url) ? cause : `${url}: ${cause}`).slice(0, LONGEST_CAUSE);
+    if (page === 1 && skipped === undefined) {
+      // The request waits where it is, and is answered from the last good run.
+      await this.#frontier.add([{ ...request, skipped: told }]);
+      return { cursor };
+    }
+    const { pages } = this.#pages.last;
+    const hadNone = pages.size > 0 ? !pages.get(key)?.reading?.records : !this.#site.published;
+    if (page === 1 && hadNone) return {};
+    return { cut: cut ?? { by: "failed", reason: `A list could not be read to its end (${skipped ?? told})` } };
+  }
+
+  async #turn(request: RunRequest, { finalUrl, reading }: ReadPage) {
+    const { state, digest, records, formerNext } = reading;
     const { settings } = this.#site;
-    const template = startTemplates(settings)[request.list] ?? "";
+    const template = templateOf(request, settings);
     const mark = { claim: 0, step: this.#progress.step };
     const claim = (trace: string) => ({ trace, key: stableId(request.list, trace), mark });
     const step = await turnPage(
       request,
-      { finalUrl, digest: state === "empty" ? undefined : digest, next, formerNext },
+      { finalUrl, digest: state === "empty" ? undefined : digest, records, further: furtherOf(reading), formerNext },
       {
-        urlOf: isTemplate(template) ? (page) => pageUrl(template, settings, page - 1) : undefined,
+        requestOf: isTemplate(template, settings) ? (page) => pageRequest(template, settings, page) : undefined,
         unseen: async (traces) => (await this.#frontier.news(traces.map(claim))).map(({ trace }) => trace),
       },
     );
     return { ...step, claims: step.traces.map(claim) };
   }
 
-  #maxPages({ list }: ListRequest, isHeld = false): number {
+  #maxPages(request: RunRequest, isHeld = false): number {
     const { settings } = this.#site;
     const { maxPages = SITE_LIMITS.defaultMaxPages } = settings;
     // With no wrapper to tell an empty page, a template might never end.
-    const isBlind = isHeld && isTemplate(startTemplates(settings)[list] ?? "");
+    const isBlind = isHeld && isTemplate(templateOf(request, settings), settings);
     return isBlind ? Math.min(maxPages, this.#pages.last.pages.size + 1) : maxPages;
   }
 
@@ -156,9 +201,10 @@ export class Walk {
     return { wrappers: [...new Set([...wrappers, wrapper])], repaired: repaired ?? (isRepair ? wrapper : undefined) };
   }
 
-  async #failed(request: ListRequest, error: FetchError): Promise<Next> {
+  async #failed(request: RunRequest, error: FetchError): Promise<Next> {
     const { site, id: run, pages } = this.#lease.state;
-    const patience: Patience = { pauses: pages < PAGES_WORTH_WAITING ? 3 : ALL_PAUSES, longestMs: LONGEST_WAIT_MS };
+    const isWorthWaiting = pages >= PAGES_WORTH_WAITING && !(request.page === 1 && skipsFailing(this.#site.settings));
+    const patience: Patience = { pauses: isWorthWaiting ? ALL_PAUSES : 3, longestMs: LONGEST_WAIT_MS };
     const pause = pauseAfter(error, this.#progress.pauses, patience);
     if (pause) {
       await this.#lease.update({ progress: { ...this.#progress, pauses: pause.pauses } });
@@ -172,7 +218,13 @@ export class Walk {
     }
     // A held run fetches what it lacks when it is released.
     if (this.#isHeld) return this.#commit({ walked: true });
-    throw error;
+    // An outage at a page that the last run got to is no reason to serve fewer records than it did.
+    const isOutage = error.passing && isMadeUp(request) && this.#pages.last.pages.size >= request.page;
+    const isFatal =
+      request.isSitemap || error.code === "login-failed" || (isOutage && !skipsFailing(this.#site.settings));
+    const excused = !isFatal && (await this.#excuse(request, error.message));
+    if (!excused) throw error;
+    return this.#commit({ cursor: request.position, ...excused });
   }
 
   async #commit(changes: Partial<RunProgress>): Promise<Next> {
@@ -182,6 +234,6 @@ export class Walk {
   }
 }
 
-function lostLink({ url }: ListRequest, finding: string): RunProgress["cut"] {
+function lostLink({ url }: RunRequest, finding: string): RunProgress["cut"] {
   return { by: "pager", reason: `The list no longer links to ${url}, which ${finding}` };
 }

@@ -28,6 +28,8 @@ export interface SaveOptions {
 /** Long enough for most deletions, so that a site can be removed and added again in one breath. */
 const PURGE_WAIT = { polls: 50, everyMs: 100 };
 
+const JSON_PATH = /^\$|^\.?[\w@-]+(?:\.[\w@*-]+|\[[*\d]*\])*$/;
+
 const noSuchSite = (name: string): NotFoundError => new NotFoundError(`There is no site named "${name}".`);
 
 /** A site that has not been removed. */
@@ -161,7 +163,7 @@ function checkAgainstSite({ settings: present, layout }: Site, settings: SiteSet
   };
   if (schedule && schedule !== present.schedule) checkTimeLeft("schedule", schedule);
   if (crawl?.schedule && crawl.schedule !== present.crawl?.schedule) checkTimeLeft("crawl.schedule", crawl.schedule);
-  if (within && within !== present.within) checkSelector(within);
+  if (within && within !== present.within && !JSON_PATH.test(within)) checkSelector(within);
   const stated = restatesColumns(present, settings)
     ? (settings.wrapper ?? (settings.schema && readSchema(settings.schema)))
     : undefined;

@@ -8,6 +8,9 @@ const REPAIR_NEWS_MS = 30 * 86_400_000;
 
 const CUTS: Record<RunCut, string> = {
   maxPages: "The list goes on after maxPages, so the records are not all of it.",
+  unreachable:
+    "The list shows that there is more than a plain request reaches, so the records are not all of it. Try render.",
+  failed: "A page of the list failed, so the records are not all of it.",
   pager: "The list has lost a next link, so the records may not be all of it.",
 };
 

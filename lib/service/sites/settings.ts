@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { detailSchemaProblem, FOLLOW_LIMITS, FOLLOW_WHEN } from "../../crawl/follow-settings.ts";
 import { CrawlSettingsSchema } from "../../crawl/settings.ts";
+import { PAGE_PLACEHOLDER } from "../../crawl/start.ts";
 import { CATEGORIES } from "../../engine/category/index.ts";
 import { encodingNamed } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
@@ -14,9 +15,10 @@ import { Endpoints } from "./endpoints.ts";
 import { headerProblem } from "./headers.ts";
 import { LoginSchema } from "./login.ts";
 import { siteProxyProblem } from "./proxy.ts";
+import { REACH_SETTINGS } from "./reach.ts";
 import { RenderSchema } from "./render.ts";
 import { isTimeZone, scheduleProblem } from "./schedule-expression.ts";
-import { PAGE_PLACEHOLDER } from "./start-urls.ts";
+import { isFetched } from "./start-urls.ts";
 
 export const SITE_LIMITS = {
   startUrls: 100,
@@ -102,6 +104,7 @@ export const SettingFields = z
         error: "must be a URL or a list of URLs",
       })
       .describe("The list's first page, or several lists'. {page} in a URL stands for the page number"),
+    ...REACH_SETTINGS,
     firstPage: z.int().min(0).max(1_000_000).describe("The first number for {page}; 1 by default"),
     maxPages: z
       .int()
@@ -148,7 +151,11 @@ export const SettingFields = z
     wrapper: readBy(readWrapper, WrapperShape).describe("A reviewed wrapper to start from, in place of learning"),
     collection: z.int().min(1).max(100).describe("Which of the page's collections to learn"),
     want: z.string().min(1).max(500).describe("A text that one of the wanted records holds"),
-    within: z.string().min(1).max(500).describe("A CSS selector for the part of the page that holds the list"),
+    within: z
+      .string()
+      .min(1)
+      .max(500)
+      .describe("A CSS selector for the part of the page that holds the list; in JSON, its path"),
     follow: Follow.describe("Joins each record with its detail page"),
     download: z
       .union([Column, Columns, Download], { error: "must be a column's name, a list of them, or { columns, ... }" })
@@ -165,7 +172,7 @@ export const SettingFields = z
 export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRefine((settings, context) => {
   const complain = (field: string, message: string): void =>
     context.addIssue({ code: "custom", path: [field], message });
-  if (!settings.url && settings.schedule) complain("url", "is needed for a site with a schedule");
+  if (!isFetched(settings) && settings.schedule) complain("url", "is needed for a site with a schedule");
   if (!settings.url && settings.crawl?.schedule && !settings.crawl.url)
     complain("url", "is needed for a scheduled crawl");
   for (const field of ["follow", "download"] as const) {
@@ -185,14 +192,16 @@ export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRe
 
 const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value) ?? "");
 
-/** RFC 7396: objects merge, and null takes a field away. But a schema or a wrapper is replaced whole. */
+const REPLACED_WHOLE = new Set(["wrapper", "request", "urlsFrom"]);
+
+/** RFC 7396: objects merge, and null takes a field away. But some settings are replaced whole. */
 export function mergePatch(target: unknown, patch: unknown, depth = 0): unknown {
   // Settings are two levels deep; whatever lies deeper is left for the schema to refuse.
   if (!isObject(patch) || depth > 1) return patch;
   const merged = new Map(Object.entries(isObject(target) ? target : {}));
   for (const [name, value] of Object.entries(patch)) {
     if (value === null) merged.delete(name);
-    else if (name === "schema" || (depth === 0 && name === "wrapper")) merged.set(name, value);
+    else if (name === "schema" || (depth === 0 && REPLACED_WHOLE.has(name))) merged.set(name, value);
     else merged.set(name, mergePatch(merged.get(name), value, depth + 1));
   }
   return Object.fromEntries(merged);

@@ -126,7 +126,7 @@ describe("blocked", () => {
     ["a download cut inside a tag", { html: whole.slice(0, whole.lastIndexOf("<li") + 6) }, /cut off/],
     ["a download cut between records", { html: whole.slice(0, whole.lastIndexOf("<li")) }, /cut off/],
     ["a download cut before the records", { html: whole.slice(0, whole.indexOf("Books") + 2) }, /cut off/],
-    ["an API's answer", { html: '{"error": "quota exceeded"}' }, /not HTML/],
+    ["an API's answer", { html: '{"error": "quota exceeded"}' }, /is an error: it says "quota exceeded"/],
     ["no bytes", { html: "" }, /blank/],
   ])("by %s", (_, page, reason) => {
     expect(verify(listed, page)).toMatchObject({ status: "blocked", reasons: [expect.stringMatching(reason)] });

@@ -35,7 +35,12 @@ export const RunView = z
     details: Links.optional().describe("Its detail pages"),
     files: Links.optional(),
     complete: z.boolean().optional().describe("Whether it reached the real end of every list"),
-    cut: z.enum(RUN_CUTS).optional().describe("What kept it from a list's end: maxPages, or a lost next link"),
+    cut: z
+      .enum(RUN_CUTS)
+      .optional()
+      .describe(
+        "What kept it from a list's end: maxPages, a lost next link, more that no request reaches, or a page that failed",
+      ),
     published: z.boolean().optional().describe("Whether its records became the site's"),
     held: z.boolean().optional().describe("Whether drift held it back"),
     changes: z.object({ added: z.number(), changed: z.number(), removed: z.number() }).optional(),
