@@ -44,7 +44,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     writes: [...RUN_AREAS, "exports", "datasets"],
     deletes: ["records", "state", "exports", "datasets", "datasetChanges"],
     inbox: ["read"],
-    sendsTo: ["ingest", "verify", "notify"],
+    sendsTo: ["ingest", "verify", "extract", "notify"],
     announces: true,
   },
   verify: {
@@ -60,7 +60,8 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   },
   extract: {
     ...WORKER,
-    description: "Follows a run's further pages, publishes its records and changes, and purges removed sites",
+    description:
+      "Follows a run's further pages, publishes its records and changes, compares uploads, and purges removed sites",
     reads: RUN_AREAS,
     writes: RUN_AREAS,
     deletes: ALL_AREAS,

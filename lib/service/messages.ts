@@ -123,8 +123,14 @@ export interface PurgeJob {
   site: string;
 }
 
+/** Finds the changes in a site's latest uploads. */
+export interface CompareUploadsJob {
+  kind: "compare-uploads";
+  site: string;
+}
+
 export type VerifyJob = ScheduledJob | WrapperApprovedJob | DetailsChangedJob | RunJob;
-export type ExtractJob = RunJob | PurgeJob;
+export type ExtractJob = RunJob | PurgeJob | CompareUploadsJob;
 
 export const EXPORT_FORMATS = ["warc", "cdxj", "wacz", "xtm"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

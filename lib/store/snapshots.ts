@@ -5,7 +5,7 @@ import type { Entry, Key, Range, Table } from "./table.ts";
 
 /** Where a kept page came from. */
 export type Origin =
-  | { kind: "upload"; key: string; version: string; order: string }
+  | { kind: "upload"; key: string; version: string; order: string; isUrlGiven?: boolean }
   | { kind: "run"; run: string; page: number }
   | { kind: "crawl"; crawl: string };
 

@@ -1,9 +1,11 @@
-import { baselineKey, type ChangeCounts, changesKey } from "../../store/changes.ts";
+import type { Announcement } from "../../store/announcements.ts";
+import { baselineKey, type ChangeCounts, type ChangeSet, changesKey } from "../../store/changes.ts";
 import { presentName } from "../../store/columns.ts";
+import { stableId } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
 import { localeOf } from "../typed/tables.ts";
-import { type Change, diffRecords, type Listing } from "./diff.ts";
+import { type Change, type DiffOptions, diffRecords, type Listing } from "./diff.ts";
 import { knownRecords } from "./known.ts";
 import { writeLines } from "./lines.ts";
 
@@ -23,16 +25,16 @@ export async function compareRun(
   complete: boolean,
 ): Promise<Comparison> {
   const { objects } = services;
-  const { name, settings, layout } = site;
+  const { name, layout } = site;
   const known = await knownRecords(services, site);
-  const wanted = settings.key === undefined ? layout.key : presentNames(site, [settings.key].flat());
-  const ignore = presentNames(site, settings.ignore ?? []);
-  const options = { complete: complete && !settings.appendOnly, key: wanted, ignore, locale: localeOf(settings) };
+  const options = diffOptions(site, complete);
   const { changes, baseline } = diffRecords(known, listing, options);
   const { records, ...header } = baseline;
   await writeLines(objects, baselineKey({ site: name, run }), [{ ...header, revision: layout.revision }, ...records]);
   if (changes.length > 0) await writeLines(objects, changesKey({ site: name, run }), changes);
-  const unknown = [...(wanted ?? []), ...ignore].filter((column) => !listing.columns.includes(column));
+  const unknown = [...(options.key ?? []), ...(options.ignore ?? [])].filter(
+    (column) => !listing.columns.includes(column),
+  );
   return {
     key: baseline.key,
     changes: known && countChanges(changes),
@@ -40,8 +42,26 @@ export async function compareRun(
   };
 }
 
-function presentNames({ layout }: Site, columns: string[]): string[] {
-  return columns.map((column) => presentName(layout, column));
+export function diffOptions({ settings, layout }: Site, complete: boolean): DiffOptions {
+  const present = (columns: string[]): string[] => columns.map((column) => presentName(layout, column));
+  return {
+    complete: complete && !settings.appendOnly,
+    key: settings.key === undefined ? layout.key : present([settings.key].flat()),
+    ignore: present(settings.ignore ?? []),
+    locale: localeOf(settings),
+  };
+}
+
+/** @param records How many the site has now. */
+export function changesNews(
+  site: string,
+  set: ChangeCounts & Pick<ChangeSet, "run" | "at"> & Partial<Pick<ChangeSet, "since" | "key">>,
+  records: number,
+): Announcement {
+  const { run, since, at, key, added, changed, removed } = set;
+  const summary = `The records of ${site} changed: ${describeCounts(set)}.`;
+  const detail = { run, since, added, changed, removed, records, key };
+  return { id: stableId(site, run, "changes"), type: "changes", site, at, summary, detail };
 }
 
 export function totalOf({ added, changed, removed }: ChangeCounts): number {

@@ -38,7 +38,7 @@ export async function settleUpload(services: Services, given: Site, kept: KeptPa
     if (notices && !snapshot.outcome && noteNotices(site, notices)) {
       await transition(services, site.name, (now) => noteNotices(now, notices));
     }
-    await publishRecords(services, snapshot, { ...extraction, wrapper, reasons }, site);
+    await publishRecords(services, snapshot, { ...extraction, wrapper, reasons, emptied: judgement.emptied }, site);
     return { ...outcome, records: extraction.records.length };
   }
   // It may have records from a version that has been rejected since, if only from a try that broke off.

@@ -76,7 +76,7 @@ async function take(services: Services, job: UploadJob, known: Snapshot | undefi
   const identity = {
     id: uploadId(job),
     site: name,
-    origin: originOf(job, file.uploadedAt),
+    origin: originOf(job, file.uploadedAt, url),
     receivedAt: file.uploadedAt,
   };
   const { encoding, categoryWords } = site.settings;
@@ -134,8 +134,8 @@ async function recordFailure(
   return snapshot;
 }
 
-function originOf({ key, version, sequence }: UploadJob, uploadedAt: string): Origin {
-  return { kind: "upload", key, version, order: `${uploadedAt} ${sequence}` };
+function originOf({ key, version, sequence }: UploadJob, uploadedAt: string, url?: string): Origin {
+  return { kind: "upload", key, version, order: `${uploadedAt} ${sequence}`, ...(url && { isUrlGiven: true }) };
 }
 
 function statedUrl(text: string | undefined): string | undefined {

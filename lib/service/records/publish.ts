@@ -9,6 +9,7 @@ import { placePart, vacatePart } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { batches } from "../../store/table.ts";
+import { noteArrival } from "../arrivals.ts";
 import { recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { storedLine } from "../typed/annex.ts";
@@ -56,6 +57,8 @@ export interface PageRecords {
   locale?: Locale;
   wrapper?: number;
   reasons?: string[];
+  /** The columns that the page's verdict emptied. */
+  emptied?: string[];
 }
 
 /**
@@ -87,6 +90,7 @@ export async function publishRecords(
     order: origin.kind === "upload" ? origin.order : "",
     wrapper,
   };
+  await noteArrival(services, snapshot, part, table.emptied);
   if (site?.settings.appendOnly) await placeUpload(services, site, snapshot, part);
   else await placePart(services.table, snapshot, part, { keeps: !site });
   const state = records.length > 0 ? "extracted" : "empty";

@@ -4,7 +4,7 @@ import type { Announcement } from "../../store/announcements.ts";
 import { stableId } from "../../store/keys.ts";
 import type { HeldRun, Run, RunResult, SiteRuns, Turn } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
-import { describeCounts, totalOf } from "../changes/compare.ts";
+import { changesNews, totalOf } from "../changes/compare.ts";
 import { usesOldWrapper } from "./laps.ts";
 
 /** Beyond this the oldest held runs are given up; their pages stay. */
@@ -117,9 +117,7 @@ function publish(site: Site, run: Run, result: RunResult): Site {
 
 function news({ id: run, site, records }: Run, { changes, finishedAt: at, replaces, key }: RunResult): Announcement[] {
   if (!changes || totalOf(changes) === 0) return [];
-  const summary = `The records of ${site} changed: ${describeCounts(changes)}.`;
-  const detail = { run, since: replaces?.run, ...changes, records, key };
-  return [{ id: stableId(site, run, "changes"), type: "changes", site, at, summary, detail }];
+  return [changesNews(site, { run, since: replaces?.run, at, key, ...changes }, records)];
 }
 
 /** A held run's drift has been announced already. */

@@ -5,6 +5,7 @@ import type { Delivery, RunJob, ScheduledJob, Worker } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { purgeSite } from "../purge.ts";
 import { isSpareFiring } from "../sites/schedule-expression.ts";
+import { compareUploads } from "../uploads/compare.ts";
 import { type RunQueue, runJob } from "./job.ts";
 import { releaseHeld } from "./line.ts";
 import { changeRunOf, joinLine, wake } from "./start.ts";
@@ -18,8 +19,10 @@ export const verifyWorker: Worker<"verify"> = async (services, job, delivery) =>
 };
 
 /** Reads the rest of a run's pages and publishes it. */
-export const extractWorker: Worker<"extract"> = (services, job, delivery) =>
-  job.kind === "purge" ? purgeSite(services, job, delivery) : advance(services, job, "extract", delivery);
+export const extractWorker: Worker<"extract"> = (services, job, delivery) => {
+  if (job.kind === "purge") return purgeSite(services, job, delivery);
+  return job.kind === "compare-uploads" ? compareUploads(services, job) : advance(services, job, "extract", delivery);
+};
 
 /** A run reads the kept detail pages with the wrappers that are now in use. */
 async function runAgain(services: Services, name: string): Promise<void> {
