@@ -7,7 +7,7 @@ import { readBody } from "./bodies.ts";
 import type { ApiContext, Translation } from "./router.ts";
 
 /** Fields that a query cannot hold. */
-const ONLY_IN_JSON = ["html", "headers", "wrapper", "categoryWords", "edits", "styles"];
+const ONLY_IN_JSON = ["html", "headers", "wrapper", "categoryWords", "edits", "styles", "others"];
 
 /**
  * For an operation on a page: the body is the page itself, or JSON with the page in `html` and any other fields.

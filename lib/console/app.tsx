@@ -4,6 +4,7 @@ import { type Address, link, useAddress } from "./address.ts";
 import { ArchiveView } from "./archive/archive-view.tsx";
 import { CrawlView } from "./archive/crawl-view.tsx";
 import { SnapshotsView } from "./archive/snapshots-view.tsx";
+import { DatasetsView, DatasetView } from "./datasets/datasets-view.tsx";
 import { DriftView } from "./drift/drift-view.tsx";
 import { ExtractView } from "./extract/extract-view.tsx";
 import { PagesView } from "./pages/pages-view.tsx";
@@ -15,6 +16,7 @@ import { Empty } from "./ui/states.tsx";
 const SECTIONS = [
   { name: "Extract", path: [] },
   { name: "Sites", path: ["sites"] },
+  { name: "Datasets", path: ["datasets"] },
   { name: "Pages", path: ["pages"] },
   { name: "Archive", path: ["archive"] },
 ];
@@ -51,8 +53,9 @@ function viewAt({ path: [section, subject, part], query }: Address): VNode {
   if (!section) return <ExtractView query={query} />;
   if (section === "sites" && !subject) return <SitesView />;
   if (section === "sites" && subject && part === "drift")
-    return <DriftView key={query.version} name={subject} version={query.version} />;
+    return <DriftView key={JSON.stringify(query)} name={subject} version={query.version} of={query.of} />;
   if (section === "sites" && subject) return <SiteView name={subject} tab={part} />;
+  if (section === "datasets") return subject ? <DatasetView name={subject} tab={part} /> : <DatasetsView />;
   if (section === "pages") return subject ? <ReaderView id={subject} /> : <PagesView query={query} />;
   if (section === "archive")
     return subject && part ? (

@@ -1,5 +1,5 @@
 // What a user may say about following records' links, as a site's settings or as a command's options.
-import type { Schema } from "../engine/records/index.ts";
+import type { Schema, Wrapper } from "../engine/records/index.ts";
 
 export const FOLLOW_WHEN = ["new", "changed", "always"] as const;
 export type When = (typeof FOLLOW_WHEN)[number];
@@ -7,6 +7,7 @@ export type When = (typeof FOLLOW_WHEN)[number];
 export interface FollowSettings {
   column: string;
   schema?: Schema;
+  wrapper?: Wrapper;
   when?: When;
   maxPages?: number;
 }

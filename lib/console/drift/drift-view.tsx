@@ -10,12 +10,16 @@ import { RecordTable } from "../ui/record-table.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { GridDifference } from "./grid-difference.tsx";
 import { KeptPage } from "./kept-page.tsx";
-import { type Layout, layoutOf } from "./layout.ts";
+import { type Layout, layoutsOf } from "./layout.ts";
 import { type Corrections, MappingTable } from "./mapping-table.tsx";
 import { UseVersion } from "./rollback.tsx";
 
-export function DriftView({ name, version }: { name: string; version?: string }): VNode {
-  const state = useLoad([name], async () => layoutOf(await get<Site>(sitePath(name))));
+export function DriftView({ name, version, of }: { name: string; version?: string; of?: string }): VNode {
+  const state = useLoad([name], async () => {
+    const [list, details] = layoutsOf(await get<Site>(sitePath(name)));
+    const onlyDetailsDrifted = !version && !list.drift && details?.drift;
+    return (of === "details" || onlyDetailsDrifted ? details : undefined) ?? list;
+  });
   return (
     <div class="page">
       <Loaded state={state}>
@@ -45,7 +49,7 @@ function Review({ layout, version }: { layout: Layout; version?: number }): VNod
         return (
           <>
             <Heading
-              title="Drift review"
+              title={layout.isDetails ? "Drift review of the detail pages" : "Drift review"}
               about={`The page no longer fitted wrapper version ${before.version}.`}
               up={{ name: layout.site, href: link(["sites", layout.site]) }}
             >

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { Extraction, PageSource, Snapshot, WrapperVersion } from "../../api/types.ts";
-import { withQuery } from "../address.ts";
+import type { Extraction, Snapshot, WrapperVersion } from "../../api/types.ts";
 import { call, get } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
+import { getSource } from "../api/pages.ts";
 import { Confirm } from "../ui/forms.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { counted, listed } from "../ui/words.ts";
@@ -42,15 +42,16 @@ function Consequences({ layout, version, snapshot }: Pick<Props, "layout" | "ver
   const state = useLoad([version], async () => {
     const { wrapper, columns } = await get<WrapperVersion>(`${layout.path}/wrappers/${version}`);
     const id = snapshot ?? (await latestListPage(layout));
-    const source = id && (await call<PageSource>("POST", withQuery("/v1/source", { snapshot: id })));
+    const source = id && (await getSource({ snapshot: id }));
     const trial = source ? await call<Extraction>("POST", "/v1/extract", { ...source.page, wrapper }) : undefined;
-    return { columns, trial };
+    const present = layout.wrapper ? await get<WrapperVersion>(`${layout.path}/wrappers/${layout.wrapper}`) : undefined;
+    return { columns: columns.join() === present?.columns.join() ? undefined : columns, trial };
   });
   return (
     <Loaded state={state}>
       {({ columns, trial }) => (
         <>
-          {columns.join() !== layout.columns.join() && <p>The columns will be {listed(columns)}.</p>}
+          {columns && <p>The columns will be {listed(columns)}.</p>}
           {trial?.verdict?.status === "drifted" && (
             <p class="notice warn">
               It does not fit the latest page, which will be held back as drifted. {trial.verdict.reasons[0]}

@@ -3,6 +3,7 @@
 import { createStore, delMany, get, set, update } from "idb-keyval";
 import type { Inspection, PageSource, Wrapper } from "../../api/types.ts";
 import type { Query } from "../address.ts";
+import type { Follow } from "../columns/follow-dialog.tsx";
 
 export interface Draft extends Pick<Inspection, "collections" | "notice" | "needsBrowser"> {
   id: string;
@@ -13,6 +14,7 @@ export interface Draft extends Pick<Inspection, "collections" | "notice" | "need
   /** The inert copy that is shown. */
   copy: string;
   warnings?: string[];
+  rendering?: PageSource["rendering"];
   /** Where the page came from, unless it is a kept one. */
   file?: File;
   fetched?: { url: string; render?: boolean };
@@ -31,6 +33,9 @@ export interface Step {
   /** The columns as they are shown. */
   order: string[];
   typed?: boolean;
+  follow?: Follow;
+  /** The columns whose files a site is to keep. */
+  download?: string[];
 }
 
 export interface History {

@@ -1,14 +1,19 @@
-// Reads the rest of a list, page after page, for a download.
-import type { Extraction, PageSource, Wrapper } from "../../api/types.ts";
+// Reads the rest of a list, and its detail pages, for a download.
+import type { Extraction, Wrapper } from "../../api/types.ts";
 import { call } from "../api/client.ts";
-import { getSource } from "./source.ts";
+import { fetchPolitely, isFetchable } from "../api/pages.ts";
+import { linkIn } from "../columns/follow-dialog.tsx";
 import type { Bench } from "./workbench.tsx";
 
+type Records = Extraction["records"];
+
 export interface Gathered {
-  records: Extraction["records"];
+  records: Records;
   pages: number;
-  /** Why the records are not all of the list. */
-  cut?: string;
+  /** The detail pages that have been read, by address. */
+  details: Record<string, Records[number]>;
+  /** Why this is not all that there is. */
+  gaps: string[];
 }
 
 interface Gathering {
@@ -17,49 +22,66 @@ interface Gathering {
   onProgress(gathered: Gathered): void;
 }
 
-/** Between two requests to a site, as for a run. */
-const DELAY_MS = 1000;
-
-export const isFetchable = (url: unknown): url is string => typeof url === "string" && /^https?:\/\//i.test(url);
-
-export async function fetchPolitely(url: string, render: boolean | undefined): Promise<PageSource["page"]> {
-  await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
-  return (await getSource({ url, render, bare: true })).page;
+export function atHand({ step, table }: Bench): Gathered {
+  // The detail pages that were looked at were not parsed.
+  const details = step.typed ? {} : (step.follow?.values ?? {});
+  return { records: table.typed ?? table.records, pages: 1, details, gaps: [] };
 }
 
-/** @throws where the page does not fit, since its values could then be in the wrong columns */
-export async function extractFitting(
-  page: PageSource["page"],
-  wrapper?: Wrapper,
-  typed?: boolean,
-): Promise<Extraction> {
-  const extraction = await call<Extraction>("POST", "/v1/extract", { ...page, wrapper, typed });
-  const { status, reasons = [] } = extraction.verdict ?? {};
-  if (status === "drifted" || status === "blocked") throw new Error(`It is not like the first. ${reasons[0] ?? ""}`);
-  return extraction;
+export function linksToRead({ step: { follow } }: Bench, { records, details }: Gathered): string[] {
+  const links = follow ? records.flatMap((record) => linkIn(record, follow.column) ?? []) : [];
+  return [...new Set(links)].filter((link) => !details[link]);
 }
 
 /** Gives what it has, and says why, when a page fails or the user stops it. */
-export async function gatherPages({ draft, step, table }: Bench, gathering: Gathering): Promise<Gathered> {
-  const { maxPages, signal, onProgress } = gathering;
-  let gathered: Gathered = { records: table.typed ?? table.records, pages: 1 };
+export async function gather(bench: Bench, gathering: Gathering): Promise<Gathered> {
+  return gatherDetails(bench, await gatherPages(bench, gathering), gathering);
+}
+
+async function gatherPages(bench: Bench, { maxPages, signal, onProgress }: Gathering): Promise<Gathered> {
+  const { draft, step, table } = bench;
+  let gathered = atHand(bench);
   const seen = new Set([draft.page.url, JSON.stringify(gathered.records)]);
   let { next } = table;
   while (isFetchable(next) && !seen.has(next)) {
-    if (signal.aborted || gathered.pages >= maxPages) return { ...gathered, cut: "The list goes on." };
+    if (signal.aborted || gathered.pages >= maxPages) return { ...gathered, gaps: ["The list goes on."] };
     seen.add(next);
     try {
-      const page = await extractFitting(await fetchPolitely(next, draft.fetched?.render), step.wrapper, step.typed);
+      const page = await read(bench, next, step.wrapper);
       const content = JSON.stringify(page.records);
       // Past their end, some lists show the last page again.
       if (page.verdict?.status === "empty" || (page.records.length > 0 && seen.has(content))) break;
       seen.add(content);
-      gathered = { records: [...gathered.records, ...page.records], pages: gathered.pages + 1 };
+      gathered = { ...gathered, records: [...gathered.records, ...page.records], pages: gathered.pages + 1 };
       next = page.next;
     } catch (error) {
-      return { ...gathered, cut: `Page ${gathered.pages + 1} was not read. ${(error as Error).message}` };
+      return { ...gathered, gaps: [`Page ${gathered.pages + 1} was not read. ${(error as Error).message}`] };
     }
     onProgress(gathered);
   }
   return gathered;
+}
+
+async function gatherDetails(bench: Bench, list: Gathered, { signal, onProgress }: Gathering): Promise<Gathered> {
+  const gathered = { ...list, details: { ...list.details } };
+  const failures: string[] = [];
+  for (const link of linksToRead(bench, list)) {
+    if (signal.aborted) break;
+    await read(bench, link, bench.step.follow?.wrapper).then(
+      ({ records: [record = {}] }) => Object.assign(gathered.details, { [link]: record }),
+      ({ message }) => failures.push(message),
+    );
+    onProgress({ ...gathered });
+  }
+  if (failures.length === 0) return gathered;
+  return { ...gathered, gaps: [...list.gaps, `${failures.length} of the detail pages failed. ${failures[0]}`] };
+}
+
+/** @throws where the page does not fit, since its values could then be in the wrong columns */
+async function read({ draft, step: { typed } }: Bench, url: string, wrapper: Wrapper | undefined): Promise<Extraction> {
+  const { page } = await fetchPolitely(url, { render: draft.fetched?.render });
+  const extraction = await call<Extraction>("POST", "/v1/extract", { ...page, wrapper, typed });
+  const { status, reasons = [] } = extraction.verdict ?? {};
+  if (status === "drifted" || status === "blocked") throw new Error(`It is not like the first. ${reasons[0] ?? ""}`);
+  return extraction;
 }

@@ -22,9 +22,16 @@ export function SaveDialog({ draft, step, close }: { draft: Draft; step: Step; c
     if (/^\.*$/.test(name)) throw faultIn("site", "must be more than dots and spaces");
     const url = typed && webAddress(typed);
     const { collection, within } = step.choice;
-    const fetching = url && { url, maxPages: maxPages && Number(maxPages) };
+    const follow = step.follow && { column: step.follow.column, wrapper: step.follow.wrapper };
+    const download = step.download?.length ? step.download : undefined;
+    if (!url && (follow || download))
+      throw faultIn("url", "is needed, since only a run fetches detail pages and files");
+    const fetching = url && { url, maxPages: maxPages && Number(maxPages), render: fetched?.render, follow, download };
     await putSite(name, { ...fetching, schedule, collection, within, wrapper: step.wrapper });
-    const first = file ? uploadPage(name, file, url ?? page.url) : url && call("POST", `${sitePath(name)}/runs`);
+    const first =
+      file && !follow && !download
+        ? uploadPage(name, file, url ?? page.url)
+        : url && call("POST", `${sitePath(name)}/runs`);
     await Promise.resolve(first).catch(({ message }) => {
       throw new Error(`The site is saved with its columns, but has no records yet. ${message}`);
     });

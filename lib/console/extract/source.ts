@@ -1,7 +1,8 @@
 // The ways to begin a draft: a file, an address, an example or a kept page.
 import type { Inspection, PageSource } from "../../api/types.ts";
-import { type Address, go, type Query, withQuery } from "../address.ts";
+import { type Address, go, type Query } from "../address.ts";
 import { call, request } from "../api/client.ts";
+import { getSource } from "../api/pages.ts";
 import { hostOf } from "../ui/words.ts";
 import { type Draft, loadDraft, newId, saveDraft } from "./drafts.ts";
 import { stepOf } from "./steps.ts";
@@ -15,9 +16,6 @@ export const EXAMPLES = [
 
 type Origin = Pick<Draft, "id" | "name" | "shortName" | "file" | "fetched">;
 
-export const getSource = (query: Query, file?: File): Promise<PageSource> =>
-  call("POST", withQuery("/v1/source", query), file);
-
 export async function openFile(file: File): Promise<void> {
   const query = { file: file.name, draft: newId() };
   await beginWithFile(query.draft, file, query);
@@ -27,7 +25,7 @@ export async function openFile(file: File): Promise<void> {
 export async function openUrl(url: string, render?: boolean): Promise<void> {
   const query = { url, draft: newId() };
   const origin = { id: query.draft, name: url, shortName: hostOf(url) ?? "site", fetched: { url, render } };
-  await begin(origin, await getSource({ url, render }), query);
+  await begin(origin, await call<PageSource>("POST", "/v1/source", { url, render }), query);
   go([], query);
 }
 
@@ -60,9 +58,9 @@ async function beginWithFile(id: string, chosen: File, query: Query): Promise<vo
 }
 
 async function begin(origin: Origin, source: PageSource, query: Query, wrapperOf?: object | ""): Promise<void> {
-  const { page, styles, warnings } = source;
+  const { page, styles, warnings, rendering } = source;
   const inspection = await call<Inspection>("POST", "/v1/inspect", { ...page, styles, ...wrapperOf });
   const { html: copy, collections, notice, needsBrowser, chosen } = inspection;
-  const draft = { ...origin, page, copy, warnings, collections, notice, needsBrowser };
+  const draft = { ...origin, page, copy, warnings, rendering, collections, notice, needsBrowser };
   await saveDraft(draft, { steps: [stepOf(inspection, { choice: {}, rank: chosen })], at: 0 }, query);
 }

@@ -31,7 +31,20 @@ export async function edit(draft: Draft, step: Step, edits: Edits, done: string)
   // A new type shows only in typed values.
   const typed = step.typed || edits.add?.some(({ type }) => type !== undefined);
   const table = await inspect(draft, { wrapper: step.wrapper, edits: [{ order: step.order }, edits], typed });
-  return stepOf(table, { ...step, order: table.columns, typed, done });
+  // What was said of a column follows its name, and goes with it.
+  const now = (name: string): string[] => table.columns.filter((each) => each === (edits.rename?.[name] ?? name));
+  const [column] = step.follow ? now(step.follow.column) : [];
+  const follow = step.follow && column !== undefined ? { ...step.follow, column } : undefined;
+  return stepOf(table, { ...step, order: table.columns, follow, download: step.download?.flatMap(now), typed, done });
+}
+
+/** A change that leaves the list's own table as it is. */
+export async function note(
+  draft: Draft,
+  step: Step,
+  changes: Pick<Step, "follow" | "download" | "done">,
+): Promise<Step> {
+  return stepOf(await tableOf(draft, step), { ...step, ...changes });
 }
 
 export async function showTyped(draft: Draft, step: Step, typed: boolean): Promise<Step> {

@@ -5,6 +5,7 @@ import { useAction } from "../api/hooks.ts";
 import { ColumnMenu, type OpenColumn } from "../columns/column-menu.tsx";
 import { ColumnsDialog } from "../columns/columns-dialog.tsx";
 import type { Edit } from "../columns/edits.ts";
+import { FollowDialog } from "../columns/follow-dialog.tsx";
 import { RowsDialog } from "../columns/rows-dialog.tsx";
 import { READY_MADE, SchemaField, schemaIn } from "../columns/schema-field.tsx";
 import { Dialog, Form } from "../ui/forms.tsx";
@@ -12,6 +13,9 @@ import { ActionButton, Toast } from "../ui/parts.tsx";
 import { type CellAt, RecordTable } from "../ui/record-table.tsx";
 import { Empty } from "../ui/states.tsx";
 import { counted } from "../ui/words.ts";
+import { Rendering, UseBrowser } from "./browser-offer.tsx";
+import { columnsOf, withDetails } from "./details.ts";
+import type { Step } from "./drafts.ts";
 import * as steps from "./steps.ts";
 import type { Bench } from "./workbench.tsx";
 
@@ -21,21 +25,31 @@ interface Props {
   onPoint(cell: CellAt | undefined): void;
 }
 
-type Open = { dialog: "schema" | "columns" } | { dialog: "rows"; row?: number } | ({ dialog: "column" } & OpenColumn);
+type Open =
+  | { dialog: "schema" | "columns" }
+  | { dialog: "rows"; row?: number }
+  | { dialog: "follow"; column: string }
+  | ({ dialog: "column" } & OpenColumn);
 
 /** The records, and the means to mend them. */
 export function TablePanel({ bench, marked, onPoint }: Props): VNode {
   const { draft, editing, step, table } = bench;
-  const { wrapper, order } = step;
+  const { wrapper, order, follow, download = [] } = step;
   const { records, missing = [], leftOut } = table;
   const [open, setOpen] = useState<Open>();
   const close = (): void => setOpen(undefined);
   const edit: Edit = (edits, done) => editing.take((present) => steps.edit(draft, present, edits, done));
   const typing = useAction((typed: boolean) => editing.take((present) => steps.showTyped(draft, present, typed)));
-  const columns = useMemo(
-    () => order.map((name) => ({ name, type: wrapper?.columns.find((column) => column.name === name)?.type })),
-    [step],
-  );
+  const columns = useMemo(() => columnsOf(step), [step]);
+  const own = columns.slice(0, order.length);
+  const shown = useMemo(() => withDetails(step, table.typed ?? records, follow?.values ?? {}, "…"), [step]);
+  const note = (changes: Parameters<typeof steps.note>[2]): Promise<void> =>
+    editing.take((present) => steps.note(draft, present, changes)).then(close);
+  const onHeading = (name: string, place: DOMRect): void =>
+    setOpen(
+      follow && !order.includes(name) ? { dialog: "follow", column: follow.column } : { dialog: "column", name, place },
+    );
+  const typeOf = (name: string): string | undefined => own.find((column) => column.name === name)?.type;
   if (!wrapper) return <NoRecords bench={bench} />;
 
   return (
@@ -50,6 +64,7 @@ export function TablePanel({ bench, marked, onPoint }: Props): VNode {
         <button type="button" onClick={() => setOpen({ dialog: "rows" })}>
           {leftOut ? `${counted(leftOut, "row")} left out` : "Rows"}
         </button>
+        {draft.fetched && <UseBrowser draft={draft} />}
         <label class="check" title="Numbers, amounts and dates, parsed">
           <input type="checkbox" checked={Boolean(step.typed)} onChange={() => typing.run(!step.typed)} /> Typed
         </label>
@@ -71,13 +86,17 @@ export function TablePanel({ bench, marked, onPoint }: Props): VNode {
           {warning}
         </p>
       ))}
+      <Rendering draft={draft} />
+      {follow && records.length > Object.keys(follow.values).length && (
+        <p class="notice">Only the first detail pages have been read. A download or a site reads the rest.</p>
+      )}
       <RecordTable
         key={JSON.stringify(step.choice)}
         columns={columns}
-        records={table.typed ?? records}
+        records={shown}
         marked={marked}
         onPoint={onPoint}
-        onHeading={(name, place) => setOpen({ dialog: "column", name, place })}
+        onHeading={onHeading}
         rowAction={{ label: "Leave out row", sign: "✕", run: (row) => setOpen({ dialog: "rows", row }) }}
       />
       {open?.dialog === "schema" && <SchemaDialog bench={bench} close={close} />}
@@ -85,7 +104,7 @@ export function TablePanel({ bench, marked, onPoint }: Props): VNode {
       {open?.dialog === "rows" && (
         <RowsDialog
           row={records[open.row ?? -1]}
-          columns={columns}
+          columns={own}
           records={records}
           where={wrapper.where}
           edit={edit}
@@ -95,9 +114,39 @@ export function TablePanel({ bench, marked, onPoint }: Props): VNode {
       {open?.dialog === "column" && (
         <ColumnMenu
           column={open}
-          columns={columns}
+          columns={own}
           sample={cellText(records.find((record) => record[open.name])?.[open.name])}
           edit={edit}
+          close={close}
+        >
+          {typeOf(open.name) === "link" && (
+            <button type="button" onClick={() => setOpen({ dialog: "follow", column: open.name })}>
+              Add values from its pages…
+            </button>
+          )}
+          {follow?.column === open.name && (
+            <button
+              type="button"
+              onClick={() => note({ follow: undefined, done: "Dropped the detail pages' columns" })}
+            >
+              Stop reading its pages
+            </button>
+          )}
+          {["link", "image"].includes(typeOf(open.name) ?? "") && (
+            <button type="button" onClick={() => note(toggledFiles(download, open.name))}>
+              {download.includes(open.name) ? "Do not keep its files" : "Keep its files, once saved as a site"}
+            </button>
+          )}
+        </ColumnMenu>
+      )}
+      {open?.dialog === "follow" && (
+        <FollowDialog
+          column={open.column}
+          records={records}
+          names={order}
+          render={draft.fetched?.render}
+          wrapper={follow?.column === open.column ? follow.wrapper : undefined}
+          apply={(given) => note({ follow: given, done: `Added values from the pages of ${given.column}` })}
           close={close}
         />
       )}
@@ -105,11 +154,22 @@ export function TablePanel({ bench, marked, onPoint }: Props): VNode {
   );
 }
 
+function toggledFiles(download: string[], name: string): Pick<Step, "download" | "done"> {
+  return download.includes(name)
+    ? { download: download.filter((each) => each !== name), done: `The site will not keep the files of ${name}` }
+    : { download: [...download, name], done: `The site will keep the files of ${name}` };
+}
+
 function NoRecords({ bench: { draft } }: { bench: Bench }): VNode {
-  const isUnsure = draft.collections.length > 0 && !draft.needsBrowser;
+  const { needsBrowser, collections, notice } = draft;
+  const unsure =
+    collections.length > 0 && "No list stands out on this page. Click one in the page, or choose one above it.";
   return (
     <Empty title="No records">
-      {isUnsure ? "No list stands out on this page. Click one in the page, or choose one above it." : draft.notice}
+      {needsBrowser ? "This page is filled by its scripts, which have not run." : unsure || notice}
+      <span class="actions">
+        <UseBrowser draft={draft} primary={needsBrowser} />
+      </span>
     </Empty>
   );
 }

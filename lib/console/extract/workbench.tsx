@@ -7,6 +7,7 @@ import { Heading, Tabs } from "../ui/parts.tsx";
 import type { CellAt } from "../ui/record-table.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { counted } from "../ui/words.ts";
+import { columnsOf } from "./details.ts";
 import { Downloads } from "./downloads.tsx";
 import type { Draft, History, Step } from "./drafts.ts";
 import { GridPanel } from "./grid-panel.tsx";
@@ -85,7 +86,7 @@ function Panes({ bench, query, onFile }: Pick<Props, "query" | "onFile"> & { ben
               href={(name) => link([], { ...query, view: name === "grid" ? name : undefined })}
             />
             <span class="muted hint">
-              {counted(table.records.length, "record")}, {counted(table.columns.length, "column")}
+              {counted(table.records.length, "record")}, {counted(columnsOf(step).length, "column")}
               {table.next && ", and a next page"}
             </span>
           </header>

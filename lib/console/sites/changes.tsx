@@ -5,7 +5,7 @@ import { useList } from "../api/hooks.ts";
 import { Badge, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
 
-/** The changes of a site. */
+/** The changes of the site or the dataset at `path`. */
 export function ChangeList({ path, version }: { path: string; version: unknown }): VNode {
   const list = useList<Change>(`${path}/changes`, "changes", { query: { limit: 100 }, version });
   return (
@@ -16,10 +16,12 @@ export function ChangeList({ path, version }: { path: string; version: unknown }
           columns={{
             When: ({ at }) => <When time={at} />,
             Change: ({ type }) => <Badge state={type} />,
-            Record: ({ key, record }) => (
+            Record: ({ key, record, site }) => (
               <>
                 {cellText(record.title ?? record.name)}
-                <small class="samples clip">{Object.values(key).map(cellText).join(", ")}</small>
+                <small class="samples clip">
+                  {[site ?? [], ...Object.values(key)].map(cellText).filter(Boolean).join(", ")}
+                </small>
               </>
             ),
             Values: (change) => <Values change={change} />,
@@ -31,7 +33,7 @@ export function ChangeList({ path, version }: { path: string; version: unknown }
 }
 
 /** What changed in a record, or all that an added or a removed one holds. */
-function Values({ change: { before, record } }: { change: Change }): VNode {
+export function Values({ change: { before, record, moved } }: { change: Change }): VNode {
   const filled = Object.keys(record).filter((column) => !column.startsWith("_") && record[column] !== null);
   return (
     <dl class="values">
@@ -40,7 +42,8 @@ function Values({ change: { before, record } }: { change: Change }): VNode {
           <dt>{column}</dt>{" "}
           {before ? (
             <dd>
-              <del>{cellText(before[column]) || "empty"}</del> → <ins>{cellText(record[column]) || "empty"}</ins>
+              <del>{cellText(before[column]) || "empty"}</del> → <ins>{cellText(record[column]) || "empty"}</ins>{" "}
+              <Movement percent={moved?.[column]?.percent} />
             </dd>
           ) : (
             <dd>{cellText(record[column])}</dd>
@@ -48,5 +51,12 @@ function Values({ change: { before, record } }: { change: Change }): VNode {
         </div>
       ))}
     </dl>
+  );
+}
+
+function Movement({ percent }: { percent?: number | null }): VNode | null {
+  if (!percent) return null;
+  return (
+    <span class="muted">({percent.toLocaleString("en", { signDisplay: "always", maximumFractionDigits: 1 })}%)</span>
   );
 }

@@ -3,6 +3,7 @@ import type { RepairPreview, Row, Site } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
 import { call, get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
+import { detailColumn } from "../drift/layout.ts";
 import { Badge, Rows } from "../ui/parts.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { counted, percent } from "../ui/words.ts";
@@ -62,8 +63,11 @@ export function Columns({ site, version }: TabProps): VNode {
 function healthOf(name: string, { status }: Site, records: Row[], drifted?: RepairPreview["verdict"]): ColumnHealth {
   const values = records.map((record) => cellText(record[name])).filter(Boolean);
   const facts = { name, filled: values.length / (records.length || 1), sample: values[0] ?? "" };
-  if (status.missing?.includes(name)) {
-    return status.repaired?.lost.includes(name)
+  const detail = detailColumn(status, name);
+  const { missing, repaired } = (detail && status.details) || status;
+  if (detail && status.details?.drift) return { ...facts, state: "held", reason: "The detail pages drifted." };
+  if (missing?.includes(detail ?? name)) {
+    return repaired?.lost.includes(detail ?? name)
       ? { ...facts, state: "lost", reason: "The new layout does not have it." }
       : { ...facts, state: "not found", reason: "It was asked for, and the page does not have it." };
   }

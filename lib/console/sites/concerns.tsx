@@ -13,8 +13,12 @@ interface Concern {
 }
 
 function concernsOf({ status }: Site): Concern[] {
-  const { health, drift, missing = [], repaired, lastRun, heldRuns, uploadProblems, updating } = status;
-  const lost = missing.filter((name) => repaired?.lost.includes(name)).length;
+  const { health, details, lastRun, heldRuns, uploadProblems, updating } = status;
+  const drift = status.drift ?? details?.drift;
+  const repaired = status.repaired ?? details?.repaired;
+  const missing = [status, details].flatMap((layout) => layout?.missing ?? []);
+  const lost = [status, details].flatMap((layout) => layout?.repaired?.lost ?? []).length;
+  const failedLinks = (lastRun?.details?.failed ?? 0) + (lastRun?.files?.failed ?? 0);
   const concerns: [unknown, Concern][] = [
     [drift && health !== "drifted", { label: "drifted", tone: "warn", tab: "drift" }],
     [lastRun?.error && health !== "failing" && !drift, { label: "last run failed", tone: "bad", tab: "runs" }],
@@ -24,6 +28,7 @@ function concernsOf({ status }: Site): Concern[] {
       missing.length - lost,
       { label: `${counted(missing.length - lost, "column")} not found`, tone: "warn", tab: "columns" },
     ],
+    [failedLinks, { label: `${counted(failedLinks, "link")} failed`, tone: "warn", tab: "runs" }],
     [lastRun?.cut, { label: "list cut short", tone: "warn", tab: "runs" }],
     [
       uploadProblems,

@@ -5,11 +5,11 @@ import type { Announcement, Run, Upload, WrapperVersion } from "../../api/types.
 import { link } from "../address.ts";
 import { saveFile, sitePath } from "../api/client.ts";
 import { useList } from "../api/hooks.ts";
-import { layoutOf } from "../drift/layout.ts";
+import { type Layout, layoutsOf, reviewOf } from "../drift/layout.ts";
 import { UseVersion } from "../drift/rollback.tsx";
 import { Badge, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
-import { ago } from "../ui/words.ts";
+import { ago, counted } from "../ui/words.ts";
 import type { TabProps } from "./site-view.tsx";
 
 const sentence = (text: string | undefined): VNode | null => (text ? <div class="sentence">{text}</div> : null);
@@ -35,7 +35,13 @@ export function Runs({ site, version }: TabProps): VNode {
             Started: (run) => <When time={run.startedAt ?? run.createdAt} />,
             State: (run) => <Badge state={run.held && !run.published ? "held" : run.state} />,
             Verdict: (run) => (run.repaired ? "repaired" : run.verdict),
-            Pages: (run) => run.pages,
+            Pages: (run) => (
+              <>
+                {run.pages}
+                {linksOf(run.details, "detail page")}
+                {linksOf(run.files, "file")}
+              </>
+            ),
             Records: (run) => run.records,
             Changes: ({ changes }) =>
               changes && (
@@ -49,6 +55,15 @@ export function Runs({ site, version }: TabProps): VNode {
       )}
     </Listed>
   );
+}
+
+/** How a run's detail pages or files stand. */
+function linksOf(links: Run["details"], noun: string): VNode | null {
+  if (!links) return null;
+  const troubles = (["failed", "gone", "held", "pending"] as const).flatMap((state) =>
+    links[state] ? `${links[state]} ${state}` : [],
+  );
+  return <small>{[`${links.fetched} of ${counted(links.due, noun)}`, ...troubles].join(", ")}</small>;
 }
 
 function noteOn({ error, reasons, notices = [], cut, waitsUntil }: Run): string | undefined {
@@ -87,20 +102,31 @@ export function Uploads({ site, version }: TabProps): VNode {
   );
 }
 
-export function Wrappers({ site, version: state, changed }: TabProps): VNode {
-  const list = useList<WrapperVersion>(`${sitePath(site.name)}/wrappers`, "wrappers", { version: state });
+export function Wrappers(props: TabProps): VNode {
+  const [list, details] = layoutsOf(props.site);
+  return (
+    <>
+      <Versions layout={list} {...props} />
+      {details && <h2>Of its detail pages</h2>}
+      {details && <Versions layout={details} {...props} />}
+    </>
+  );
+}
+
+function Versions({ site, layout, version: state, changed }: TabProps & { layout: Layout }): VNode {
+  const list = useList<WrapperVersion>(`${layout.path}/wrappers`, "wrappers", { version: state });
   const actions = ({ version, state: use, origin, wrapper }: WrapperVersion): VNode => (
     <span class="actions">
       {origin === "repaired" && (
-        <a class="button" href={link(["sites", site.name, "drift"], { version })}>
+        <a class="button" href={reviewOf(layout, version)}>
           Review
         </a>
       )}
       {use !== "current" && use !== "proposed" && (
         <UseVersion
-          layout={layoutOf(site)}
+          layout={layout}
           version={version}
-          label={version < (site.status.wrapper ?? 0) ? "Roll back to this" : "Use this"}
+          label={version < (layout.wrapper ?? 0) ? "Roll back to this" : "Use this"}
           done={changed}
         />
       )}
@@ -113,7 +139,7 @@ export function Wrappers({ site, version: state, changed }: TabProps): VNode {
     </span>
   );
   return (
-    <Listed list={list} empty={<Empty title="No wrapper yet">The first list page creates one.</Empty>}>
+    <Listed list={list} empty={<Empty title="No wrapper yet">The first page creates one.</Empty>}>
       {(wrappers) => (
         <Rows
           items={wrappers}

@@ -1,38 +1,24 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Site } from "../../api/types.ts";
 import { go, withQuery } from "../address.ts";
 import { call, sitePath } from "../api/client.ts";
-import { READY_MADE, SchemaField } from "../columns/schema-field.tsx";
-import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
+import { Choice, Dialog, Field, type Fields, Form, Lines } from "../ui/forms.tsx";
+import { type Setting, settingsOf } from "./setting-fields.ts";
 import type { TabProps } from "./site-view.tsx";
-
-const REPAIRS = { auto: "Use a confident repair at once", review: "Always wait for my approval" };
-const SCHEDULES = ["rate(1 hour)", "rate(1 day)", "cron(0 6 ? * MON-FRI *)"];
-
-const listed = (value: string | string[] | undefined, separator: string): string =>
-  [value ?? []].flat().join(separator);
-
-const schemaOf = (text: string | undefined): string | string[] | null =>
-  text === undefined ? null : READY_MADE.includes(text) ? text : text.split(/\s*,\s*/);
 
 export function Settings({ site, changed }: TabProps): VNode {
   const [isSaved, setSaved] = useState(false);
   const [isRemoving, setRemoving] = useState(false);
-  // Rules, and a wrapper's own columns, are more than this form can show.
-  const hasNamedColumns = !site.wrapper && [site.schema ?? []].flat().every((column) => typeof column === "string");
-  const save = async ({ url, schedule, timeZone, maxPages, key, ignore, repair, schema }: Fields): Promise<void> => {
+  // Only what differs from these is sent, so that the form undoes neither what it cannot show nor another's change.
+  const [groups, setGroups] = useState(() => settingsOf(site));
+  const save = async (fields: Fields): Promise<void> => {
     setSaved(false);
-    const urls = url?.split(/\s+/);
-    await call("PATCH", sitePath(site.name), {
-      url: urls?.length === 1 ? url : (urls ?? null),
-      schedule: schedule ?? null,
-      timeZone: timeZone ?? null,
-      maxPages: maxPages ? Number(maxPages) : null,
-      key: key?.split(/\s*,\s*/) ?? null,
-      ignore: ignore?.split(/\s*,\s*/) ?? null,
-      repair,
-      schema: hasNamedColumns ? schemaOf(schema) : undefined,
-    });
+    const patches = Object.values(groups)
+      .flat()
+      .filter(({ name, text }) => (fields[name] ?? "") !== text)
+      .map(({ name, patch }) => patch(fields[name], fields));
+    setGroups(settingsOf(await call<Site>("PATCH", sitePath(site.name), Object.assign({}, ...patches))));
     setSaved(true);
     changed();
   };
@@ -44,36 +30,18 @@ export function Settings({ site, changed }: TabProps): VNode {
     <section class="card padded narrow">
       {site.declared && <p class="notice">The stack declares this site, so its settings are changed there.</p>}
       <Form action="Save" submit={save} disabled={site.declared}>
-        <Field
-          label="Addresses"
-          name="url"
-          value={listed(site.url, " ")}
-          hint="One or several. {page} stands for the page number."
-        />
-        <Field
-          label="Schedule"
-          name="schedule"
-          value={site.schedule}
-          suggestions={SCHEDULES}
-          hint="rate(…) or cron(…)"
-        />
-        <Field
-          label="Time zone"
-          name="timeZone"
-          value={site.timeZone}
-          placeholder="UTC"
-          suggestions={Intl.supportedValuesOf("timeZone")}
-        />
-        <Field label="Pages a run, at most" name="maxPages" type="number" value={site.maxPages} />
-        {hasNamedColumns && <SchemaField value={listed(site.schema as string[], ", ")} />}
-        <Field
-          label="Columns that identify a record"
-          name="key"
-          value={listed(site.key, ", ")}
-          placeholder={listed(site.status.key, ", ")}
-        />
-        <Field label="Columns whose changes do not count" name="ignore" value={listed(site.ignore, ", ")} />
-        <Choice label="When the layout drifts" name="repair" value={site.repair} options={REPAIRS} />
+        {Object.entries(groups).map(([title, settings], at) => (
+          <details key={title} class="group" open={at === 0 || undefined}>
+            <summary>
+              {title} <small>{at > 0 && settings.some(({ text }) => text) && "set"}</small>
+            </summary>
+            <div class="form">
+              {settings.map((setting) => (
+                <Control key={setting.name} setting={setting} />
+              ))}
+            </div>
+          </details>
+        ))}
       </Form>
       <footer>
         <output class="muted">{isSaved && "Saved."}</output>
@@ -94,4 +62,9 @@ export function Settings({ site, changed }: TabProps): VNode {
       )}
     </section>
   );
+}
+
+function Control({ setting: { control, text, patch: _, ...field } }: { setting: Setting }): VNode {
+  if (typeof control === "object") return <Choice {...field} value={text} options={control} />;
+  return control === "lines" ? <Lines {...field} value={text} /> : <Field {...field} value={text} type={control} />;
 }

@@ -3,13 +3,15 @@ import type { Site } from "../../api/types.ts";
 import { link } from "../address.ts";
 import { get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
-import { Badge, Facts, Heading, Outside, Tabs, When } from "../ui/parts.tsx";
+import { layoutsOf, reviewOf } from "../drift/layout.ts";
+import { Badge, Facts, Heading, Notices, Outside, Tabs, When } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { ChangeList } from "./changes.tsx";
 import { Columns } from "./columns.tsx";
 import { Health } from "./concerns.tsx";
 import { Counts } from "./counts.tsx";
 import { Events, Runs, Uploads, Wrappers } from "./history.tsx";
+import { Notifications } from "./notifications.tsx";
 import { Records } from "./records.tsx";
 import { Settings } from "./settings.tsx";
 import { PauseOrResume, RunNow, refreshMs } from "./sites-view.tsx";
@@ -29,6 +31,7 @@ const TABS: Record<string, (props: TabProps) => VNode> = {
   uploads: Uploads,
   wrappers: Wrappers,
   events: Events,
+  notifications: Notifications,
   settings: Settings,
 };
 
@@ -79,15 +82,22 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
         <PauseOrResume site={site} done={changed} />
         <RunNow site={site} done={changed} primary />
       </Heading>
-      {status.drift && (
-        <div class="notice warn">
-          <p>
-            <strong>The layout drifted, and records are held back.</strong> {status.drift.reasons[0]}
-          </p>
-          <a class="button primary" href={link(["sites", name, "drift"])}>
-            Review drift
-          </a>
-        </div>
+      {layoutsOf(site).map(
+        (layout) =>
+          layout.drift && (
+            <div key={layout.path} class="notice warn">
+              <p>
+                <strong>
+                  {layout.isDetails ? "The detail pages drifted, and their values" : "The layout drifted, and records"}{" "}
+                  are held back.
+                </strong>{" "}
+                {layout.drift.reasons[0]}
+              </p>
+              <a class="button primary" href={reviewOf(layout)}>
+                Review drift
+              </a>
+            </div>
+          ),
       )}
       {!status.drift && status.lastRun?.error && (
         <p class="notice bad">
@@ -107,13 +117,7 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
           </a>
         </div>
       )}
-      {status.notices.length > 0 && (
-        <ul class="notice reasons" aria-label="Notices">
-          {status.notices.map((notice) => (
-            <li key={notice}>{notice}</li>
-          ))}
-        </ul>
-      )}
+      <Notices notices={status.notices} />
       {url && (
         <Facts
           facts={{
@@ -121,6 +125,7 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
             "Last run": status.activeRun ? <Badge state="running" /> : <When time={status.lastRun?.finishedAt} />,
             "Next run": <When time={status.nextRunAt} />,
             Schedule: schedule,
+            ...(site.dataset && { Dataset: <a href={link(["datasets", site.dataset])}>{site.dataset}</a> }),
             Wrapper: status.wrapper && `version ${status.wrapper}`,
           }}
         />

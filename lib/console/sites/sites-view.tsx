@@ -72,7 +72,7 @@ export function SitesView(): VNode {
 }
 
 function NextStep({ site, done }: { site: Site; done(): void }): VNode | null {
-  if (!site.status.drift)
+  if (!site.status.drift && !site.status.details?.drift)
     return site.paused ? <PauseOrResume site={site} done={done} /> : <RunNow site={site} done={done} />;
   return (
     <a class="button" href={link(["sites", site.name, "drift"])}>

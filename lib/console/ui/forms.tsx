@@ -31,7 +31,11 @@ export function Form({ submit, action, inline, disabled, children }: FormProps):
   };
   const faults = error instanceof ApiProblem ? error.faults : [];
   const names = [...(form.current?.querySelectorAll<HTMLInputElement>(".field [name]") ?? [])].map(({ name }) => name);
-  const isPlaced = faults.length > 0 && faults.every((fault) => names.some((name) => isAbout(name, fault)));
+  const placed = faults.flatMap((fault) => {
+    const field = names.findLast((name) => isAbout(name, fault));
+    return field ? { ...fault, field } : [];
+  });
+  const isPlaced = faults.length > 0 && placed.length === faults.length;
   useEffect(() => {
     const wrong = form.current?.querySelector<HTMLElement>("[aria-invalid=true]");
     wrong?.closest("details")?.setAttribute("open", "");
@@ -40,7 +44,7 @@ export function Form({ submit, action, inline, disabled, children }: FormProps):
   return (
     <form ref={form} onSubmit={onSubmit}>
       <fieldset class={inline ? "form inline" : "form"} disabled={disabled}>
-        <Faults.Provider value={faults}>{children}</Faults.Provider>
+        <Faults.Provider value={placed}>{children}</Faults.Provider>
         <button type="submit" class="primary" aria-busy={busy} disabled={busy}>
           {action}
         </button>
@@ -59,7 +63,7 @@ interface LabelledProps {
 
 function Labelled({ label, name, hint, children }: LabelledProps): VNode {
   const id = useId();
-  const fault = useContext(Faults).find((each) => isAbout(name, each));
+  const fault = useContext(Faults).find((each) => each.field === name);
   return (
     <div class="field">
       <label for={id}>{label}</label>
@@ -187,7 +191,8 @@ export function Dialog({ title, close, anchor, wide, children }: DialogProps): V
       class={anchor ? "menu" : wide ? "wide" : undefined}
       style={anchor && { "--left": `${anchor.left}px`, "--below": `${anchor.bottom}px` }}
       aria-label={title}
-      onClose={close}
+      // One that was removed may have made way for another, which must stay open.
+      onClose={() => dialog.current?.isConnected && close()}
       onPointerDown={(event) => anchor && event.target === dialog.current && close()}
     >
       <div>

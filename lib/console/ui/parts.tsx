@@ -99,6 +99,17 @@ export function Tabs({
   );
 }
 
+export function Notices({ notices }: { notices: string[] }): VNode | null {
+  if (notices.length === 0) return null;
+  return (
+    <ul class="notice reasons" aria-label="Notices">
+      {notices.map((notice) => (
+        <li key={notice}>{notice}</li>
+      ))}
+    </ul>
+  );
+}
+
 export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): VNode {
   return (
     <dl class="facts">

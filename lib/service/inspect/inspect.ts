@@ -73,20 +73,23 @@ type Choice = Pick<Inspection, "wrapper" | "pointed" | "notice" | "needsBrowser"
 const LISTED_COLLECTIONS = 100;
 const PAIR_TEXT_LENGTH = 80;
 
-export function inspect(page: ParsedPage, options: InspectOptions): Inspection {
+/** @param others More pages of the same kind to learn from. */
+export function inspect(page: ParsedPage, options: InspectOptions, others: readonly ParsedPage[] = []): Inspection {
   const { wrapper: given, edits = [], point, grid, typed, brief, styles, ...hints } = options;
-  const start = given ? { wrapper: given } : tryToLearn(page, hints);
+  const start = given ? { wrapper: given } : tryToLearn([page, ...others], hints);
   const edited = start.wrapper && edits.reduce((wrapper, edit) => editWrapper(wrapper, edit, page), start.wrapper);
   const choice = point === undefined ? { ...start, wrapper: edited } : follow(page, point, edited, hints);
   const { wrapper } = choice;
   const collections =
-    given || (brief && !hints.schema) ? [] : findCollections(page, { ...hints, limit: LISTED_COLLECTIONS });
+    given || hints.item || (brief && !hints.schema)
+      ? []
+      : findCollections(page, { ...hints, limit: LISTED_COLLECTIONS });
   return {
     url: page.url,
     html: brief ? "" : inertCopy(page.document, styles),
     ...(wrapper ? tableOf(wrapper, page, typed) : { columns: [], records: [], displayOrder: [], locations: [] }),
     ...choice,
-    chosen: wrapper && !given ? (hints.collection ?? rankOf(wrapper, collections)) : undefined,
+    chosen: wrapper && !given && !hints.item ? (hints.collection ?? rankOf(wrapper, collections)) : undefined,
     collections: brief ? [] : collections.map((collection) => summarize(collection, page)),
     grid: grid ? shortened(explainGrid(page, hints)) : undefined,
   };
@@ -122,9 +125,9 @@ export function styleSheetLinks(page: ParsedPage): { index: number; url: string 
     .map((link) => ({ index: link.index, url: resolveLink(page, attribute(link, "href") ?? "") }));
 }
 
-function tryToLearn(page: ParsedPage, hints: LearnOptions): Choice {
+function tryToLearn(pages: ParsedPage[], hints: LearnOptions): Choice {
   try {
-    return { wrapper: learn(page, hints) };
+    return { wrapper: learn(pages, hints) };
   } catch (error) {
     if (!(error instanceof NoCollectionError)) throw error;
     return { notice: error.message, needsBrowser: error.code === "needs-javascript" };

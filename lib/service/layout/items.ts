@@ -11,7 +11,7 @@ export async function learnFromItems(
   snapshot: string,
 ): Promise<Site> {
   const options = { item: true, schema: site.settings.schema };
-  const wrapper = await services.engine.run("learn", pages, options);
+  const wrapper = site.settings.wrapper ?? (await services.engine.run("learn", pages, options));
   const draft: Draft = { wrapper, snapshot, origin: "learned", replaces: [], drops: true, unattended: true };
   return (await addVersion(services, site, draft)).site;
 }

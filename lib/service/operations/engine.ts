@@ -126,6 +126,12 @@ export const inspectPage = operation({
   input: {
     ...ANY_PAGE,
     ...HINTS,
+    item: z.boolean().optional().describe("Takes the whole page for one record"),
+    others: z
+      .array(z.strictObject({ ...PAGE, html: z.string() }))
+      .max(7)
+      .optional()
+      .describe("More pages of the same kind to learn from"),
     version: Ordinal.optional().describe("Applies this wrapper version of the snapshot's site"),
     wrapper: GivenWrapper.optional().describe("Applies this wrapper"),
     edits: z.array(z.strictObject(EDITS)).max(100).optional().describe("Made to the wrapper, one after the other"),
@@ -140,22 +146,13 @@ export const inspectPage = operation({
     styles: StyleSheets.optional(),
   },
   output: Inspection,
-  async run(services, { snapshot, version, html, url, fetchedAt, headers, encoding, render, ...options }) {
+  async run(services, { snapshot, version, html, url, fetchedAt, headers, encoding, render, others = [], ...options }) {
+    const { engine } = services;
     const wrapper = version ? await wrapperOfPage(services, snapshot, version) : options.wrapper;
-    const {
-      page,
-      styles = options.styles,
-      rendering,
-    } = await openAny(services, {
-      snapshot,
-      html,
-      url,
-      fetchedAt,
-      headers,
-      encoding,
-      render,
-    });
-    return { ...(await services.engine.run("inspect", page, { ...options, wrapper, styles })), rendering };
+    const wanted = { snapshot, html, url, fetchedAt, headers, encoding, render };
+    const { page, styles = options.styles, rendering } = await openAny(services, wanted);
+    const samples = await Promise.all(others.map((other) => engine.open(other)));
+    return { ...(await engine.run("inspect", page, { ...options, wrapper, styles }, samples)), rendering };
   },
 });
 

@@ -24,6 +24,7 @@ const SettingsPatch = z.strictObject(
     headers: z.record(z.string(), z.string().nullable()).optional(),
     categoryWords: z.record(z.string(), Texts.nullable()).optional(),
     follow: z.strictObject(removable(SettingFields.shape.follow.unwrap().shape)).partial().optional(),
+    render: z.union([z.boolean(), z.record(z.string(), z.unknown())]).optional(),
     download: z.union([SettingFields.shape.download, z.record(z.string(), z.unknown())]).optional(),
     crawl: z
       .object(removable(SettingFields.shape.crawl.unwrap().shape))

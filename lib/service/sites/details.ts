@@ -23,7 +23,7 @@ export async function syncDetails({ table, now }: Services, owner: Site): Promis
     if (!current.removed && !(Object.keys(settings) as (keyof SiteSettings)[]).some(differs)) return undefined;
     const changed = { ...current, settings, removed: undefined };
     // The next run learns anew, from the pages that are kept.
-    return differs("schema") || differs("follow") ? retireWrappers(changed, false) : changed;
+    return differs("schema") || differs("wrapper") || differs("follow") ? retireWrappers(changed, false) : changed;
   });
   return settings && details;
 }
@@ -34,5 +34,5 @@ function settingsFor({ settings, layout }: Site): SiteSettings | undefined {
   // Another column leads to other pages, but a renamed one does not.
   const column = firstName(layout, presentName(layout, follow.column));
   const inherited = { item: true, repair, encoding, paused, locale, currency, dateOrder };
-  return { ...inherited, schema: follow.schema, follow: { column } };
+  return { ...inherited, schema: follow.schema, wrapper: follow.wrapper, follow: { column } };
 }

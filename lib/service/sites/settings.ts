@@ -6,7 +6,7 @@ import { CATEGORIES } from "../../engine/category/index.ts";
 import { encodingNamed } from "../../engine/dom/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { isObject } from "../../engine/json.ts";
-import { readSchema, readWrapper } from "../../engine/records/index.ts";
+import { isItemWrapper, readSchema, readWrapper } from "../../engine/records/index.ts";
 import { currencyProblem, localeProblem } from "../../engine/values/index.ts";
 import { type SiteSettings, siteNameProblem } from "../../store/sites.ts";
 import { SchemaShape, WrapperShape } from "../shapes.ts";
@@ -26,7 +26,7 @@ export const SITE_LIMITS = {
   maxPages: 10_000,
   /** The settings, as JSON. They lie in the site's item, which is written several times a run. */
   settingsBytes: 32 * 1024,
-  /** The `wrapper` setting, which comes on top. */
+  /** The `wrapper` setting, and that in `follow`, which come on top. */
   wrapperBytes: 96 * 1024,
 } as const;
 
@@ -70,6 +70,13 @@ const Follow = z.strictObject(
   {
     column: Column.describe("The column that links to each record's page"),
     schema: DetailSchema.optional().describe("The columns to take from that page; all that it has by default"),
+    wrapper: readBy(readWrapper, WrapperShape)
+      .refine(
+        (wrapper): boolean => isItemWrapper(wrapper),
+        "must be a wrapper for detail pages, as `learn --item` gives",
+      )
+      .optional()
+      .describe("A reviewed wrapper to start from, in place of learning"),
     when: z.enum(FOLLOW_WHEN).optional().describe("Which records' pages a run fetches; new ones by default"),
     maxPages: Requests.describe(`The most that a run fetches; ${FOLLOW_LIMITS.defaultRequests} by default`),
   },
@@ -183,7 +190,11 @@ export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRe
   if (sizeOf(wrapper) > SITE_LIMITS.wrapperBytes) {
     complain("wrapper", `is larger than ${SITE_LIMITS.wrapperBytes / 1024} KB. Put it to the site's /wrapper address`);
   }
-  const sizes = Object.entries(others).map(([field, value]) => ({ field, size: sizeOf(value) }));
+  const { wrapper: ofDetails, ...follow } = settings.follow ?? {};
+  if (ofDetails && settings.follow?.schema) complain("follow", "takes a schema or a wrapper, not both");
+  if (sizeOf(ofDetails) > SITE_LIMITS.wrapperBytes)
+    complain("follow", `has a wrapper larger than ${SITE_LIMITS.wrapperBytes / 1024} KB`);
+  const sizes = Object.entries({ ...others, follow }).map(([field, value]) => ({ field, size: sizeOf(value) }));
   const [largest] = sizes.toSorted((a, b) => b.size - a.size);
   if (largest && sizes.reduce((sum, { size }) => sum + size, 0) > SITE_LIMITS.settingsBytes) {
     complain(largest.field, `makes the settings larger than ${SITE_LIMITS.settingsBytes / 1024} KB`);

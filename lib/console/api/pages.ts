@@ -1,0 +1,21 @@
+import type { PageSource } from "../../api/types.ts";
+import { type Query, withQuery } from "../address.ts";
+import { call } from "./client.ts";
+
+/** Between two requests to a site, as for a run. */
+const DELAY_MS = 1000;
+
+export const isFetchable = (url: unknown): url is string => typeof url === "string" && /^https?:\/\//i.test(url);
+
+/** The text of a file, or of the page that `query` names. */
+export function getSource(query: Query, file?: File): Promise<PageSource> {
+  return call("POST", withQuery("/v1/source", query), file);
+}
+
+export async function fetchPolitely(
+  url: string,
+  { render, bare = true }: { render?: boolean; bare?: boolean },
+): Promise<PageSource> {
+  await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
+  return call("POST", "/v1/source", { url, render, bare });
+}
