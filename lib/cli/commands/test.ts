@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { verifyAndExtract } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
+import { isItemWrapper } from "../../engine/records/index.ts";
 import { toJson } from "../../format/jsonl.ts";
 import { absoluteUrl, encodingLabel, isoTime } from "../arguments.ts";
 import { describeError } from "../errors.ts";
@@ -34,7 +35,7 @@ export function register(program: Command, io: Io): void {
     .option("-w, --wrapper <file>", `use this wrapper in place of any ${WRAPPER_FILE}`)
     .addOption(reportFormatOption("text"))
     .optionsGroup("Reading pages (--update keeps these in the expected files):")
-    .option("--url <url>", "the pages' address; by default the wrapper's", absoluteUrl)
+    .option("--url <url>", "the pages' address; by default a list wrapper's", absoluteUrl)
     .option("--encoding <name>", "what the pages are written in, whatever they declare", encodingLabel)
     .option("--fetched-at <time>", 'when they were fetched, so that "yesterday" is a date', isoTime)
     .option("--typed", "compare numbers, money and dates parsed")
@@ -66,7 +67,9 @@ function runCase(files: TestCase, options: Options, io: Io): Omit<Result, "page"
   if (!expected && !options.update) return failed(`There is no ${files.expected}. Write it with --update.`);
 
   const wrapper = loadWrapper(wrapperFile, io);
-  const { url = wrapper.url, fetchedAt, encoding, typed } = { ...expected, ...options };
+  // A list's pages share an address, but each item has its own.
+  const usualUrl = isItemWrapper(wrapper) ? undefined : wrapper.url;
+  const { url = usualUrl, fetchedAt, encoding, typed } = { ...expected, ...options };
   const page = openSource({ name: files.page, content: { path: files.page }, url, fetchedAt, encoding });
   const { verdict, extraction } = verifyAndExtract(wrapper, page, { typed });
   if (verdict.status === "drifted") return { result: "drifted", details: verdict.reasons };

@@ -111,7 +111,7 @@ const place = {
   suffix: words,
 } satisfies ShapeOf<ItemPlace>;
 
-const item = z.strictObject({ kind: z.literal("item"), places: z.record(text, z.strictObject(place)) });
+const item = z.strictObject({ kind: z.literal("item"), places: z.record(text, z.strictObject(place)), ignored: words });
 
 const field = {
   id: text.check(z.regex(/^f\d+$/, 'an id such as "f1"')),

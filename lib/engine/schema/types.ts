@@ -126,6 +126,8 @@ export interface ItemLocator {
   kind: "item";
   /** By field id. */
   places: Record<string, ItemPlace>;
+  /** A notice that the item is gone which every sample had, and which is therefore only kept ready for a script to show. */
+  ignored?: string;
 }
 
 export const ITEM_ROLES = [

@@ -5,12 +5,12 @@ import type { Features } from "../../../lib/engine/model/linear.ts";
 import { share } from "../../../lib/engine/model/statistics.ts";
 import { essence, type Option } from "../../../lib/engine/records/item/context.ts";
 import { toCell } from "../../../lib/engine/records/item/find.ts";
-import { studyItems } from "../../../lib/engine/records/item/learn.ts";
 import { evidenceFor } from "../../../lib/engine/records/item/match.ts";
 import { isLacking } from "../../../lib/engine/records/item/roles/availability.ts";
 import { ROLES } from "../../../lib/engine/records/item/roles/index.ts";
 import { priceOptions } from "../../../lib/engine/records/item/roles/price.ts";
 import { readSheet } from "../../../lib/engine/records/item/sheet.ts";
+import { studyItems } from "../../../lib/engine/records/item/study.ts";
 import { readNumber } from "../../../lib/engine/values/index.ts";
 import { type LabelledRecord, readPages, readSites } from "../corpus.ts";
 import type { Choice } from "../linear.ts";
@@ -31,6 +31,9 @@ const ONLY_ON: Readonly<Record<string, RegExp>> = {
   venue: /event|restaurant|job/,
   publisher: /book|app|recipe|film/,
 };
+
+/** What an article counts for, beside a detail page. */
+const ARTICLE = 0.3;
 
 export function* readExamples(corpus: string): Generator<Example> {
   for (const { site, truth, page } of readPages<ProductTruth>(corpus, "products")) {
@@ -53,6 +56,10 @@ export function* readExamples(corpus: string): Generator<Example> {
     const isRight = ({ fact }: Option): boolean => Boolean(isLacking(fact.value)) === isLacked;
     yield ["AVAILABILITY_WEIGHTS", choice(site, stock, isRight, !isLacked && !stock.some(isRight))];
   }
+  // A headline is found as a product's name is, and there are far more sites of those.
+  for (const { site, truth, page } of readPages<{ title?: string }>(corpus, "articles"))
+    for (const [model, one] of truth.title ? roleChoices(site, parsePage(page), { title: truth.title }) : [])
+      yield [model, { ...one, weight: ARTICLE }];
   for (const { site, kind, pages } of readSites(corpus, "items")) {
     const parsed = pages.map(({ page }) => parsePage(page));
     const records = pages.map(({ records: [record = {}] }) => record);

@@ -2,7 +2,7 @@ import type { ParsedPage } from "../../dom/page.ts";
 import { NoCollectionError } from "../../errors.ts";
 import { share } from "../../model/statistics.ts";
 import { fillOf } from "../../records/item/align.ts";
-import { layOut } from "../../records/item/learn.ts";
+import { layOut } from "../../records/item/layout.ts";
 import { readRecords } from "../../records/read.ts";
 import { completeLearned, merged } from "../../records/rules/fit.ts";
 import { moveRules } from "../../records/rules/move.ts";
@@ -71,8 +71,7 @@ export function relearnItem(wrapper: ItemWrapper, pages: ParsedPage[], mapping: 
     ...completeLearned({ columns, fields }, readings),
     records,
   };
-  // The columns that were not found before are not looked for by the lists' matcher, which knows too little of items.
-  const moved = moveRules(corrected, learned, { ...merged(readings), fields: [] }, successors);
+  const moved = moveRules(corrected, learned, merged(readings), successors);
   const samples = study.sheets.map(({ page }) => readRecords(moved, page)) as typeof readings;
   const repaired = { ...moved, fingerprint: takeFingerprint(samples) };
 

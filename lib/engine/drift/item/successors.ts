@@ -2,8 +2,9 @@
 import type { ParsedPage } from "../../dom/page.ts";
 import { best } from "../../model/statistics.ts";
 import { type Candidate, fillOf, valuesOf } from "../../records/item/align.ts";
+import { bindColumns } from "../../records/item/bind.ts";
 import { findField } from "../../records/item/find.ts";
-import { bindColumns, type Study, studyItems } from "../../records/item/learn.ts";
+import { type Study, studyItems } from "../../records/item/study.ts";
 import { columnsOf } from "../../schema/rules.ts";
 import type { Field, ItemWrapper } from "../../schema/types.ts";
 import { mixOverlap, patternOverlap } from "../../values/likeness.ts";

@@ -1,7 +1,7 @@
 import type { ParsedPage } from "../../dom/page.ts";
 import { share } from "../../model/statistics.ts";
 import type { Field, ItemLocator, ItemPlace, ItemWrapper, Reading, Wrapper } from "../../schema/types.ts";
-import { type Absence, findAbsence } from "./absence.ts";
+import { type Absence, findAbsence, findWithdrawal } from "./absence.ts";
 import { type Finding, findField, findRole, toCell } from "./find.ts";
 import type { Cast } from "./roles/index.ts";
 import { readSheet } from "./sheet.ts";
@@ -21,7 +21,7 @@ export function isItemWrapper(wrapper: Wrapper): wrapper is ItemWrapper {
 }
 
 /** A page's one record, which spans the whole of it. */
-export function readItem({ places }: ItemLocator, fields: Field[], page: ParsedPage): ItemReading {
+export function readItem({ places, ignored }: ItemLocator, fields: Field[], page: ParsedPage): ItemReading {
   const sheet = readSheet(page);
   const cast: Cast = {};
   const placeOf = (role: string): ItemPlace | undefined => Object.values(places).find((place) => place.role === role);
@@ -40,9 +40,10 @@ export function readItem({ places }: ItemLocator, fields: Field[], page: ParsedP
 
   const telling = fields.filter(({ id, fill }) => fill > 0.5 && places[id] && !ON_ANY_PAGE.test(places[id].role ?? ""));
   const lacksPrice = telling.some(({ id }) => places[id]?.role === "price" && !cells[id]);
-  const isThere = !lacksPrice && share(telling, ({ id }) => cells[id]) > 0.5;
+  const isThere = !lacksPrice && share(telling, ({ id }) => findings.get(id)?.isPlaced) > 0.5;
   // Where the wrapper reads only what any page has, the item's own text must not be taken for a notice.
-  const absence = isThere ? undefined : findAbsence(sheet, telling.length === 0);
+  const stated = (isThere ? undefined : findAbsence(sheet, telling.length === 0)) ?? findWithdrawal(sheet);
+  const absence = stated?.text === ignored ? undefined : stated;
   const records =
     absence || Object.keys(cells).every((id) => places[id]?.role === "url")
       ? []

@@ -1,5 +1,5 @@
 // Fits a user's rules to what was read from sample pages.
-import { matchColumns, type Wanted } from "../../match/index.ts";
+import { matchByName, matchColumns, type Wanted } from "../../match/index.ts";
 import { rounded, share } from "../../model/statistics.ts";
 import { cut } from "../../schema/pattern.ts";
 import {
@@ -27,19 +27,23 @@ export interface Fitted {
 }
 
 /** A shorter example, such as "3", could be anywhere in the markup, so the column's name is asked first. */
-const TELLING_EXAMPLE = 3;
+export const TELLING_EXAMPLE = 3;
 
 /** `found` gives, for each column that the records have values for, the probability that they are the right ones. */
 export function fitSchema(schema: TableSchema, readings: Readings): Fitted & { found: Map<string, number> } {
-  const unlisted = [...namesUsed(schema)].filter((name) => !schema.columns.some((rule) => rule.name === name));
-  const asked = [...schema.columns, ...unlisted.map((name) => ({ name, hidden: true }))];
-  const { rules: columns, probabilities } = placeRules(asked, readings);
+  const { rules: columns, probabilities } = placeRules(rulesAsked(schema), readings);
   const fitted = complete({ ...schema, columns, closed: true, fields: readings[0].fields }, columns, readings);
   const table = new Table(fitted.rules, merged(fitted.readings));
   const found = columnsOf(fitted.rules)
     .filter((column) => column.value === undefined && table.texts(column).some(Boolean))
     .map(({ name }): [string, number] => [name, probabilities.get(name) ?? 1]);
   return { ...fitted, found: new Map(found) };
+}
+
+/** With the columns that rules use and the schema does not list. */
+export function rulesAsked(schema: TableSchema): DraftColumn[] {
+  const unlisted = [...namesUsed(schema)].filter((name) => !schema.columns.some((rule) => rule.name === name));
+  return [...schema.columns, ...unlisted.map((name) => ({ name, hidden: true }))];
 }
 
 /** The records of all samples, as if the first had them. */
@@ -63,7 +67,8 @@ export function placeRules(
   const whole = [...places.values()].flatMap((place) => (place?.part ? [] : (place?.fields ?? [])));
   const fields = readings[0].fields.filter((field) => ![...taken, ...whole].includes(field.id) && !isPicked(field));
   const asked = open.filter((rule) => !places.get(rule));
-  const matches = asked.length > 0 ? matchColumns(asked.map(asWanted), { ...merged(readings), fields }) : [];
+  const match = readings[0].isItem ? matchByName : matchColumns;
+  const matches = asked.length > 0 ? match(asked.map(asWanted), { ...merged(readings), fields }) : [];
   const probabilities = new Map<string, number>();
   for (const [n, rule] of asked.entries()) {
     const { probability, margin: _, ...place } = matches[n] ?? {};

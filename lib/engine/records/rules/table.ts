@@ -7,7 +7,7 @@ import { compileCondition } from "../../schema/condition.ts";
 import { quote } from "../../schema/faults.ts";
 import { cut } from "../../schema/pattern.ts";
 import { columnsOf, sourcesOf } from "../../schema/rules.ts";
-import type { Column, Reading, TableRules, TypedRow } from "../../schema/types.ts";
+import type { Column, Field, Reading, TableRules, TypedRow } from "../../schema/types.ts";
 import {
   isAddress,
   itemsOf,
@@ -62,8 +62,11 @@ export class Table {
   /** The columns that the user asked for and that no record fills. */
   missing(): string[] {
     const { columns, closed, fields } = this.#rules;
+    // One item may well lack what others have, such as a former price.
+    const mayLack = ({ fill }: Field): boolean => !closed || (this.#reading.isItem === true && fill > 0);
     const isLearned = ({ fields: [id], pattern }: Column): boolean =>
-      !closed && pattern === undefined && fields.some((field) => field.id === id && !(field.css ?? field.attribute));
+      pattern === undefined &&
+      fields.some((field) => field.id === id && !(field.css ?? field.attribute) && mayLack(field));
     const isEmpty = (column: Column): boolean => !this.texts(column).some((text) => text !== null);
     if (this.#reading.records.length === 0) return [];
     return columns.filter((column) => !isLearned(column) && isEmpty(column)).map(({ name }) => name);

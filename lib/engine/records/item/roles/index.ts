@@ -1,8 +1,9 @@
 // Roles: the columns that nearly every item has, and that one page is enough to find.
+import { resolveLink } from "../../../dom/page.ts";
 import { score, type Weights } from "../../../model/linear.ts";
 import type { ItemRole } from "../../../schema/types.ts";
 import type { ColumnType } from "../../../values/index.ts";
-import { type Option, statedAs } from "../context.ts";
+import { type Option, statedAs, toFeatures } from "../context.ts";
 import type { Fact, Sheet } from "../types.ts";
 import { availabilityOptions } from "./availability.ts";
 import { descriptionOptions } from "./description.ts";
@@ -26,7 +27,7 @@ interface Role {
 /** In the order of their columns. `images` follows from `image`, and has no model. */
 export const ROLES: Readonly<Record<Exclude<ItemRole, "images">, Role>> = {
   title: { type: "text", options: titleOptions, weights: fitted.TITLE_WEIGHTS, isOwn: true },
-  url: { type: "link", options: addressOptions, weights: { bias: 4 } },
+  url: { type: "link", options: addressOptions, weights: { bias: 2, given: 1, home: -4 }, isOwn: true },
   price: { type: "money", options: priceOptions, weights: fitted.PRICE_WEIGHTS },
   old_price: {
     type: "money",
@@ -47,6 +48,16 @@ export function weighRole(role: ModelledRole, sheet: Sheet, cast: Cast): { fact:
   return options(sheet, cast).map(({ fact, features }) => ({ fact, odds: score(weights, features) }));
 }
 
+/** A saved page may have been given only its site's address, to resolve its links against. */
 function addressOptions(sheet: Sheet): Option[] {
-  return statedAs(sheet, /^url$/).map((fact) => ({ fact, features: { bias: 1 } }));
+  return statedAs(sheet, /^(?:url|meta\.canonical|meta\.og:url)$/).flatMap((fact) => {
+    const address = URL.parse(resolveLink(sheet.page, fact.value));
+    if (!address || !/^https?:$/.test(address.protocol)) return [];
+    const features = toFeatures({
+      bias: 1,
+      given: fact.label === "url",
+      home: address.pathname === "/" && !address.search,
+    });
+    return { fact: { ...fact, value: address.href }, features };
+  });
 }
