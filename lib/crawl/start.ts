@@ -22,6 +22,8 @@ export interface RequestSettings {
 export interface StartSettings {
   request?: RequestSettings;
   firstPage?: number;
+  /** Set where a browser reads the pages, whose scripts may keep their place in the fragment. */
+  render?: boolean | object;
 }
 
 /** Whether a list's pages are numbered by a placeholder, in its address or its body. */
@@ -30,11 +32,15 @@ export function isTemplate(url: string, { request }: StartSettings): boolean {
 }
 
 /** The request for a list's page, counted from 1. */
-export function pageRequest(template: string, { request, firstPage = 1 }: StartSettings, page = 1): HttpRequest {
+export function pageRequest(
+  template: string,
+  { request, firstPage = 1, render }: StartSettings,
+  page = 1,
+): HttpRequest {
   const number = firstPage + page - 1;
   const fill = (text: FormValue): string => String(text).replaceAll(PAGE_PLACEHOLDER, String(number));
   const address = new URL(fill(template));
-  address.hash = "";
+  if (!render) address.hash = "";
   const url = address.href;
   if (!request) return { url };
   const { method = "POST", form = {}, json } = request;
@@ -48,7 +54,8 @@ export function pageRequest(template: string, { request, firstPage = 1 }: StartS
   );
   const text = new URLSearchParams(pairs).toString();
   if (method === "POST") return { url, method, body: { type: FORM_TYPE, text } };
-  return { url: text ? `${url}${url.includes("?") ? "&" : "?"}${text}` : url };
+  address.search = [address.search, text].filter(Boolean).join("&");
+  return { url: address.href };
 }
 
 /**

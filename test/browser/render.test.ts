@@ -7,6 +7,7 @@ import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { learnAndExtract } from "../../lib/engine/records/index.ts";
 import { openFetcher, SharedBrowser } from "../../lib/fetch/index.ts";
 import { launchChromium } from "../support/chromium.ts";
+import { PASSWORD, startMembersShop } from "../support/members-shop.ts";
 import { type Handler, startOrigin } from "../support/origin.ts";
 import { CARD, json, products, shell, startEndlessShop } from "./apps.ts";
 
@@ -241,6 +242,11 @@ describe("a page that", () => {
     expect((await render((await app(LIST, 9)).url)).titles()).toEqual(names(9));
   });
 
+  it("eats memory is stopped", async () => {
+    const greedy = await site(() => shell("const kept = []; for (;;) kept.push(new Array(1e6).fill(kept));"));
+    await expect(render(greedy.url)).rejects.toMatchObject({ code: "render-failed" });
+  });
+
   it("reloads itself for ever is stopped", async () => {
     const shop = await site(() => shell("location.reload();"));
     await expect(render(shop.url)).rejects.toMatchObject({ code: "too-many-redirects" });
@@ -275,6 +281,19 @@ describe("the browser's requests", () => {
       ({ headers }) => `${headers["user-agent"].split("/")[0]} ${headers["x-key"]}`,
     );
     expect(sent).toEqual([...Array(3).fill("tpgrid open"), ...Array(2).fill("tpgrid undefined")]);
+  });
+
+  it("take a login's cookies to no other port", async () => {
+    const [other, shop] = await Promise.all([site(() => json([])), startMembersShop()]);
+    onTestFinished(() => shop.origin.stop());
+    const { handler } = shop.origin;
+    const script = `await Promise.allSettled(["/offers", "${other.url}"].map((url) => fetch(url, { credentials: "include" })));
+      ${CARD} const all = ${JSON.stringify(products(9))}; ${LIST}`;
+    shop.origin.handler = (request, response) => (request.url === "/app" ? shell(script) : handler(request, response));
+    const url = `${shop.origin.url}/app`;
+    await render(url, {}, { login: { url: shop.loginUrl, form: { user: "ada", password: PASSWORD }, starts: [url] } });
+    const cookies = [shop.origin, other].map(({ requests }) => requests.at(-1).headers.cookie);
+    expect(cookies).toEqual([expect.stringContaining("sid="), undefined]);
   });
 
   it("go through the proxy", async () => {

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { PAGE_PLACEHOLDER, type RequestSettings, type StartSettings } from "../../crawl/start.ts";
 import { repeated, wholeNumber } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
+import { type BrowserOptions, renderSetting } from "./fetching.ts";
 
 export interface RequestOptions {
   form?: string[];
@@ -38,11 +39,13 @@ export function withRequestOptions(command: Command): Command {
     .option("--first-page <n>", "the first number for {page}", wholeNumber);
 }
 
-export function startSettings({ form, jsonBody: json, method, firstPage }: RequestOptions): StartSettings {
+export function startSettings(options: RequestOptions & BrowserOptions): StartSettings {
+  const { form, jsonBody: json, method, firstPage } = options;
   if (json !== undefined && method === "GET") throw new UsageError("--json-body needs the method POST.");
   const isPlain = !form && json === undefined && !method;
   return {
     firstPage,
+    render: renderSetting(options),
     request: isPlain ? undefined : { method: method ?? "POST", form: form && readFields(form), json },
   };
 }
