@@ -4,6 +4,7 @@ import { type PageData, readData } from "./data/read.ts";
 import { parseHtml } from "./parse.ts";
 import { VOID_TAGS } from "./query.ts";
 import { reveal } from "./reveal.ts";
+import { escapeHtml } from "./serialize.ts";
 import type { Document } from "./tree.ts";
 import { readSource } from "./unwrap.ts";
 
@@ -60,7 +61,7 @@ export function parsePage(page: PageInput): ParsedPage {
   const { source, encoding, warnings, ...saved } = readSource(page.html, headers, page.encoding);
   const { data, html = inContext(source) } = readData(source) ?? {};
   const document = treeOf(html, headers);
-  if (reveal(document) || html !== source) revealed.add(document);
+  if (reveal(document) || (!data && html !== source)) revealed.add(document);
   const stated = statedAddresses(document);
   const url = page.url ?? saved.url ?? stated.url;
   const base = stated.base === undefined ? undefined : absoluteUrl(stated.base, url);
@@ -71,9 +72,10 @@ export function parsePage(page: PageInput): ParsedPage {
   return { document, data, source, encoding, url, baseUrl, savedByBrowser, headers, fetchedAt, warnings };
 }
 
-/** The page with the very tree that its markup gives, for whatever must write that markup again. */
+/** The page with the very tree that its markup gives, for whatever must write that markup again. Data is its text. */
 export function asWritten(input: PageInput): ParsedPage {
   const page = parsePage(input);
+  if (page.data) return { ...page, document: parseHtml(`<pre>\n${escapeHtml(page.source)}</pre>`) };
   return revealed.has(page.document) ? { ...page, document: treeOf(page.source, page.headers) } : page;
 }
 

@@ -5,6 +5,7 @@ import { tally } from "../model/statistics.ts";
 import { isAnswerLocator, objectsOf } from "../records/answers.ts";
 import { columnsOf } from "../schema/rules.ts";
 import { findLists, leavesOf, valuesAt } from "../sources/answer/index.ts";
+import { spread } from "../values/cells.ts";
 import type { Absence } from "./absence.ts";
 import { fillOf } from "./fields.ts";
 import type { Inspection } from "./inspection.ts";
@@ -15,6 +16,7 @@ const MESSAGE = /(?:^|\.)(?:message|msg|detail|description|title|reason)$/i;
 const SAYS_NONE = /(?:^|\.)(?:total|count|nb_?hits|num_?found)\w*$/i;
 /** A key that fewer records had may be missing from a whole page by chance. */
 const USUALLY_FILLED = 0.8;
+const JUDGED_RECORDS = 300;
 
 /** Why an answer has no records, where it has neither other records nor HTML to look at. */
 export function findAnswerAbsence({ wrapper, reading }: Inspection, data: PageData): Absence | undefined {
@@ -63,7 +65,7 @@ function changedKeys({ wrapper, known, reading }: Inspection): {
 } {
   const { records } = wrapper;
   if (!isAnswerLocator(records)) return { gone: [], added: [] };
-  const leaves = objectsOf(records, reading.page).map(leavesOf);
+  const leaves = spread(objectsOf(records, reading.page), JUDGED_RECORDS).map(leavesOf);
   const present = new Set(leaves.flatMap((record) => [...record.keys()]));
   const filled = tally(leaves.flatMap((record) => [...record].flatMap(([key, { texts }]) => (texts[0] ? key : []))));
   // A null stands for all that would be inside it.

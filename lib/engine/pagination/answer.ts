@@ -36,7 +36,7 @@ const NAMES = {
 };
 const CURSOR_PARAMETER = /cursor|after|continu|(?:page|next|pagination)[_-]?token|scroll|marker|bookmark/i;
 const ADDRESS = /^(?:https?:\/\/|\.{0,2}\/|\?|[\w./-]+\?\w)/;
-const OF_OTHER_THINGS = /facet|filter|aggregation|refinement|rate_?limit|quota/i;
+const OF_OTHER_THINGS = /facet|filter|aggregation|refinement|rate_?limit|quota|pageable/i;
 const PAGING_HEADER = /^x-(?:wp-)?(?:total|next-page)/;
 const MAX_DEPTH = 8;
 const FEW_ITEMS = 8;
@@ -57,6 +57,15 @@ export function pagingOf(
   if ((more && !more.value) || find(NAMES.last, (value) => value === true)) return END;
   const link = find(NAMES.next, isAddress);
   if (link) return linked(page, String(link.value), trail);
+  // An object called "continue" holds the parameters to send back.
+  const [sent, ...alsoSent] = facts.filter(({ name }) => name.startsWith("continue."));
+  if (sent) {
+    const request = [sent, ...alsoSent].reduce(
+      (asked, { key, value }) => withParameter(asked, key, `${value}`),
+      trail.request,
+    );
+    return inferred(request, sent);
+  }
   const number = find(NAMES.nextNumber, (value) => isCount(value) && Number(value) > 0);
   if (number) return inferred(withNumber(trail.request, number), number);
   const cursor = facts.find(isCursor);

@@ -18,6 +18,7 @@ export function findFurther(
   const page = parsePage(input);
   for (const wrapper of [wrappers].flat()) {
     const reading = readRecords(readWrapper(wrapper), page);
+    if (reading.isItem) return undefined;
     if (reading.records.length > 0) return furtherAfter(reading, trail);
   }
   return furtherAfter({ page, fields: [], records: [] }, trail);

@@ -39,6 +39,8 @@ describe("the paging of an answer", () => {
       "inferred /api?start_cursor=b&created_after=2020",
     ],
     ["/api", { offset: "itr7/rec9" }, "inferred /api?offset=itr7%2Frec9"],
+    ["/api", { continue: { at: 6, continue: "-" } }, "inferred /api?at=6&continue=-"],
+    ["/api", { pageable: { pageNumber: 0, offset: 0 }, number: 0, totalPages: 2 }, "inferred /api?page=1"],
     ["/api?p=1", { next_page: 2 }, "inferred /api?p=2"],
     ["/api", { page: 1, total_pages: 3 }, "inferred /api?page=2"],
     ["/api", { page: 0, nbPages: 2 }, "inferred /api?page=1"],

@@ -1,6 +1,15 @@
 import { describe, expect, it } from "vitest";
 import { adaptToAnswer } from "../../../lib/engine/drift/index.ts";
-import { extract, findCollections, learn, parsePage, repair, verify, verifyAndExtract } from "../../../lib/index.ts";
+import {
+  extract,
+  findCollections,
+  learn,
+  parsePage,
+  repair,
+  toXtm,
+  verify,
+  verifyAndExtract,
+} from "../../../lib/index.ts";
 import { cards, framed, goods, rows, rss } from "../../support/answers.ts";
 
 const url = "https://shed.example/api/goods";
@@ -62,6 +71,16 @@ describe("a JSON answer", () => {
   it("reads the point of a number as its decimal mark", () => {
     const weights = [14.232, 623, 33.989999999999995].map((weight) => ({ name: "Sack", weight }));
     expect(read(weights, {}, true).map(({ weight }) => weight)).toEqual([14.232, 623, 33.99]);
+  });
+
+  it("reads a Unix time as a time, and no other large number", () => {
+    const [first] = read([{ created_at: 1767225600, seenAt: 1767225600000, views: 1767225600 }], {}, true);
+    expect(first).toEqual({ created_at: "2026-01-01T00:00:00Z", seen_at: "2026-01-01T00:00:00Z", views: 1767225600 });
+  });
+
+  it("is mapped as its text, which no escaped end tag can nest too deeply", () => {
+    const html = JSON.stringify({ html: "<div>x</div>".repeat(1200) }).replaceAll("/", "\\/");
+    expect(toXtm({ html })).toContain('{"html":"&lt;div&gt;x');
   });
 
   it("is UTF-8 or UTF-16 whatever it is served as", () => {

@@ -11,6 +11,10 @@ export interface Leaf {
 const MAX_NESTING = 8;
 const HIDDEN_MARKUP = /<(script|style)\b.*?(?:<\/\1>|$)|<!--.*?(?:-->|$)/gis;
 const UNCLOSED_TAG = /<(?:p|img|hr|li)\b[^<>]*>/i;
+const TIME_KEY =
+  /(?:_at|[a-z]At|_ts|(?:[tT]ime(?:stamp)?|[dD]ate|utc|[cC]reated|[uU]pdated|[mM]odified|[pP]ublished)(?:_?[mM]s)?)$/;
+/** Seconds since 1970 that lie between 2001 and 2096. */
+const EPOCH = { from: 1e9, to: 4e9 };
 const DECIMAL = new Intl.NumberFormat("en", { useGrouping: false, maximumSignificantDigits: 17 });
 
 /** A record's values by their paths, such as `offers.price`. A key with a null or an empty list has a leaf with no texts. */
@@ -25,9 +29,9 @@ export function leavesOf(record: JsonObject): Map<string, Leaf> {
     } else if (Array.isArray(value) && value.length > 0) for (const item of value) visit(item, key, depth + 1);
     else {
       const leaf = leaves.get(key) ?? { texts: [], isNumber: false };
-      const text = typeof value === "object" ? "" : textOf(value);
+      const text = typeof value === "object" ? "" : (timeOf(value, key) ?? textOf(value));
       if (text) leaf.texts.push(text);
-      leaf.isNumber ||= typeof value === "number";
+      leaf.isNumber ||= typeof value === "number" && !text.endsWith("Z");
       leaves.set(key, leaf);
     }
   };
@@ -42,6 +46,13 @@ function isBookkeeping(key: string, holder: JsonObject): boolean {
     /^(?:__typename|@context|_highlightResult)$/.test(key) ||
     (/^(?:_score|_index|sort)$/.test(key) && "_source" in holder)
   );
+}
+
+/** Under a key that names a time, a count of seconds or milliseconds since 1970 is that time. */
+function timeOf(value: Json, key: string): string | undefined {
+  if (typeof value !== "number" || value < EPOCH.from || !TIME_KEY.test(key)) return undefined;
+  const seconds = [value, value / 1000].find((count) => count >= EPOCH.from && count < EPOCH.to);
+  return seconds === undefined ? undefined : new Date(Math.round(seconds * 1000)).toISOString().replace(".000", "");
 }
 
 function textOf(value: string | number | boolean): string {

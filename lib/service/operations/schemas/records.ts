@@ -30,6 +30,7 @@ export const Table = z.object({ columns: Texts, records: z.array(Row) });
 /** What an extraction may say beside its table. */
 export const EXTRACTION_NOTES = {
   next: z.string().optional(),
+  more: z.string().optional().describe("What shows that the list goes on, where no link leads there"),
   missing: Texts.optional().describe("The columns that were asked for and not found. They are null"),
   warnings: Texts.optional(),
 };
