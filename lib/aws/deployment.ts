@@ -1,5 +1,6 @@
 import type { CloudFormationCustomResourceEvent } from "aws-lambda";
 import type { Services } from "../service/ports.ts";
+import { runNewSites } from "../service/runs/start.ts";
 import { syncDeclaredSites } from "../service/sites/declared.ts";
 import { syncSchedules } from "../service/sites/schedules.ts";
 import { listSites } from "../store/sites.ts";
@@ -10,7 +11,7 @@ const SITES_AT_ONCE = 10;
 export async function applyDeployment(services: Services, event: CloudFormationCustomResourceEvent): Promise<void> {
   if (event.RequestType === "Delete") return;
   if (event.RequestType === "Create") await scheduleAdoptedSites(services);
-  await syncDeclaredSites(services, JSON.parse(event.ResourceProperties.Sites));
+  await runNewSites(services, await syncDeclaredSites(services, JSON.parse(event.ResourceProperties.Sites)));
 }
 
 /** Their schedules went with the old stack's group. */

@@ -40,7 +40,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     smallMb: 1024,
     // A third of this is the least that a page of a batch gets.
     timeoutSeconds: 360,
-    reads: [...RUN_AREAS, "exports"],
+    reads: ALL_AREAS,
     writes: [...RUN_AREAS, "exports", "datasets"],
     deletes: ["records", "state", "exports", "datasets", "datasetChanges"],
     inbox: ["read"],
@@ -114,7 +114,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     description: "Stores the sites that the stack declares, and schedules those that it adopts",
     memoryMb: 512,
     timeoutSeconds: 900,
-    sendsTo: ["ingest"],
+    sendsTo: ["ingest", "verify"],
     keepsSchedules: true,
   },
 };

@@ -1,3 +1,3 @@
 export type { SiteSettings } from "../store/sites.ts";
-export type { RetainedData, TpgridProps } from "./props.ts";
+export type { DeclaredSite, RetainedData, TpgridProps } from "./props.ts";
 export { Tpgrid } from "./tpgrid.ts";

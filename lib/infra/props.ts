@@ -13,9 +13,14 @@ export interface RetainedData {
   readonly table: string;
 }
 
+export interface DeclaredSite extends Omit<SiteSettings, "wrapper"> {
+  /** A reviewed wrapper, or the path of its file, from the folder in which the app runs. */
+  readonly wrapper?: SiteSettings["wrapper"] | string;
+}
+
 export interface TpgridProps {
-  /** Sites by name. Their settings are read-only through the API. */
-  readonly sites?: Record<string, SiteSettings>;
+  /** Sites by name. Each runs once when it is first added, and its settings are read-only through the API. */
+  readonly sites?: Record<string, DeclaredSite>;
   /** Gets alarms, and announcements of drift, repair and recovery. */
   readonly alertEmail?: string;
   /** Days to keep uploaded and scheduled pages. Records and crawls stay. @default for ever */

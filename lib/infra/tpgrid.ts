@@ -28,6 +28,7 @@ import { JobQueue } from "./queues.ts";
 import type { Resources } from "./resources.ts";
 import { Scheduling } from "./scheduling.ts";
 import { Storage } from "./storage.ts";
+import { withWrapperFiles } from "./wrapper-files.ts";
 
 /** The whole of tpgrid on AWS: inbox, schedules, crawler, API, alarms and dashboard. */
 export class Tpgrid extends Construct {
@@ -47,8 +48,9 @@ export class Tpgrid extends Construct {
   readonly alarms: readonly Alarm[];
   readonly dashboard: Dashboard;
 
-  constructor(scope: Construct, id: string, props: TpgridProps = {}) {
+  constructor(scope: Construct, id: string, given: TpgridProps = {}) {
     super(scope, id);
+    const props = withWrapperFiles(given);
     checkProps(props);
     const resources = this.#resources(props);
     const functions = byName(FUNCTION_NAMES, (name) => new BundledFunction(this, capitalized(name), name, resources));

@@ -82,6 +82,7 @@ export function register(program: Command, io: Io): void {
     .action(action(remove));
   command("apply <file>", "Add and change sites to match a JSON file, such as `export` writes.")
     .option("--prune", "also remove the sites that the file does not name; their data is kept")
+    .option("--no-run", "do not run the sites that are added")
     .option("--dry-run", "only say what would be done")
     .action(action(({ api }, file: string, options: ApplyOptions) => applySites(api, file, options, io)));
   command("export", "Write every site's settings as JSON.")

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Site } from "../../api/types.ts";
 import { ApiError } from "../../client/index.ts";
+import { runsWhenAdded } from "../../service/sites/first-run.ts";
 import { withoutFacts } from "../../service/sites/settings.ts";
 import type { SiteSettings } from "../../store/sites.ts";
 import { EXIT, type Io } from "../io.ts";
@@ -11,6 +12,8 @@ import { readSitesFile } from "./sites-file.ts";
 export interface ApplyOptions {
   prune?: boolean;
   dryRun?: boolean;
+  /** Whether a site that is added has its first run at once. */
+  run: boolean;
 }
 
 interface Step {
@@ -36,6 +39,8 @@ export async function applySites(api: SitesApi, file: string, options: ApplyOpti
   const carryOut = async ({ name, outcome, settings }: Step): Promise<void> => {
     try {
       if (!options.dryRun) await (settings ? api.put(name, settings) : api.remove(name));
+      const runs = options.run && outcome === "added" && settings && runsWhenAdded(settings);
+      if (runs && !options.dryRun) await api.startRun(name);
       counts[outcome]++;
       await io.print(safeLines([`${outcome} ${name}`]));
     } catch (error) {

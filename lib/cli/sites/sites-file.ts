@@ -1,15 +1,18 @@
+import { dirname, resolve } from "node:path";
 import { TpgridError } from "../../engine/errors.ts";
 import { isObject } from "../../engine/json.ts";
 import { SiteSettingsSchema, withoutFacts } from "../../service/sites/settings.ts";
 import { type SiteSettings, siteNameProblem } from "../../store/sites.ts";
+import { describeError } from "../errors.ts";
 import { readJsonWithRepeats } from "../files.ts";
 import type { Io } from "../io.ts";
 import { counted } from "../views/words.ts";
+import { loadWrapper } from "../wrappers.ts";
 
 const FAULTS_SHOWN = 20;
 const TWICE = "is given twice";
 
-/** Checked settings by site name. Notes every fault, and throws if there is any. */
+/** Checked settings by site name. A `wrapper` may be a path, from the file's folder. Notes every fault, and throws if there is any. */
 export function readSitesFile(file: string, io: Io): Map<string, SiteSettings> {
   const { content, repeated } = readJsonWithRepeats(file);
   const entries = entriesOf(content, file);
@@ -21,7 +24,16 @@ export function readSitesFile(file: string, io: Io): Map<string, SiteSettings> {
   for (const [givenName, given] of entries) {
     const name = givenName.normalize("NFC");
     const nameProblem = siteNameProblem(name);
-    const { data, error } = SiteSettingsSchema.safeParse(isObject(given) ? withoutFacts(given) : given);
+    const settings: unknown = isObject(given) ? withoutFacts(given) : given;
+    if (isObject(settings) && typeof settings.wrapper === "string") {
+      try {
+        settings.wrapper = loadWrapper(resolve(dirname(file), settings.wrapper), io);
+      } catch (error) {
+        faults.push(fault(name, ["wrapper"], describeError(error)));
+        settings.wrapper = undefined;
+      }
+    }
+    const { data, error } = SiteSettingsSchema.safeParse(settings);
     if (names.has(name)) faults.push(fault(name, [], TWICE));
     if (nameProblem) faults.push(fault(name, ["name"], nameProblem));
     for (const { path, message } of error?.issues ?? []) faults.push(fault(name, path, message));

@@ -5,6 +5,7 @@ import { expiryAfter } from "../../store/table.ts";
 import { ConflictError } from "../errors.ts";
 import { isSilent } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
+import { runsWhenAdded } from "../sites/first-run.ts";
 import { listedSite } from "../sites/manage.ts";
 import { isFetched } from "../sites/start-urls.ts";
 import { join, type RunWish } from "./line.ts";
@@ -21,6 +22,13 @@ export async function requestRun(services: Services, name: string): Promise<Run>
   if (!site || !run) throw new ConflictError(`"${name}" was removed just now.`);
   await wake(services, site);
   return run;
+}
+
+/** Gives those that have never had a run their first, so that their records need not wait for the schedule. */
+export async function runNewSites(services: Services, sites: Site[]): Promise<void> {
+  for (const { name, settings, runs } of sites) {
+    if (!runs.requestedAt && runsWhenAdded(settings)) await requestRun(services, name);
+  }
 }
 
 export async function joinLine(
