@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Capture } from "../archive/capture.ts";
 import type { CrawlPlan, CrawlSettings } from "../crawl/settings.ts";
 import { TpgridError } from "../engine/errors.ts";
 import type { DublinCore } from "../engine/xtm/index.ts";
@@ -16,6 +17,7 @@ import {
 import { type CrawlOptions, crawlJob } from "../service/archive/job.ts";
 import { addMetadata } from "../service/archive/metadata.ts";
 import { driveAlone } from "../service/jobs/drive.ts";
+import { CrawlLog } from "../store/archive-captures.ts";
 import { allCrawls, type Crawl, changeCrawl } from "../store/archive-crawls.ts";
 import { allSites, changeSite, ensureSite } from "../store/sites.ts";
 import { readManifest, STORE } from "./archive-check.ts";
@@ -107,6 +109,12 @@ export class LocalArchive {
     }
     crawls.sort((a, b) => (a.id < b.id ? -1 : 1));
     return crawls.filter(({ site }) => site === crawls[0]?.site);
+  }
+
+  async latestCaptures(): Promise<{ site: string; captures: Capture[] }> {
+    const latest = (await this.crawls()).at(-1);
+    if (!latest) throw new TpgridError("bad-folder", "The archive holds no page.");
+    return { site: latest.site, captures: await new CrawlLog(this.#local.services.table, latest).allCaptures() };
   }
 
   /** Gives the files in the store that had to be mended first. */

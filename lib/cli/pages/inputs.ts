@@ -129,6 +129,15 @@ export class Inputs {
     const stats = statSync(path);
     if (stats.isFile()) return [this.local(path, { path })];
     if (!stats.isDirectory()) return [this.local(path, { bytes: await readStream(createReadStream(path)) })];
+    const archived = await (await import("../../local/archived-pages.ts")).archivedPages(path);
+    if (archived) {
+      return archived.map(({ path, encoding, ...page }) => ({
+        ...page,
+        name: page.url,
+        content: { path },
+        encoding: this.options.encoding ?? encoding,
+      }));
+    }
     const { pagesIn } = await import("./folders.ts");
     const files = pagesIn(path);
     if (files.length === 0)
