@@ -28,6 +28,10 @@ export const CATALOG: Record<string, CatalogEntry> = {
   serve: { summary: "run the whole system on this computer", load: () => import("./commands/serve.ts") },
   archive: { summary: "crawl a site into topic maps and WARC", load: () => import("./commands/archive.ts") },
   restore: { summary: "rebuild a page from its topic map", load: () => import("./commands/restore.ts") },
+  pages: {
+    summary: "export a server's analysed pages, with their Markdown",
+    load: () => import("./commands/pages.ts"),
+  },
   notify: { summary: "send a test notification to a webhook or to Slack", load: () => import("./commands/notify.ts") },
   console: { summary: "open the console of a deployed stack", load: () => import("./commands/console.ts") },
   example: { summary: "serve the tutorial's example shop", load: () => import("./commands/example.ts") },

@@ -4,6 +4,7 @@ import { reextractPage, spreadReextraction } from "./ingest/reextract.ts";
 import { republish } from "./ingest/republish.ts";
 import { ingestUpload } from "./ingest/upload.ts";
 import type { Worker } from "./messages.ts";
+import { exportPages } from "./pages/export.ts";
 import { reviseDates } from "./pages/revise-dates.ts";
 import { exportRecords } from "./records/download.ts";
 
@@ -26,6 +27,8 @@ export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
       return exportDataset(services, job);
     case "update-dataset":
       return updateDataset(services, job);
+    case "export-pages":
+      return exportPages(services, job, delivery);
     default:
       throw new Error(`Not a job of the ingest queue: ${JSON.stringify(job).slice(0, 200)}`);
   }

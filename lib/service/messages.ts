@@ -2,6 +2,7 @@
 
 import type { FileFormat } from "../format/records-file.ts";
 import type { Announcement } from "../store/announcements.ts";
+import type { PageFilter } from "../store/pages.ts";
 import type { Services } from "./ports.ts";
 
 /** One version of one inbox object. */
@@ -78,6 +79,14 @@ export interface UpdateDatasetJob {
   dataset: string;
 }
 
+/** Writes the next part of an export of analysed pages. */
+export interface ExportPagesJob {
+  kind: "export-pages";
+  id: string;
+  filter: PageFilter;
+  cursor?: string;
+}
+
 export type IngestJob =
   | UploadJob
   | ReextractJob
@@ -86,6 +95,7 @@ export type IngestJob =
   | RepublishJob
   | ReviseDatesJob
   | ExportRecordsJob
+  | ExportPagesJob
   | ExportDatasetJob
   | UpdateDatasetJob;
 

@@ -24,7 +24,7 @@ export interface AnalysedPage {
   expiresAt?: number;
 }
 
-export interface PageSearch extends PageRequest {
+export interface PageFilter {
   site?: string;
   category?: CategoryLabel;
   /** Days of publication, both included. Either one leaves out undated pages. */
@@ -33,6 +33,8 @@ export interface PageSearch extends PageRequest {
   /** Words that the title must all have. One of three letters or more may be the start of a word. */
   q?: string;
 }
+
+type PageSearch = PageFilter & PageRequest;
 
 const UNDATED = "0000-00-00";
 const MAX_INDEXED_WORDS = 64;
@@ -59,6 +61,9 @@ const isIndexed = (word: string): boolean => word.length > 1;
 
 export const hasAmbiguousDate = (page: AnalysedPage): boolean =>
   Boolean(page.published?.readings ?? page.modified?.readings);
+
+/** Where a search goes on behind a page that it found. */
+export const cursorAfter = (page: AnalysedPage): string => toCursor(position(page));
 
 export function pageId({ site, origin, url, id }: Snapshot): string {
   return stableId(site, origin.kind === "upload" ? origin.key : (url ?? id));
@@ -142,7 +147,7 @@ export async function searchPages(table: Table, search: PageSearch): Promise<Pag
     for (const { sk, page } of found.entries) {
       if (!page || position(page) !== sk || !matches(page)) continue;
       const last = items.at(-1);
-      if (last && items.length === limit) return { items, cursor: toCursor(position(last)) };
+      if (last && items.length === limit) return { items, cursor: cursorAfter(last) };
       items.push(page);
     }
     cursor = found.cursor;

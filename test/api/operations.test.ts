@@ -56,6 +56,7 @@ it("answers every operation with exactly what its output schema describes", asyn
   for (const id of [...plain, "listAnnouncements", "dismissDrift", "getMetadata"]) await ask(id, fed);
   await ask("addMetadata", { ...fed, elements: { title: "Fed" } });
   await ask("searchMetadata");
+  await ask("exportPages");
   await ask("getPage", { id: (await ask("searchPages")).pages[0].id });
   const [snapshot] = (await ask("listSnapshots", fed)).snapshots;
   for (const id of [
@@ -82,6 +83,13 @@ it("answers every operation with exactly what its output schema describes", asyn
   await ask("getSecretFeed", { site, address: shop.url, token: status.feedPath.split("/")[3] });
 
   await ask("getRecordHistory", { site, key: new URL(shop.books[0].path, shop.url).href, typed: true });
+
+  await ask("patchSite", { site, patch: { notify: [{ url: shop.url }] } });
+  shop.fault = () => ({ status: 404 });
+  const [{ id: test }] = (await ask("testNotifications", { site })).notifications;
+  shop.fault = () => undefined;
+  for (const id of ["retryNotification", "getNotification"]) await ask(id, { site, id: test });
+  await ask("listNotifications", { site });
 
   const name = "books";
   await ask("patchSite", { site, patch: { schema: ["title", "url", "price"], dataset: name } });

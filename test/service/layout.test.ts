@@ -11,7 +11,7 @@ beforeEach(async () => {
 });
 afterEach(() => system.close());
 
-const announced = () => system.announcements.map(({ type }) => type);
+const announced = () => system.announcements.map(({ type }) => type).filter((type) => type !== "changes");
 const records = async () => (await system.get("/v1/sites/shop/records")).records;
 const states = async () => (await system.get("/v1/sites/shop/wrappers")).wrappers.map(({ state }) => state);
 const review = () => system.call("PATCH", "/v1/sites/shop", { repair: "review" });

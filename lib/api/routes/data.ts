@@ -1,12 +1,12 @@
 // The records and changes of sites and of datasets.
+
 import * as z from "zod";
-import { attachment } from "../../format/attachment.ts";
 import * as ops from "../../service/operations/index.ts";
 import { operation } from "../../service/operations/operation.ts";
-import { Preparing } from "../../service/operations/schemas/common.ts";
 import { FILE_WISH, RecordsFile } from "../../service/operations/schemas/data.ts";
 import { stableId } from "../../store/keys.ts";
-import { fileAnswer, jsonAnswer, type Route, route, type Translation } from "../router.ts";
+import { LATER, pageOrFile } from "../downloads.ts";
+import { fileAnswer, type Route, route, type Translation } from "../router.ts";
 
 const SITE = "/v1/sites/{site}";
 const DATASET = "/v1/datasets/{name}";
@@ -60,16 +60,9 @@ function asPageOrFile(page: z.ZodType): Translation<object, { columns: string[] 
           "application/vnd.apache.parquet": { schema: z.string().meta({ format: "binary" }) },
         },
       },
-      202: jsonAnswer("A very large file is being written: ask again", Preparing),
-      303: { description: "A large file's short-lived address" },
+      ...LATER,
     },
-    answer(output, c) {
-      if (!("state" in output)) return c.json(output as object, 200);
-      if (output.state === "ready") return c.redirect(output.url, 303);
-      if (output.state === "preparing") return c.json(output, 202, { "retry-after": "5" });
-      const { body, mediaType, filename = "" } = output;
-      return c.body(body as string, 200, { "content-type": mediaType, "content-disposition": attachment(filename) });
-    },
+    answer: pageOrFile,
   };
 }
 

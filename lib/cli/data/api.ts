@@ -1,15 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Change, Dataset, RecordHistory, RecordsPage } from "../../api/types.ts";
 import { ApiClient } from "../../client/index.ts";
-import { TpgridError } from "../../engine/errors.ts";
 import { nameOf, type Owner } from "../../store/owner.ts";
 import { siteNameProblem } from "../../store/sites.ts";
 import { UsageError } from "../errors.ts";
+import { downloadFile } from "./download.ts";
 
 type Query = Record<string, string | number | boolean | undefined>;
-
-/** As long as the server waits for its export job. */
-const EXPORT = { everyMs: 3000, mostMs: 15 * 60_000 };
 
 /** The routes for the records and changes of a site or a dataset. */
 export class DataApi {
@@ -41,19 +37,9 @@ export class DataApi {
   }
 
   /** All records as one file, which the server may first have to write. */
-  async file(query: Query, onWait: () => void): Promise<AsyncIterable<Uint8Array>> {
-    for (let waited = 0; waited < EXPORT.mostMs; waited += EXPORT.everyMs) {
-      const response = await this.#client.fetch(this.#path("records", query));
-      if (response.status === 200 && response.body) return response.body as unknown as AsyncIterable<Uint8Array>;
-      await response.body?.cancel();
-      // Asked for as JSON, a refusal is worded, and throttling is waited out.
-      if (response.status !== 202) await this.records({ ...query, format: undefined, limit: 1 });
-      if (![202, 429].includes(response.status))
-        throw new TpgridError("api", `The download failed with HTTP ${response.status}.`);
-      if (waited === 0) onWait();
-      await sleep(EXPORT.everyMs);
-    }
-    throw new TpgridError("timeout", "The server has not written the file after 15 minutes. Its log has the cause.");
+  file(query: Query, onWait: () => void): Promise<AsyncIterable<Uint8Array>> {
+    const asJson = this.#path("records", { ...query, format: undefined, limit: 1 });
+    return downloadFile(this.#client, this.#path("records", query), asJson, onWait);
   }
 
   #path(route: string, query: Query): string {

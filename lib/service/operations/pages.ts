@@ -1,9 +1,10 @@
 import * as z from "zod";
 import * as store from "../../store/pages.ts";
-import { readPage } from "../pages/read-page.ts";
+import { downloadPages } from "../pages/export.ts";
+import { readPage, shownPage } from "../pages/read-page.ts";
 import { operation } from "./operation.ts";
 import { Analysis, Category, FoundDate } from "./schemas/analysis.ts";
-import { Cursor, Day, Id, paging, SiteName } from "./schemas/common.ts";
+import { Cursor, Day, Id, Inline, Preparing, paging, Ready, SiteName } from "./schemas/common.ts";
 
 const Page = z
   .object({
@@ -21,22 +22,31 @@ const Page = z
   })
   .meta({ id: "Page" });
 
+const FILTER = {
+  site: SiteName.optional(),
+  category: Category.optional(),
+  from: Day.optional().describe("The first day of publication"),
+  to: Day.optional().describe("The last day of publication"),
+  q: z.string().max(200).optional().describe("Words that the title must all have"),
+};
+
 export const searchPages = operation({
   id: "searchPages",
   summary: "Analysed pages, newest publication first",
-  input: {
-    ...paging(50, 200),
-    site: SiteName.optional(),
-    category: Category.optional(),
-    from: Day.optional().describe("The first day of publication"),
-    to: Day.optional().describe("The last day of publication"),
-    q: z.string().max(200).optional().describe("Words that the title must all have"),
-  },
+  input: { ...paging(50, 200), ...FILTER },
   output: z.object({ pages: z.array(Page), cursor: Cursor }),
   async run({ table }, search) {
     const { items, cursor } = await store.searchPages(table, search);
-    return { pages: items.map(asPage), cursor };
+    return { pages: items.map(shownPage), cursor };
   },
+});
+
+export const exportPages = operation({
+  id: "exportPages",
+  summary: "All pages that a search finds, as JSON Lines: each with its Markdown",
+  input: FILTER,
+  output: z.discriminatedUnion("state", [Inline, Ready, Preparing]),
+  run: downloadPages,
 });
 
 export const getPage = operation({
@@ -46,8 +56,6 @@ export const getPage = operation({
   output: Page.extend({ analysis: Analysis }),
   async run(services, { id }) {
     const { page, analysis } = await readPage(services, id);
-    return { ...asPage(page), analysis };
+    return { ...shownPage(page), analysis };
   },
 });
-
-const asPage = ({ domain: _domain, expiresAt: _expiresAt, ...page }: store.AnalysedPage): z.infer<typeof Page> => page;
