@@ -24,6 +24,7 @@ export const TASKS = {
   learnSuccessor,
   pageLinks,
   repair,
+  repairWithOthers: (wrapper: Wrapper, page: ParsedPage, others: ParsedPage[]) => repair(wrapper, page, { others }),
   saysNotFound,
   sourceOf,
   styleSheetLinks,

@@ -60,10 +60,11 @@ export async function followToDetails(deployment: Deployment, shop: DetailShop):
     return { fresh, asked: pathsOf(fresh), changes: fresh.map(({ title }) => `added ${title}`) };
   }
 
+  shop.books = books(9);
   const follow = { column: "url", schema: ["sku", "pages", "image"] };
   await json("PUT", SITE, { url: shop.url, follow, download: "image", repair: "review", delayMs: 0 });
   const first = await step("the first run", { asked: pathsOf(shop.books) });
-  expect(first.run).toMatchObject({ pages: 3, details: { due: 20, fetched: 20 }, files: { due: 20, fetched: 20 } });
+  expect(first.run).toMatchObject({ pages: 2, details: { due: 9, fetched: 9 }, files: { due: 9, fetched: 9 } });
   const [record] = first.records;
   expect(await deployment.bytes(record.image_file)).toEqual(coverOf(record.image.slice(shop.origin.url.length)));
   expect(String(await deployment.bytes(`/v1/snapshots/${record._detail_snapshot}/original`))).toContain(record.sku);
@@ -78,14 +79,14 @@ export async function followToDetails(deployment: Deployment, shop: DetailShop):
   shop.detailFault = () => undefined;
   await step("the item is tried again, and is no change", { asked: [fresh[0].path] });
 
-  const interrupted = stock(6);
-  const fatal = interrupted.asked[3];
+  const interrupted = stock(4);
+  const fatal = interrupted.asked[2];
   shop.detailFault = async (path) => {
     if (path !== fatal) return undefined;
     shop.detailFault = () => undefined;
     await deployment.kill();
   };
-  await step("a kill", { ...interrupted, asked: interrupted.asked.toSpliced(3, 0, fatal) });
+  await step("a kill", { ...interrupted, asked: interrupted.asked.toSpliced(2, 0, fatal) });
 
   shop.detailDesign = redesignedBookPage;
   const redesigned = stock(3);

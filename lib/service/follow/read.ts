@@ -94,7 +94,8 @@ export class ReadStep {
       const isStray = hasMoved || (!drift && (areStrays || entry.trouble?.under === active[0]));
       let judgement = await this.#try(opened, false);
       if (judgement?.state === "held" && !isStray && (!drift || this.#state.repairs++ < REPAIRS_A_RUN)) {
-        judgement = await judgePage(services, this.#details, opened.snapshot, opened.page, false);
+        const others = (await this.#samples("judge", request)).map(pageOf);
+        judgement = await judgePage(services, this.#details, opened.snapshot, opened.page, false, others);
         this.#details = await loadSite(services, this.#details.name);
       }
       if (judgement) await this.#settle(request, entry, opened, judgement, isStray);

@@ -45,21 +45,27 @@ const ROLLED_BACK = "A repair of this layout was rolled back, so the next one wa
 const REMEMBERED_REJECTIONS = 10;
 const REASONS = { most: 10, longest: 500 };
 
-/** Verifies a page, creating or repairing the site's wrapper where it must, and raising drift where it cannot. */
+/**
+ * Verifies a page, creating or repairing the site's wrapper where it must, and raising drift where it cannot.
+ * @param others More pages that do not fit, which make the repair of an item wrapper surer.
+ */
 export async function judgePage(
   services: Services,
   site: Site,
   snapshot: Snapshot,
   page: OpenPage,
   isArticle: boolean,
+  others: OpenPage[] = [],
 ): Promise<Judgement> {
-  const again = (changed: Site) => judgePage(services, changed, snapshot, page, isArticle);
+  const again = (changed: Site) => judgePage(services, changed, snapshot, page, isArticle, others);
   const judgement = await tryWrappers(services, site, page, { grows: true });
   if (judgement?.state === "extracted") return judgement;
   const pointedAt = site.settings.want ?? site.settings.within ?? site.settings.collection;
   if (isArticle && (judgement || pointedAt === undefined)) return ARTICLE;
   if (!judgement) return createFirstWrapper(services, site, snapshot, page, again);
-  return judgement.state === "held" ? repairWrapper(services, site, snapshot, page, judgement, again) : judgement;
+  return judgement.state === "held"
+    ? repairWrapper(services, site, snapshot, [page, ...others], judgement, again)
+    : judgement;
 }
 
 /**
@@ -83,7 +89,6 @@ export async function tryWrappers(
   return judgements.toSorted((a, b) => PREFERENCE.indexOf(a.state) - PREFERENCE.indexOf(b.state))[0];
 }
 
-/** With a wrapper that would be the site's next version. */
 /** By default the wrapper is taken for the version that is about to be stored. */
 export async function judgeWith(
   { engine }: Services,
@@ -148,14 +153,14 @@ async function repairWrapper(
   services: Services,
   site: Site,
   snapshot: Snapshot,
-  page: OpenPage,
+  [page, ...others]: [OpenPage, ...OpenPage[]],
   drifted: Judgement,
   again: Retry,
 ): Promise<Judgement> {
   services.metrics.count("Drift");
   const [current] = await wrappersOf(services, site, drifted.wrapper ?? 0);
   const isRefused = await fitsRejectedRepair(services, site, page);
-  const attempt = await services.engine.run("repair", current.wrapper, page);
+  const attempt = await services.engine.run("repairWithOthers", current.wrapper, page, others);
   if (attempt.wrapper && !isTooWide(attempt.wrapper)) {
     const repaired = await judgeWith(services, site, attempt.wrapper, page);
     const unattended = site.settings.repair !== "review" && !isRefused;

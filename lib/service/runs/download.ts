@@ -3,7 +3,6 @@ import {
   expectOk,
   FetchError,
   type Fetched,
-  type Fetcher,
   type HttpRequest,
   type Validators,
   validatorsOf,
@@ -11,35 +10,29 @@ import {
 import type { RunPage, RunRef } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import { getSnapshot } from "../../store/snapshots.ts";
-import { type JobFetching, jobFetcher } from "../jobs/fetching.ts";
+import type { JobFetching } from "../jobs/fetching.ts";
 import type { Services } from "../ports.ts";
-import { getWorkFile, putWorkFile } from "./work-files.ts";
+import { Session } from "./session.ts";
 
 interface Download extends Pick<Fetched, "url" | "status" | "headers" | "body" | "fetchedAt"> {
   validators?: Validators;
 }
 
-const MAX_VALIDATOR_LENGTH = 1024;
-
-/** Fetches a run's pages: in one session across invocations, and conditionally where the last good run allows it. */
+/** Fetches a run's pages, conditionally where the last good run allows it. */
 export class Downloads {
   readonly #services: Services;
-  readonly #ref: RunRef;
-  readonly #fetching: JobFetching;
-  #savedCookies = "";
-  #fetcher: Fetcher | undefined;
+  readonly #session: Session;
 
   constructor(services: Services, ref: RunRef, fetching: JobFetching) {
     this.#services = services;
-    this.#ref = ref;
-    this.#fetching = fetching;
+    this.#session = new Session(services, ref, fetching);
   }
 
   /** A page that has not changed comes back as a 304 with the bytes kept from `earlier`. */
   async get(site: Site, request: HttpRequest, earlier: RunPage | undefined): Promise<Download> {
     const kept = await this.#kept(earlier);
-    const fetched = await this.#fetch(site, request, { validators: kept?.validators });
-    if (fetched.status !== 304) return { ...fetched, validators: boundedValidators(fetched) };
+    const fetched = await this.#session.fetch(site, request, { validators: kept?.validators });
+    if (fetched.status !== 304) return { ...fetched, validators: validatorsOf(fetched) };
     if (!kept) throw new FetchError("http-status", `${request.url} answered with HTTP 304 unasked.`);
     // A last page may be as it was, and have a next one now.
     const { link = kept.headers.link } = fetched.headers;
@@ -56,11 +49,11 @@ export class Downloads {
 
   /** @throws FetchError for any answer but a success */
   async sitemap(site: Site, request: HttpRequest): Promise<Fetched> {
-    return expectOk(await this.#fetch(site, request, { expects: "file", maxBytes: SITEMAP_BYTES }));
+    return expectOk(await this.#session.fetch(site, request, { expects: "file", maxBytes: SITEMAP_BYTES }));
   }
 
-  async close(): Promise<void> {
-    await this.#fetcher?.close();
+  close(): Promise<void> {
+    return this.#session.close();
   }
 
   /** Read before asking, since a 304 is no use once the page has expired. */
@@ -74,26 +67,4 @@ export class Downloads {
     const body = snapshot?.original && (await this.#services.objects.get(snapshot.original.key));
     return body && { body, headers: snapshot.headers, fetchedAt: snapshot.fetchedAt };
   }
-
-  async #fetch(site: Site, request: HttpRequest, options: Parameters<Fetcher["fetch"]>[1]): Promise<Fetched> {
-    const { objects } = this.#services;
-    if (!this.#fetcher) {
-      const cookies = await getWorkFile(objects, this.#ref, "cookies");
-      this.#fetcher = await jobFetcher(this.#services, site, this.#ref.run, { ...this.#fetching, cookies });
-      this.#savedCookies = this.#fetcher.cookies();
-    }
-    try {
-      return await this.#fetcher.fetch(request, options);
-    } finally {
-      // Also after a refusal, whose cookie the next try may need.
-      const cookies = this.#fetcher.cookies();
-      if (cookies !== this.#savedCookies) await putWorkFile(objects, this.#ref, "cookies", cookies);
-      this.#savedCookies = cookies;
-    }
-  }
-}
-
-function boundedValidators(fetched: Fetched): Validators | undefined {
-  const validators = validatorsOf(fetched);
-  return `${validators?.etag}${validators?.lastModified}`.length <= MAX_VALIDATOR_LENGTH ? validators : undefined;
 }

@@ -183,7 +183,7 @@ export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRe
   if (!settings.url && settings.crawl?.schedule && !settings.crawl.url)
     complain("url", "is needed for a scheduled crawl");
   for (const field of ["follow", "download"] as const) {
-    if (settings[field] && !settings.url) complain(field, "needs a url: only a run fetches its records' links");
+    if (settings[field] && !isFetched(settings)) complain(field, "needs a url: only a run fetches its records' links");
   }
   const { wrapper, ...others } = settings;
   if (wrapper && settings.schema) complain("schema", "cannot stand beside a wrapper, which has its own columns");
