@@ -149,6 +149,12 @@ it("downloads all pages, and says so where one is not like the first", async () 
   expect(rows.map(({ title }) => title)).toEqual(books(24).map(({ title }) => title));
 });
 
+it("warns before it downloads a part of a list whose rest is behind a script", async () => {
+  await choose(listPage().replace("</ul>", '</ul><button class="more">Load more</button>'));
+  await button("Download CSV").click();
+  await page.getByText(/8 records from 1 page. The list shows that there is more/).waitFor();
+});
+
 it("extracts a file that is dropped on the page pane", async () => {
   await choose(listPage());
   await poll(records).toBe(8);

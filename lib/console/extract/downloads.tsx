@@ -20,7 +20,7 @@ export function Downloads({ bench, disabled }: { bench: Bench; disabled: boolean
   const [asked, ask] = useState<Format>();
   const download = (format: Format): void => {
     const gathered = atHand(bench);
-    if (isFetchable(bench.table.next) || linksToRead(bench, gathered).length > 0) ask(format);
+    if (isFetchable(bench.table.next) || bench.table.more || linksToRead(bench, gathered).length > 0) ask(format);
     else save(bench, format, gathered);
   };
   return (
@@ -69,18 +69,20 @@ function GatherDialog({ bench, format, close }: { bench: Bench; format: Format; 
           Download these
         </button>
       </div>
-      <Form action="Fetch all and download" submit={fetchAll}>
-        {hasNext && (
-          <Field
-            label="Pages of the list, at most"
-            name="maxPages"
-            type="number"
-            value={50}
-            hint="The list goes on. One page is fetched each second."
-            required
-          />
-        )}
-      </Form>
+      {(hasNext || unread > 0) && (
+        <Form action="Fetch all and download" submit={fetchAll}>
+          {hasNext && (
+            <Field
+              label="Pages of the list, at most"
+              name="maxPages"
+              type="number"
+              value={50}
+              hint="The list goes on. One page is fetched each second."
+              required
+            />
+          )}
+        </Form>
+      )}
     </Dialog>
   );
 }

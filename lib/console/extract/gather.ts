@@ -25,7 +25,8 @@ interface Gathering {
 export function atHand({ step, table }: Bench): Gathered {
   // The detail pages that were looked at were not parsed.
   const details = step.typed ? {} : (step.follow?.values ?? {});
-  return { records: table.typed ?? table.records, pages: 1, details, gaps: [] };
+  const gaps = table.more && !isFetchable(table.next) ? [outOfReach(table.more)] : [];
+  return { records: table.typed ?? table.records, pages: 1, details, gaps };
 }
 
 export function linksToRead({ step: { follow } }: Bench, { records, details }: Gathered): string[] {
@@ -42,7 +43,7 @@ async function gatherPages(bench: Bench, { maxPages, signal, onProgress }: Gathe
   const { draft, step, table } = bench;
   let gathered = atHand(bench);
   const seen = new Set([draft.page.url, JSON.stringify(gathered.records)]);
-  let { next } = table;
+  let { next, more } = table;
   while (isFetchable(next) && !seen.has(next)) {
     if (signal.aborted || gathered.pages >= maxPages) return { ...gathered, gaps: ["The list goes on."] };
     seen.add(next);
@@ -50,16 +51,21 @@ async function gatherPages(bench: Bench, { maxPages, signal, onProgress }: Gathe
       const page = await read(bench, next, step.wrapper);
       const content = JSON.stringify(page.records);
       // Past their end, some lists show the last page again.
-      if (page.verdict?.status === "empty" || (page.records.length > 0 && seen.has(content))) break;
+      if (page.records.length > 0 && seen.has(content)) break;
+      if (page.verdict?.status === "empty") return gathered;
       seen.add(content);
       gathered = { ...gathered, records: [...gathered.records, ...page.records], pages: gathered.pages + 1 };
-      next = page.next;
+      ({ next, more } = page);
     } catch (error) {
       return { ...gathered, gaps: [`Page ${gathered.pages + 1} was not read. ${(error as Error).message}`] };
     }
     onProgress(gathered);
   }
-  return gathered;
+  return more ? { ...gathered, gaps: [outOfReach(more)] } : gathered;
+}
+
+function outOfReach(sign: string): string {
+  return `The list shows that there is more (${sign}), which is not behind a link. Load it in a browser, or save it as a site.`;
 }
 
 async function gatherDetails(bench: Bench, list: Gathered, { signal, onProgress }: Gathering): Promise<Gathered> {

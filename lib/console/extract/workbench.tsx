@@ -87,7 +87,7 @@ function Panes({ bench, query, onFile }: Pick<Props, "query" | "onFile"> & { ben
             />
             <span class="muted hint">
               {counted(table.records.length, "record")}, {counted(columnsOf(step).length, "column")}
-              {table.next && ", and a next page"}
+              {(table.next ?? table.more) && ", and the list goes on"}
             </span>
           </header>
           {view === "grid" ? (
