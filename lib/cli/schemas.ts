@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import { BadSchemaError } from "../engine/errors.ts";
-import { isSchemaName, readSchema, type Schema } from "../engine/records/index.ts";
+import { isSchemaName, readSchema, type Schema, type TableSchema } from "../engine/records/index.ts";
 import { names } from "./arguments.ts";
 import { readJsonFile } from "./files.ts";
 
@@ -28,4 +28,9 @@ export function loadSchema(argument: string): Schema {
     if (error instanceof SyntaxError) throw new BadSchemaError(`The schema is not JSON: ${error.message}.`);
     throw error instanceof BadSchemaError && isFile ? new BadSchemaError(`${argument}: ${error.message}`) : error;
   }
+}
+
+/** @throws BadSchemaError where the key is not among the columns. */
+export function withKey(schema: Schema, key: string[]): TableSchema {
+  return readSchema({ ...readSchema(schema), key });
 }

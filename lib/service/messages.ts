@@ -77,6 +77,8 @@ export interface ExportDatasetJob extends Pick<ExportRecordsJob, "format" | "typ
 export interface UpdateDatasetJob {
   kind: "update-dataset";
   dataset: string;
+  /** The dataset's, when this was sent. */
+  stamp: string;
 }
 
 /** Writes the next part of an export of analysed pages. */

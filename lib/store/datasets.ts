@@ -13,6 +13,8 @@ export interface Dataset {
   members: Member[];
   /** New at each change of a member's records or settings. */
   stamp: string;
+  /** While a worker writes a large table. */
+  claim?: { id: string; at: string };
   /** Absent until the first update. */
   table?: DatasetTable;
 }
@@ -29,6 +31,8 @@ export interface TableFile {
   bytes: number;
   records: number;
   columns: string[];
+  /** Those of them that came from links. */
+  joined?: string[];
   types: ColumnTypes;
 }
 

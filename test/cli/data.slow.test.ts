@@ -226,4 +226,35 @@ describe("the commands", () => {
       153,
     );
   }, 180_000);
+
+  it("give a later site the dataset's schema and schedule, and none of another's headers", async () => {
+    const first = [
+      "--schema",
+      "title,price",
+      "--schedule",
+      "every 6 hours",
+      "--header",
+      "X-Team: blue",
+      "--no-preview",
+    ];
+    await ask("datasets", "add", "pair", `${origin.url}/board/0`, ...first);
+    await ask("datasets", "add", "pair", `${origin.url}/board/1`, "--no-preview");
+    expect(JSON.parse((await ask("sites", "export")).stdout)["pair-127.0.0.1-board-1"]).toEqual({
+      ...{ url: `${origin.url}/board/1`, dataset: "pair", schema: ["title", "price"], schedule: "every 6 hours" },
+    });
+  });
+
+  it("combine sites of different layouts with no server", async () => {
+    const urls = [0, 1, 2].map((n) => `${origin.url}/board/${n}`);
+    const options = ["--allow-private", "--schema", "title,author,price", "--key", "title", "--typed", "-f", "csv"];
+    const { code, stdout } = await tpgrid(["extract", "--combine", ...urls, ...options]);
+    const rows = books(18).map(({ title, author, price }, n) => [
+      title,
+      author,
+      Number(price.slice(1)),
+      "$",
+      urls[n < 8 ? 0 : n < 13 ? 1 : 2],
+    ]);
+    expect([code, stdout]).toEqual([0, ["title,author,price,price_currency,_site", ...rows, ""].join("\n")]);
+  });
 });

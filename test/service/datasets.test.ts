@@ -1,5 +1,6 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { datasetRecordsKey } from "../../lib/store/datasets.ts";
+import { inTurn } from "../../lib/service/datasets/turns.ts";
+import { changeDataset, datasetRecordsKey, getDataset } from "../../lib/store/datasets.ts";
 import { startShop, titles } from "../support/paged-shop.ts";
 import { testSystem } from "../support/services.ts";
 import { books, listPage } from "../support/shop.ts";
@@ -102,6 +103,28 @@ describe("a dataset", () => {
     await system.ingest("attic/a.html", listPage(books(5, 8)));
     expect(await records()).toHaveLength(13);
     expect((await system.call("GET", `${BOOKS}/records?cursor=${first.cursor}`)).status).toBe(409);
+  });
+
+  it("rests when it is large, and then takes in a burst with one update", async () => {
+    const { system } = await twoShops();
+    const { table } = system.services;
+    const large = await changeDataset(table, "books", (now) => ({ ...now, table: { ...now.table, bytes: 60e6 } }));
+    for (const site of ["north", "south"]) await system.call("PATCH", `/v1/sites/${site}`, { maxPages: 9 });
+    for (const job of system.jobs.splice(0)) await system.deliver(job);
+    expect([system.jobs.length, (await system.get(BOOKS)).updating]).toEqual([1, true]);
+    await system.drain();
+    expect((await getDataset(table, "books")).table).toMatchObject({
+      revision: large.table.revision + 1,
+      delivered: true,
+    });
+  });
+
+  it("is written by one worker at a time when it is large", async () => {
+    const { system } = await twoShops();
+    const work = () => inTurn(system.services, "books", 60e6, async () => "written");
+    expect(await inTurn(system.services, "books", 60e6, work)).toBeUndefined();
+    await expect(inTurn(system.services, "books", 60e6, () => Promise.reject(new Error("Lost")))).rejects.toThrow();
+    expect(await work()).toBe("written");
   });
 
   it("refuses a site with other columns, or none", async () => {

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { ExtractOptions } from "../../engine/records/index.ts";
-import { positiveInteger } from "../arguments.ts";
+import { type ExtractOptions, readSchema } from "../../engine/records/index.ts";
+import { positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { type ExtractLinkOptions, followsLinks, withExtractLinkOptions } from "../links/options.ts";
@@ -20,12 +20,13 @@ import { type InputOptions, Inputs, isWebAddress } from "../pages/inputs.ts";
 import { startSettings } from "../pages/requests.ts";
 import type { Source } from "../pages/source.ts";
 import { type StartOptions, startsOf, withStartOptions } from "../pages/starts.ts";
-import { schemaOption } from "../schemas.ts";
+import { schemaOption, withKey } from "../schemas.ts";
 import {
   chooseFormat,
   RECORD_FORMAT_DEFAULT,
   RECORD_FORMATS,
   type RecordFormat,
+  type RecordWriter,
   recordWriter,
 } from "../views/records.ts";
 import { loadWrapper } from "../wrappers.ts";
@@ -36,6 +37,8 @@ interface Options extends InputOptions, StartOptions, LearnArguments, ExtractOpt
   pages?: number;
   next?: string;
   pageColumn?: boolean;
+  combine?: boolean;
+  key?: string[];
   jobs?: number;
 }
 
@@ -60,6 +63,17 @@ export function register(program: Command, io: Io): void {
     .option("--pages <n>", "follow each URL's further pages, up to this many", positiveInteger)
     .addOption(nextOption())
     .option("--page-column", "add a _page column with each record's file or URL")
+    .addOption(
+      new Option("--combine", "take each argument as a site of its own, and print one table with _site").conflicts([
+        "wrapper",
+        "tree",
+      ]),
+    )
+    .addOption(
+      new Option("--key <column>", "with --combine, leave out records that repeat it; may be repeated").argParser(
+        repeated,
+      ),
+    )
     .addOption(jobsOption())
     .action((args: string[], options: Options) => extractAll(args, options, io));
   withExtractLinkOptions(withInputOptions(withLearnOptions(withLocaleOptions(withStartOptions(command)))));
@@ -68,6 +82,9 @@ export function register(program: Command, io: Io): void {
 async function extractAll(args: string[], options: Options, io: Io): Promise<void> {
   if (options.pages !== undefined && !args.some(isWebAddress) && !options.linksIn)
     throw new UsageError("--pages needs a URL to start from.");
+  if (options.combine && !options.schema)
+    throw new UsageError("--combine needs the columns that the sites share, as in --schema job.");
+  if (options.key && !options.combine) throw new UsageError("--key needs --combine.");
   const format = chooseFormat(options.format, io);
   const { typed = format === "parquet", tree, locale, currency, dateOrder, decimalMark } = options;
   const settings = {
@@ -80,12 +97,12 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
   };
   const output = await recordWriter(format, io);
   const links = followsLinks(options) ? await import("../links/writer.ts") : undefined;
-  await Inputs.use(options, io, async (inputs) => {
-    const writer = links ? new links.LinkWriter(output, options, settings.extract, inputs, io) : output;
+  const readSite = async (starts: string[], inputs: Inputs, into: RecordWriter): Promise<void> => {
+    const writer = links ? new links.LinkWriter(into, options, settings.extract, inputs, io) : into;
     const run = new ExtractionRun(settings, writer, io);
     // Files are gathered so that threads can share them, and URLs are fetched in their turn.
     const files: Source[][] = [];
-    for (const argument of await startsOf(args, options, inputs)) {
+    for (const argument of starts) {
       if (isWebAddress(argument)) {
         await run.addAll(files.splice(0).flat());
         await run.follow(
@@ -97,5 +114,14 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
     }
     await run.addAll(files.flat());
     await writer.end();
+  };
+  await Inputs.use(options, io, async (inputs) => {
+    const starts = await startsOf(args, options, inputs);
+    const { schema } = settings.learn;
+    if (!options.combine || !schema) return readSite(starts, inputs, output);
+    const { Combiner } = await import("../data/combine.ts");
+    const combiner = new Combiner((options.key ? withKey(schema, options.key) : readSchema(schema)).key);
+    for (const start of starts) await readSite([start], inputs, combiner.writerFor(start));
+    await combiner.writeTo(output);
   });
 }

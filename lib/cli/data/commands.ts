@@ -100,7 +100,8 @@ export async function printRecords({ api, io, format, typed, limit }: Wish, sour
   const writer = await recordWriter(format, io);
   await writer.write(columns, records, mergeTypes(pages.map(({ types }) => types)));
   await writer.end();
-  if (cursor && format === "table") io.note(`These are the first ${limit}. Give --limit or --format for more.`);
+  if (cursor && format === "table" && limit === SHOWN)
+    io.note(`These are the first ${SHOWN}. Give --limit or --format for more.`);
 }
 
 async function* historyOf({ api, typed }: Wish, key: string): AsyncGenerator<Change> {
@@ -132,6 +133,6 @@ async function printChanges({ api, io, format, typed, limit }: Wish, all: AsyncI
   }
   await writer.end();
   if (format === "table" && count === 0) io.note("There are no changes. A site's first run only sets the baseline.");
-  if (format === "table" && count === limit)
+  if (format === "table" && count === SHOWN && limit === SHOWN)
     io.note(`These are the latest ${limit}. Give --limit or --format for more.`);
 }

@@ -1,27 +1,26 @@
 // What `datasets` does to all of a dataset's sites at once.
+import { isDeepStrictEqual } from "node:util";
 import type { Run, Site } from "../../api/types.ts";
 import { ApiError } from "../../client/index.ts";
-import { readSchema, type Schema } from "../../engine/records/index.ts";
+import type { Schema } from "../../engine/records/index.ts";
 import { checked } from "../../service/operations/operation.ts";
 import { SiteSettingsSchema } from "../../service/sites/settings.ts";
 import type { SiteSettings } from "../../store/sites.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
+import { withKey } from "../schemas.ts";
 import type { SitesApi } from "../sites/api.ts";
 import { followRun } from "../sites/follow.ts";
 import { runLine } from "../sites/views.ts";
 import { siteName } from "./addresses.ts";
 
+/** What a new site takes over where all the others agree. Nothing here is a secret, or depends on how a site writes. */
+const INHERITED = ["schedule", "timeZone", "jitterMinutes", "appendOnly", "ignore", "secretFeed"] as const;
+
 /** For a dataset `--key` is the schema's, since only that says when two sites list one record. */
 export function withSchemaKey({ key, ...settings }: SiteSettings, present: Schema | undefined): SiteSettings {
   const schema = settings.schema ?? present;
-  if (key === undefined || schema === undefined) return settings;
-  const keyed = {
-    ...(typeof schema === "object" && "columns" in schema ? schema : { columns: readSchema(schema).columns }),
-    key: [key].flat(),
-  };
-  readSchema(keyed);
-  return { ...settings, schema: keyed };
+  return key === undefined || schema === undefined ? settings : { ...settings, schema: withKey(schema, [key].flat()) };
 }
 
 /** Adds a site for each address that the dataset lacks, and resolves to their names. All is checked before the first. */
@@ -35,7 +34,7 @@ export async function addMembers(
   const sites = await api.list();
   const members = sites.filter((site) => site.dataset === dataset);
   const present = members[0]?.schema;
-  const shared = { schema: present, ...withSchemaKey(given, present), dataset };
+  const shared = { schema: present, ...agreedSettings(members), ...withSchemaKey(given, present), dataset };
   if (!shared.schema) throw new UsageError("Give the columns that the sites share, as in --schema job.");
   const known = members.flatMap(({ url = [] }) => url);
   const taken = new Set(sites.map(({ name }) => name));
@@ -50,6 +49,13 @@ export async function addMembers(
     io.note(`${addresses.length - fresh.length} of the addresses are in ${dataset} already.`);
   const added = await forEach(fresh, io, ({ name, settings }) => api.add(name, settings));
   return added.map(({ name }) => name);
+}
+
+function agreedSettings([first, ...others]: Site[]): SiteSettings {
+  const agreed = INHERITED.filter(
+    (name) => first?.[name] !== undefined && others.every((site) => isDeepStrictEqual(site[name], first[name])),
+  );
+  return Object.fromEntries(agreed.map((name) => [name, first?.[name]]));
 }
 
 /** All are started before any is waited for. One that fails does not stop the others. */

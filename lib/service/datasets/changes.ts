@@ -6,9 +6,9 @@ import type { TableFile } from "../../store/datasets.ts";
 import { type Change, changed } from "../changes/diff.ts";
 import { readLines } from "../changes/lines.ts";
 import type { Objects, Services } from "../ports.ts";
-import { cellSignature, pick } from "../records/cells.ts";
+import { cellSignature, identityOf, pick } from "../records/cells.ts";
 import { withoutProvenance } from "../typed/annex.ts";
-import { type Contribution, identityOf } from "./members.ts";
+import type { Contribution } from "./members.ts";
 import { type DatasetRecord, recordsIn } from "./merge.ts";
 
 export interface DatasetChange extends Change {

@@ -1,8 +1,6 @@
-import type { Row } from "../../engine/records/index.ts";
 import type { Dataset, Member } from "../../store/datasets.ts";
 import { type Site, siteKey } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
-import { cellSignature, signatureOf } from "../records/cells.ts";
 import { siteTable, type WholeTable } from "../records/download.ts";
 
 /** A member, with what it serves. */
@@ -31,6 +29,11 @@ export async function contributions(services: Services, { name, members }: Datas
   );
 }
 
+export function sizeOf(sites: Contribution[]): { parts: number; bytes: number } {
+  const parts = sites.flatMap((site) => site.parts);
+  return { parts: parts.length, bytes: parts.reduce((sum, part) => sum + part.bytes, 0) };
+}
+
 /**
  * The schema's key, if the sites agree on it. A site's own `key` setting does not count: its ids may well be
  * another site's too.
@@ -43,11 +46,6 @@ export function sharedKey(sites: Contribution[]): string[] {
 function statedKeys(sites: Contribution[]): string[][] {
   const keys = sites.flatMap(({ site: { layout } }) => (layout.key?.length ? [layout.key] : []));
   return [...new Map(keys.map((key) => [JSON.stringify(key.toSorted()), key])).values()];
-}
-
-/** Empty for a record that lacks a part of the key: two jobs with one title and no company are not one job. */
-export function identityOf(record: Row, key: string[]): string {
-  return key.every((column) => cellSignature(record, column)) ? signatureOf(record, key) : "";
 }
 
 export function noticesOf(sites: Contribution[], columns: string[]): string[] {

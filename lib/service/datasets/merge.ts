@@ -4,10 +4,11 @@ import { mergeTypes } from "../../format/column-types.ts";
 import { type Dataset, revisionPrefix, type TableFile } from "../../store/datasets.ts";
 import { readLines } from "../changes/lines.ts";
 import type { Objects, Services } from "../ports.ts";
+import { identityOf } from "../records/cells.ts";
 import { chunksOf } from "../records/download.ts";
 import { withColumns } from "../records/read.ts";
 import { conform, storedLine } from "../typed/annex.ts";
-import { type Contribution, identityOf } from "./members.ts";
+import type { Contribution } from "./members.ts";
 
 export type DatasetRecord = Row & { _site: string };
 
@@ -45,7 +46,8 @@ export async function mergeSites(
   }
   const key = `${revisionPrefix(dataset.name, (dataset.table?.revision ?? 0) + 1)}${randomUUID()}.jsonl`;
   const bytes = await services.objects.putStream(key, lines(), { contentType: "application/x-ndjson" });
-  return { key, bytes, records, duplicates, columns, types };
+  const joined = [...new Set(sites.flatMap(({ parts }) => parts.flatMap((part) => part.joined ?? [])))];
+  return { key, bytes, records, duplicates, columns, types, ...(joined.length > 0 && { joined }) };
 }
 
 /** A record stays with its site for as long as that lists it, so that a copy on another changes nothing. */

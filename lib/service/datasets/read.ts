@@ -6,11 +6,11 @@ import type { Services } from "../ports.ts";
 import { type WholeTable, writeExport } from "../records/download.ts";
 import { type PageWish, pageOf, type RecordsPage, readPlace } from "../records/read.ts";
 import type { ViewedPart } from "../records/view.ts";
-import { contributions } from "./members.ts";
+import { contributions, sizeOf } from "./members.ts";
 import { rebuild } from "./update.ts";
 
 /** A dataset up to this size is brought up to date while its reader waits. A larger one waits for its job. */
-const WHILE_WAITING = { bytes: 20_000_000, parts: 200 };
+const WHILE_WAITING = { bytes: 10_000_000, parts: 200 };
 
 export async function loadDataset(services: Services, name: string): Promise<Dataset> {
   const found = await getDataset(services.table, name);
@@ -23,12 +23,11 @@ export async function loadDataset(services: Services, name: string): Promise<Dat
 export async function upToDate(services: Services, dataset: Dataset): Promise<Dataset> {
   if (!isOutdated(dataset) || (dataset.table?.bytes ?? 0) > WHILE_WAITING.bytes) return dataset;
   const sites = await contributions(services, dataset);
-  const parts = sites.flatMap((site) => site.parts);
-  const bytes = parts.reduce((sum, part) => sum + part.bytes, 0);
-  if (bytes > WHILE_WAITING.bytes || parts.length > WHILE_WAITING.parts) return dataset;
+  const { parts, bytes } = sizeOf(sites);
+  if (bytes > WHILE_WAITING.bytes || parts > WHILE_WAITING.parts) return dataset;
   const updated = await rebuild(services, dataset, sites);
   if (updated.stamp === dataset.stamp && isOutdated(updated)) return upToDate(services, updated);
-  await services.queues.send("ingest", [{ kind: "update-dataset", dataset: dataset.name }]);
+  await services.queues.send("ingest", [{ kind: "update-dataset", dataset: dataset.name, stamp: updated.stamp }]);
   return updated;
 }
 

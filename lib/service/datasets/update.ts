@@ -18,17 +18,26 @@ import type { UpdateDatasetJob } from "../messages.ts";
 import type { Objects, Services } from "../ports.ts";
 import { newFeedToken } from "../sites/feed-token.ts";
 import { type DatasetChange, datasetChanges, newChanges } from "./changes.ts";
-import { type Contribution, contributions, noticesOf, sharedKey } from "./members.ts";
+import { type Contribution, contributions, noticesOf, sharedKey, sizeOf } from "./members.ts";
 import { mergeSites } from "./merge.ts";
+import { inTurn, secondsToWait } from "./turns.ts";
 
 /** A burst of uploads sends a job for each. The first does the work, and the others find nothing to do. */
 export async function updateDataset(services: Services, job: UpdateDatasetJob): Promise<void> {
   const found = await getDataset(services.table, job.dataset);
   if (!found) return;
-  const updated = isOutdated(found) ? await rebuild(services, found, await contributions(services, found)) : found;
-  // Another worker won, with what it had read earlier.
-  if (updated.stamp === found.stamp && isOutdated(updated)) return services.queues.send("ingest", [job]);
+  const delaySeconds = isOutdated(found) ? secondsToWait(found, services.now()) : 0;
+  const updated = isOutdated(found) && delaySeconds === 0 ? await rebuildInTurn(services, found) : found;
+  // Any later stamp has a job of its own.
+  if (isOutdated(updated) && updated.stamp === job.stamp) await services.queues.send("ingest", [job], { delaySeconds });
   await deliver(services, updated);
+}
+
+async function rebuildInTurn(services: Services, dataset: Dataset): Promise<Dataset> {
+  const sites = await contributions(services, dataset);
+  return (
+    (await inTurn(services, dataset.name, sizeOf(sites).bytes, () => rebuild(services, dataset, sites))) ?? dataset
+  );
 }
 
 /** Resolves to the dataset with its next table: this worker's, or that of one which was quicker. */
@@ -43,7 +52,7 @@ export async function rebuild(services: Services, dataset: Dataset, sites: Contr
   // Later than the last, even where two clocks disagree.
   const at = new Date(Math.max(services.now().getTime(), former ? Date.parse(former.at) + 1 : 0)).toISOString();
   const names = sites.map(({ site }) => site.name);
-  const { key = "", bytes = 0, records = 0, columns = [], types = {} } = former ?? {};
+  const { key = "", bytes = 0, records = 0, columns = [], joined, types = {} } = former ?? {};
   const table: DatasetTable = {
     ...{ ...file, stamp, at, keyColumns, sites: names },
     revision: (former?.revision ?? 0) + 1,
@@ -51,7 +60,9 @@ export async function rebuild(services: Services, dataset: Dataset, sites: Contr
     feedToken:
       sites.length > 0 && sites.every(({ site }) => site.feedToken) ? (former?.feedToken ?? newFeedToken()) : undefined,
     // A site that has left may have been purged, and then no copy of its records may stay.
-    previous: former?.sites.every((site) => names.includes(site)) ? { key, bytes, records, columns, types } : undefined,
+    previous: former?.sites.every((site) => names.includes(site))
+      ? { key, bytes, records, columns, joined, types }
+      : undefined,
     changes: await writeChanges(objects, name, changes, {
       at,
       key: keyColumns,

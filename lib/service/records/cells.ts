@@ -26,6 +26,11 @@ export function signatureOf(record: Row, columns: string[]): string {
   return cells.some(Boolean) ? cells.join("\0") : "";
 }
 
+/** Across sites. Empty where a part of the key is missing: two jobs with one title and no company are not one job. */
+export function identityOf(record: Row, key: string[]): string {
+  return key.every((column) => cellSignature(record, column)) ? signatureOf(record, key) : "";
+}
+
 export function signaturesOf(records: Row[], columns: string[]): Set<string> {
   const signatures = new Set(records.map((record) => signatureOf(record, columns)));
   signatures.delete("");

@@ -19,6 +19,7 @@ import type { Snapshot } from "../../store/snapshots.ts";
 import { backOff } from "../../store/table.ts";
 import { getWrapper } from "../../store/wrappers.ts";
 import type { Services } from "../ports.ts";
+import { needRoom } from "../room.ts";
 import { conform, renameColumns, storedLine } from "../typed/annex.ts";
 import { localeOf } from "../typed/tables.ts";
 import { signatureOf } from "./cells.ts";
@@ -98,6 +99,11 @@ async function writeKept(
   former: ViewedPart[],
   listed: Listed,
 ): Promise<KeptRecords | undefined> {
+  needRoom(
+    services,
+    "records",
+    former.reduce((sum, { bytes }) => sum + bytes, 0),
+  );
   const { layout } = site;
   const columns = [...new Set(former.flatMap((part) => part.columns))];
   const types = mergeTypes(former.map((part) => part.types));
@@ -130,11 +136,12 @@ async function writeKept(
   }
   const key = `${sitePrefix("state", site.name)}kept/${id}.jsonl`;
   const bytes = await services.objects.putStream(key, lines(), { contentType: "application/x-ndjson" });
+  const others = columns.filter((column) => !layout.columns.includes(column));
   if (records === 0) return services.objects.delete([key]).then(() => undefined);
   return {
     ...{ key, records, bytes, columns, types },
     digest: hash.digest("hex").slice(0, 16),
-    joined: columns.filter((column) => !layout.columns.includes(column)),
+    joined: others.length > 0 ? others : undefined,
     locale: localeOf(site.settings),
     wrapper: layout.active[0],
   };

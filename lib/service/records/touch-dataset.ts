@@ -22,5 +22,5 @@ export async function touchDataset(
       members: isNew ? [...dataset.members, { site: site.name, joinedAt: now }] : dataset.members,
     };
   });
-  await services.queues.send("ingest", [{ kind: "update-dataset", dataset: name }]);
+  await services.queues.send("ingest", [{ kind: "update-dataset", dataset: name, stamp }]);
 }
