@@ -5,6 +5,7 @@ import { postJson } from "../fetch/post.ts";
 import { inlineEngine } from "../service/engine.ts";
 import type { Config, Services } from "../service/ports.ts";
 import { withinRoom } from "../service/room.ts";
+import { siteKey } from "../store/sites.ts";
 import { Table } from "../store/table.ts";
 import { AwsAnnouncer } from "./announcer.ts";
 import { CLIENT_OPTIONS } from "./clients.ts";
@@ -17,7 +18,11 @@ import { SqsQueues } from "./queues.ts";
 import { LambdaRenderer } from "./renderer.ts";
 import { SchedulerSchedules } from "./schedules.ts";
 import { AwsSecrets } from "./secrets.ts";
+import { SpreadItems } from "./spread-items.ts";
 import { logWith, metrics } from "./telemetry.ts";
+
+/** Every run writes its site's item several times. Changing this number would hide the sites that are stored. */
+const SITE_SHARDS = 16;
 
 export interface AwsServices extends Services {
   queues: SqsQueues;
@@ -32,10 +37,11 @@ export function awsServices(): AwsServices {
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
   });
+  const items = new DynamoItems(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table));
   const config = readConfig(process.env);
   const twin = process.env[VARIABLE.largeTwin];
   return {
-    table: new Table(new DynamoItems(new DynamoDBClient(CLIENT_OPTIONS), required(VARIABLE.table))),
+    table: new Table(new SpreadItems(items, siteKey("").pk, SITE_SHARDS)),
     engine: twin ? withinRoom(inlineEngine(), config) : inlineEngine(),
     openFetcher,
     renderer: new LambdaRenderer(process.env[VARIABLE.browser]),

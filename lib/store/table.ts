@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BadCursorError, fromCursor, type Paged, type PageRequest, toCursor } from "./cursor.ts";
+import { compareKeys, mergePages } from "./merge-pages.ts";
 import type { Entry, Item, ItemStore, Key } from "./table-port.ts";
 import { ITEM_FORMAT } from "./table-schema.ts";
 
@@ -103,16 +104,11 @@ export class Table {
     return { items, cursor: last && toCursor(last.sk) };
   }
 
-  /** One page of several partitions, as if they were one. Where they share a sort key, the first one's item stands. */
+  /** One page of several partitions, as if they were one. */
   async queryAcross<T>(partitions: string[], range: Omit<Range, "pk">): Promise<Paged<Entry<T>>> {
     const pages = await Promise.all(partitions.map((pk) => this.query<T>({ ...range, pk })));
-    const order = (a: Key, b: Key): number => compareKeys(a.sk, b.sk) * (range.descending ? -1 : 1);
-    // Beyond the nearest end of a page, its partition may hold something that comes first.
-    const [end] = pages.flatMap(({ items, cursor }) => (cursor && items.at(-1)) || []).sort(order);
-    const merged = pages.flatMap(({ items }) => items).sort(order);
-    const found = merged.filter((item, at) => item.sk !== merged[at - 1]?.sk && (!end || order(item, end) <= 0));
-    const items = found.slice(0, range.limit);
-    const last = end || found.length > items.length ? items.at(-1) : undefined;
+    const { items, more } = mergePages(pages.map(({ items, cursor }) => ({ items, more: cursor !== undefined })), range);
+    const last = more ? items.at(-1) : undefined;
     return { items, cursor: last && toCursor(last.sk) };
   }
 
@@ -143,7 +139,6 @@ export function expiryAfter(now: Date, days: number | undefined): number | undef
 const keyOf = ({ pk, sk }: Key): Key => ({ pk, sk });
 const identity = ({ pk, sk }: Key): string => JSON.stringify([pk, sk]);
 const distinct = <T extends Key>(keys: T[]): T[] => [...new Map(keys.map((key) => [identity(key), key])).values()];
-const compareKeys = (a: string, b: string): number => Buffer.compare(Buffer.from(a), Buffer.from(b));
 const inOrder = (a: string, b: string): boolean => compareKeys(a, b) <= 0;
 
 /** Waits a random time, which grows with each round that has failed. */

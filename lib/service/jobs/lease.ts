@@ -5,6 +5,8 @@ import type { JobState } from "../../store/jobs.ts";
 /** How long a killed worker keeps others from its job. */
 const LEASE_MS = 15_000;
 const RENEW_EVERY_MS = 5000;
+/** The most steps that a kill can undo. */
+const MAX_DEFERRED = 50;
 
 /** Edits the item of a job that exists; see `Table.change`. */
 export type ChangeJob<State> = (edit: (state: State) => State | undefined) => Promise<State | undefined>;
@@ -39,12 +41,21 @@ export class Lease<State extends JobState> {
   readonly #renewal: NodeJS.Timeout;
   #state: State;
   #released = false;
+  #heldUntil: number;
+  /** After a worker that got nowhere, no step is deferred: the next must know which one it died at. */
+  readonly #isWary: boolean;
+  #deferred: { changes: Partial<State>; steps: number } | undefined;
+  #shown: Partial<State> = {};
+  /** Stores what the job's progress rests on, just before that is recorded, and gives the changes that point to it. */
+  beforeUpdate: (() => Promise<Partial<State>>) | undefined;
 
   private constructor(change: ChangeJob<State>, now: () => number, holder: string, state: State) {
     this.#change = change;
     this.#now = now;
     this.#holder = holder;
     this.#state = state;
+    this.#heldUntil = state.lease?.until ?? 0;
+    this.#isWary = (state.attempts ?? 0) > 1;
     // A renewal that fails is made up for by the next, or shows in the next change.
     this.#renewal = setInterval(() => this.#write({}).catch(() => undefined), RENEW_EVERY_MS).unref();
   }
@@ -65,12 +76,37 @@ export class Lease<State extends JobState> {
   }
 
   get state(): State {
-    return this.#state;
+    return { ...this.#state, ...this.#deferred?.changes };
   }
 
   /** Records progress. @throws LeaseLostError */
-  update(changes: Partial<State>): Promise<void> {
-    return this.#confirm({ ...changes, attempts: 0 });
+  async update(changes: Partial<State>): Promise<void> {
+    await this.#confirm({ ...this.#deferred?.changes, ...changes, ...(await this.beforeUpdate?.()), attempts: 0 });
+    this.#deferred = undefined;
+    this.#shown = {};
+  }
+
+  /**
+   * Records progress with the next `update` or `flush`, for a step that is cheap to do again.
+   * @param shown Changes that are only for show, and so may go with any write.
+   * @throws LeaseLostError
+   */
+  async defer(changes: Partial<State>, shown: Partial<State> = {}): Promise<void> {
+    const steps = (this.#deferred?.steps ?? 0) + 1;
+    this.#deferred = { changes: { ...this.#deferred?.changes, ...changes, ...shown }, steps };
+    this.#shown = { ...this.#shown, ...shown };
+    await (this.#isWary || steps >= MAX_DEFERRED ? this.flush() : this.check());
+  }
+
+  /** @throws LeaseLostError */
+  async flush(): Promise<void> {
+    if (this.#deferred) await this.update({});
+  }
+
+  /** `confirm`, unless the lease has so long to run that nobody can have taken it. */
+  async check(): Promise<void> {
+    const leftMs = this.#heldUntil - this.#now();
+    if (leftMs < RENEW_EVERY_MS || leftMs > LEASE_MS) await this.confirm();
   }
 
   /** For after a long wait, before anything is written. @throws LeaseLostError */
@@ -92,12 +128,14 @@ export class Lease<State extends JobState> {
     this.#state = state;
   }
 
-  #write(changes: JobState): Promise<State | undefined> {
+  async #write(changes: JobState): Promise<State | undefined> {
     const holder = this.#holder;
-    return this.#change((state) => {
+    const written = await this.#change((state) => {
       if (state.lease?.holder !== holder) return undefined;
-      return { ...state, ...renewed(holder, this.#now()), ...changes };
+      return { ...state, ...renewed(holder, this.#now()), ...this.#shown, ...changes };
     });
+    this.#heldUntil = written?.lease?.holder === holder ? written.lease.until : 0;
+    return written;
   }
 }
 
