@@ -131,6 +131,8 @@ export interface Run extends JobState, Pick<Turn, "pass" | "trigger" | "createdA
   written: number;
   /** Absent until it has begun. */
   progress?: RunProgress;
+  /** The work file that holds the frontier of that progress. */
+  notes?: string;
   result?: RunResult;
 }
 
@@ -148,6 +150,9 @@ export interface RunPage {
   /** Absent for the 404 that ends a template's pages. */
   snapshot?: string;
   validators?: Validators;
+  /** Of its bytes, which tell the next run what to expect. */
+  size?: number;
+  checksum?: string;
   /** Absent until the page has been read. */
   reading?: PageReading;
 }
@@ -170,6 +175,8 @@ export interface PageReading extends Pick<Outcome, "state" | "code" | "reasons" 
   /** Of its records as JSON, or of the page itself if it was held. */
   digest: string;
   bytes: number;
+  /** The work file that holds its records until the run ends. */
+  notes?: string;
 }
 
 const PREFIX = "run#";
@@ -204,8 +211,8 @@ export async function listRuns(table: Table, site: string, page: PageRequest): P
   return { items: found.items.map((entry) => entry.value), cursor: found.cursor };
 }
 
-export function putRunPage(table: Table, ref: RunRef, page: RunPage, options: WriteOptions): Promise<void> {
-  return table.put(pageKey(ref, page.number), page, options);
+export function putRunPages(table: Table, ref: RunRef, pages: RunPage[], options: WriteOptions): Promise<void> {
+  return table.putMany(pages.map((page) => ({ ...pageKey(ref, page.number), value: page, ...options })));
 }
 
 export async function listRunPages(table: Table, { site, run }: RunRef, page: PageRequest): Promise<Paged<RunPage>> {

@@ -107,7 +107,10 @@ export class Table {
   /** One page of several partitions, as if they were one. */
   async queryAcross<T>(partitions: string[], range: Omit<Range, "pk">): Promise<Paged<Entry<T>>> {
     const pages = await Promise.all(partitions.map((pk) => this.query<T>({ ...range, pk })));
-    const { items, more } = mergePages(pages.map(({ items, cursor }) => ({ items, more: cursor !== undefined })), range);
+    const { items, more } = mergePages(
+      pages.map(({ items, cursor }) => ({ items, more: cursor !== undefined })),
+      range,
+    );
     const last = more ? items.at(-1) : undefined;
     return { items, cursor: last && toCursor(last.sk) };
   }

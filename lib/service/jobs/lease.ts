@@ -81,9 +81,9 @@ export class Lease<State extends JobState> {
 
   /** Records progress. @throws LeaseLostError */
   async update(changes: Partial<State>): Promise<void> {
+    this.#shown = {};
     await this.#confirm({ ...this.#deferred?.changes, ...changes, ...(await this.beforeUpdate?.()), attempts: 0 });
     this.#deferred = undefined;
-    this.#shown = {};
   }
 
   /**

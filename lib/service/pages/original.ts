@@ -10,14 +10,19 @@ export interface Received {
   bytes: Uint8Array;
   /** Where the bytes are stored already. */
   storedAt?: Pick<Original, "key" | "version">;
+  /** The site has probably had these bytes before. */
+  isRepeat?: boolean;
 }
 
-export async function storeOriginal({ objects }: Services, { site, bytes, storedAt }: Received): Promise<Original> {
-  const digest = sha256(bytes);
-  const place = storedAt ?? { key: `${sitePrefix("pages", site)}${digest}` };
-  // Written even if that content is there already, since the write renews its time to live.
-  if (!storedAt) await objects.put(place.key, bytes, { contentType: "application/octet-stream" });
-  return { ...place, sha256: digest, size: bytes.length };
+export async function storeOriginal({ objects, config }: Services, received: Received): Promise<Original> {
+  const { site, bytes, storedAt, isRepeat } = received;
+  const facts = { sha256: sha256(bytes), size: bytes.length };
+  if (storedAt) return { ...storedAt, ...facts };
+  const key = `${sitePrefix("pages", site)}${facts.sha256}`;
+  // Where pages expire, the write is needed even so: it renews their time to live.
+  const isThere = isRepeat && config.pageDays === undefined && (await objects.size(key)) === bytes.length;
+  if (!isThere) await objects.put(key, bytes, { contentType: "application/octet-stream" });
+  return { key, ...facts };
 }
 
 /** Undefined once they have expired. */

@@ -2,21 +2,24 @@ import { isRefusal } from "../../crawl/answers.ts";
 import type { TpgridError } from "../../engine/errors.ts";
 import { FetchError } from "../../fetch/index.ts";
 import { mergeTypes } from "../../format/column-types.ts";
+import { baselineKey } from "../../store/changes.ts";
 import { type Run, type RunResult, refOf } from "../../store/runs.ts";
 import { detailsOf, getSite, type Site } from "../../store/sites.ts";
 import { compareRun } from "../changes/compare.ts";
 import type { Listing } from "../changes/diff.ts";
 import { noticesOfLinks } from "../follow/report.ts";
 import type { Lease } from "../jobs/lease.ts";
+import { storeBaselines } from "../layout/baselines.ts";
 import { noteFit } from "../layout/recover.ts";
 import { loadSnapshot } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { keepForRun } from "../records/kept.ts";
 import { publishRecords } from "../records/publish.ts";
+import { needRoom } from "../room.ts";
 import { type Doubt, doubtOf } from "./doubt.ts";
 import { joinPage } from "./links.ts";
 import type { ReadPage } from "./pages.ts";
-import type { Findings } from "./walk.ts";
+import type { Findings, ListedPage } from "./walk.ts";
 import { getPageTable, type PageTable } from "./work-files.ts";
 
 export interface Conclusion extends Omit<RunResult, "finishedAt"> {
@@ -41,13 +44,19 @@ export async function conclude(
   if (doubt?.withheld) return describe(run, findings, doubt);
   const unwritten = pages[run.written];
   if (unwritten) {
-    await lease.update({ ...(await writeRecords(services, site, run, unwritten)), written: run.written + 1 });
+    const changes = { ...(await writeRecords(services, site, run, unwritten)), written: run.written + 1 };
+    // A new lap must know that there are records to take back.
+    await (run.written === 0 ? lease.update(changes) : lease.defer(changes));
     return undefined;
   }
   const seen = describe(run, findings, doubt);
   // A released run that a later one has overtaken only fills its gap in the history.
   if (site.published && site.published.run > run.id) return seen;
 
+  await storeBaselines(services, site);
+  const known =
+    site.published && (await services.objects.size(baselineKey({ site: site.name, run: site.published.run })));
+  needRoom(services, "records", known ?? 0);
   const listing = await gather(services, site, run, pages);
   const comparison = await compareRun(services, site, run.id, listing, !seen.cut && !doubt);
   await keepForRun(services, site, run.id, { ...listing, key: comparison.key });
@@ -118,22 +127,29 @@ function tellingPage(pages: ReadPage[]): ReadPage | undefined {
   return repaired ?? pages.find(({ reading }) => reading.records > 0) ?? pages[0];
 }
 
-async function writeRecords(services: Services, site: Site, run: Run, page: ReadPage): Promise<Pick<Run, "progress">> {
-  const { number, snapshot = "", reading } = page;
+async function writeRecords(
+  services: Services,
+  site: Site,
+  run: Run,
+  page: ListedPage,
+): Promise<Pick<Run, "progress">> {
+  const { snapshot = "", reading } = page;
   const { progress } = run;
   const joined = progress?.following && (await joinPage(services, site, run, page, progress.following));
-  const table = joined?.table ?? (await getPageTable(services.objects, refOf(run), number));
+  const table = joined?.table ?? (await page.table());
   const { wrapper, reasons } = reading;
   await publishRecords(services, await loadSnapshot(services, snapshot), { ...table, wrapper, reasons });
   return { progress: progress && { ...progress, following: joined?.following } };
 }
 
-async function gather({ objects, table }: Services, site: Site, run: Run, pages: ReadPage[]): Promise<Listing> {
+async function gather({ objects, table }: Services, site: Site, run: Run, pages: ListedPage[]): Promise<Listing> {
   const kind = run.progress?.following ? "joined" : "page";
+  const tableOf = (page: ListedPage) =>
+    kind === "page" ? page.table() : getPageTable(objects, refOf(run), page.number, kind);
   const tables: PageTable[] = [];
   for (let start = 0; start < pages.length; start += TABLES_AT_ONCE) {
     const batch = pages.slice(start, start + TABLES_AT_ONCE);
-    tables.push(...(await Promise.all(batch.map(({ number }) => getPageTable(objects, refOf(run), number, kind)))));
+    tables.push(...(await Promise.all(batch.map(tableOf))));
   }
   const joined = [...new Set(tables.flatMap((each) => each.joined ?? []))];
   const details = site.settings.follow && (await getSite(table, detailsOf(site.name)));

@@ -67,6 +67,7 @@ class RunSteps implements Steps {
 
   async close(): Promise<void> {
     await Promise.all([this.#pages?.close(), this.#links.close()]);
+    await this.#lease.flush();
   }
 
   async #advance(): Promise<Next> {
@@ -74,8 +75,8 @@ class RunSteps implements Steps {
     const site = await relearnIfAsked(services, await siteToRun(services, lease.state.site));
     const details = site.settings.follow && (await syncDetails(services, site));
     const links = linkBasis(site, details);
-    const progress = await currentLap(services, site, lease, links);
     this.#pages ??= await RunPages.open(services, site, lease, this.#delivery);
+    const progress = await currentLap(services, site, lease, this.#pages.notes, links);
     const walk = new Walk(services, site, lease, this.#pages, progress);
     if (!progress.walked) {
       this.#findings = undefined;
@@ -83,7 +84,7 @@ class RunSteps implements Steps {
     }
     let conclusion = progress.obstacle && obstructed(this.#pages.known(progress.obstacle.key));
     if (!conclusion) {
-      this.#findings ??= await walk.findings();
+      this.#findings ??= walk.findings();
       if (links && progress.following?.stage !== "done" && !doubtOf(site, lease.state, this.#findings)?.withheld) {
         return this.#links.step(site, details, this.#findings.pages);
       }

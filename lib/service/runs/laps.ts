@@ -12,8 +12,8 @@ import type { LinkRequest } from "../follow/context.ts";
 import { Frontier } from "../jobs/frontier.ts";
 import type { Lease } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
+import type { RunNotes } from "./notes.ts";
 import { startRequests } from "./starts.ts";
-import { frontierOf } from "./walk.ts";
 
 const MAX_LAPS = 10;
 
@@ -38,6 +38,7 @@ export async function currentLap(
   services: Services,
   site: Site,
   lease: Lease<Run>,
+  notes: RunNotes,
   links?: string,
 ): Promise<RunProgress> {
   const run = lease.state;
@@ -52,16 +53,16 @@ export async function currentLap(
     await deleteParts(services.table, refOf(run));
     await services.objects.delete([changesKey(refOf(run))]);
   }
-  await frontierOf(services, run, lap).add(await startRequests(services, site.settings));
+  notes.restart(await startRequests(services, site.settings));
   const progress = { lap, basis, step: 0, cursor: "", pauses: 0, wrappers: [], repaired: before?.repaired };
-  await lease.update({ progress, written: before ? 0 : run.written });
+  await lease.defer({ progress, written: before ? 0 : run.written });
+  if (before) await lease.flush();
   return progress;
 }
 
 export async function clearLaps(services: Services, run: Run): Promise<void> {
   const { lap: last = 0, following } = run.progress ?? {};
   for (let lap = 0; lap <= last; lap++) {
-    await frontierOf(services, run, lap).clear();
     if (lap < last || (following && following.stage !== "done")) await linkFrontierOf(services, run, lap).clear();
   }
 }

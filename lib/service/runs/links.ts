@@ -12,10 +12,11 @@ import type { Lease } from "../jobs/lease.ts";
 import type { Delivery } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import type { PageRecords } from "../records/publish.ts";
+import { needRoom } from "../room.ts";
 import { linkFrontierOf } from "./laps.ts";
-import type { ReadPage } from "./pages.ts";
 import { Session } from "./session.ts";
-import { getPageTable, MAX_RUN_BYTES, type PageTable, putWorkFile } from "./work-files.ts";
+import type { ListedPage } from "./walk.ts";
+import { MAX_RUN_BYTES, type PageTable, putWorkFile } from "./work-files.ts";
 
 /** The steps in which a run follows its records' links; see ../follow. */
 export class RunLinks {
@@ -25,7 +26,7 @@ export class RunLinks {
   readonly #session: Session;
   #frontier: { lap: number; queues: Frontier<LinkRequest> } | undefined;
   /** A long page is planned in many slices. */
-  #table: { page: ReadPage; records: PageTable } | undefined;
+  #table: { page: ListedPage; records: PageTable } | undefined;
 
   constructor(services: Services, lease: Lease<Run>, { idle }: Delivery) {
     this.#services = services;
@@ -35,7 +36,7 @@ export class RunLinks {
   }
 
   /** @param details The site that holds the detail wrappers, where pages are followed. */
-  async step(site: Site, details: Site | undefined, pages: ReadPage[]): Promise<Next> {
+  async step(site: Site, details: Site | undefined, pages: ListedPage[]): Promise<Next> {
     const { id, progress } = this.#lease.state;
     const before = progress?.following ?? startFollowing(site, details);
     // A run that a later one has overtaken fetches nothing, and takes the details that the site has.
@@ -51,7 +52,7 @@ export class RunLinks {
     return this.#session.close();
   }
 
-  #context(site: Site, pages: ReadPage[]): FollowContext {
+  #context(site: Site, pages: ListedPage[]): FollowContext {
     const [services, run] = [this.#services, this.#lease.state];
     const lap = run.progress?.lap ?? 0;
     if (this.#frontier?.lap !== lap) this.#frontier = { lap, queues: linkFrontierOf(services, run, lap) };
@@ -62,7 +63,7 @@ export class RunLinks {
         const page = pages[index];
         if (!page) return undefined;
         if (this.#table?.page !== page) {
-          this.#table = { page, records: await getPageTable(services.objects, refOf(run), page.number) };
+          this.#table = { page, records: await page.table() };
         }
         return { ...this.#table.records, number: page.number, url: page.finalUrl };
       },
@@ -75,10 +76,10 @@ export async function joinPage(
   services: Services,
   site: Site,
   run: Run,
-  { number, finalUrl: url }: ReadPage,
+  page: ListedPage,
   following: Following,
 ): Promise<{ table: PageRecords; following: Following }> {
-  const table = await joinLinks(services, site, { ...(await getPageTable(services.objects, refOf(run), number)), url });
+  const table = await joinLinks(services, site, { ...(await page.table()), url: page.finalUrl });
   const { columns, records, types, joined } = table;
   const json = JSON.stringify({ columns, records, types, joined });
   const joinedBytes = (following.joinedBytes ?? 0) + Buffer.byteLength(json);
@@ -86,6 +87,7 @@ export async function joinPage(
     const size = `With their details, the run's records pass ${MAX_RUN_BYTES / 2 ** 20} MB.`;
     throw new TpgridError("too-large", `${size} Give follow a schema with fewer columns, or split the site.`);
   }
-  await putWorkFile(services.objects, refOf(run), `joined-${number}`, json);
+  needRoom(services, "records", joinedBytes);
+  await putWorkFile(services.objects, refOf(run), `joined-${page.number}`, json);
   return { table: toPublish(table), following: { ...following, ...withStates(following, table), joinedBytes } };
 }

@@ -9,9 +9,9 @@ import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { asText } from "../typed/annex.ts";
 import { wayOn } from "./further.ts";
+import type { RunNotes } from "./notes.ts";
 import { judgeGuessedPage, judgeMadeUpPage, judgeUnlinkedPage } from "./past-the-end.ts";
 import type { RunRequest } from "./starts.ts";
-import { putWorkFile } from "./work-files.ts";
 
 const KEPT_FOR_LATER: Judgement = { state: "held", reasons: ["An earlier page of its run drifted."] };
 
@@ -34,13 +34,12 @@ export function stampOf({ pass, progress }: Run): Pick<PageReading, "pass" | "la
 }
 
 /** Judges a kept page of a run, and sets its records aside until the run is complete. */
-export async function readPage(services: Services, subject: Subject): Promise<PageReading> {
+export async function readPage(services: Services, subject: Subject, notes: RunNotes): Promise<PageReading> {
   const { site, run, page, kept, request } = subject;
   const judgement = await judge(services, subject);
   const { state, code, reasons, wrapper, verdict, extraction, unfiltered, notices, emptied } = judgement;
   const { columns = [], records = [], types, locale } = extraction ?? {};
   const json = JSON.stringify({ columns, records, types, locale });
-  if (extraction) await putWorkFile(services.objects, { site: site.name, run: run.id }, `page-${page.number}`, json);
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
   const way = kept.page && (await wayOn(services, site, refOf(run), request, kept.page, judgement));
   return {
@@ -60,6 +59,7 @@ export async function readPage(services: Services, subject: Subject): Promise<Pa
       : (kept.snapshot.original?.sha256 ?? "")
     ).slice(0, 24),
     bytes: Buffer.byteLength(json),
+    notes: extraction && notes.putTable(page.number, json),
   };
 }
 

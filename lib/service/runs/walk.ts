@@ -5,22 +5,26 @@ import { FetchError } from "../../fetch/index.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Run, RunProgress } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
-import { expiryAfter } from "../../store/table.ts";
 import type { Next } from "../jobs/drive.ts";
-import { Frontier } from "../jobs/frontier.ts";
 import type { Lease } from "../jobs/lease.ts";
 import { ALL_PAUSES, type Patience, pauseAfter } from "../jobs/retry.ts";
 import type { Services } from "../ports.ts";
 import { SITE_LIMITS } from "../sites/settings.ts";
 import { furtherOf } from "./further.ts";
+import type { RunNotes } from "./notes.ts";
 import { pageKeyOf, type ReadPage, type RunPages } from "./pages.ts";
 import { PAST_THE_END } from "./past-the-end.ts";
 import { type RunRequest, readSitemap, skipsFailing, templateOf } from "./starts.ts";
+import type { PageTable } from "./work-files.ts";
+
+export interface ListedPage extends ReadPage {
+  table(): Promise<PageTable>;
+}
 
 /** What a walk found. */
 export interface Findings {
   /** In order, without those that only showed a list to have ended. */
-  pages: ReadPage[];
+  pages: ListedPage[];
   records: number;
   /** The places of the pages that were expected to have records and had none. */
   emptied: string[];
@@ -33,14 +37,6 @@ const LONGEST_WAIT_MS = 900_000;
 const PAGES_WORTH_WAITING = 10;
 const LONGEST_CAUSE = 400;
 
-export function frontierOf(
-  { table, config, now }: Services,
-  { site, id, pass }: Run,
-  lap: number,
-): Frontier<RunRequest> {
-  return new Frontier(table, { type: "run", site, id: `${id}.${pass}.${lap}` }, expiryAfter(now(), config.runDays));
-}
-
 /** One step through a site's lists: it reads the first waiting page, and queues the one after it. */
 export class Walk {
   readonly #services: Services;
@@ -48,7 +44,7 @@ export class Walk {
   readonly #lease: Lease<Run>;
   readonly #pages: RunPages;
   readonly #progress: RunProgress;
-  readonly #frontier: Frontier<RunRequest>;
+  readonly #frontier: RunNotes;
 
   constructor(services: Services, site: Site, lease: Lease<Run>, pages: RunPages, progress: RunProgress) {
     this.#services = services;
@@ -56,11 +52,11 @@ export class Walk {
     this.#lease = lease;
     this.#pages = pages;
     this.#progress = progress;
-    this.#frontier = frontierOf(services, lease.state, progress.lap);
+    this.#frontier = pages.notes;
   }
 
   async step(): Promise<Next> {
-    const [request] = await this.#frontier.waiting(this.#progress.cursor, 1);
+    const request = this.#frontier.waiting(this.#progress.cursor);
     if (!request) return this.#commit({ walked: true });
     try {
       const changes = await (request.isSitemap ? this.#readSitemap(request) : this.#readPage(request));
@@ -72,11 +68,11 @@ export class Walk {
   }
 
   /** @throws TpgridError where no list could be started */
-  async findings(): Promise<Findings> {
+  findings(): Findings {
     const listed = new Set<ReadPage>();
     const hollow: RunRequest[] = [];
     const starts: RunRequest[] = [];
-    for await (const request of this.#frontier.all()) {
+    for (const request of this.#frontier.requests()) {
       if (request.listed) listed.add(this.#pages.known(pageKeyOf(request)));
       if (request.hollow) hollow.push(request);
       if (request.page === 1) starts.push(request);
@@ -84,7 +80,7 @@ export class Walk {
     const skipped = starts.flatMap((start) => start.skipped ?? []);
     if (starts.length === 0) throw new TpgridError("no-url", "The sitemap has no address that matches.");
     if (skipped.length === starts.length) throw new TpgridError("all-failed", `Every start URL failed. ${skipped[0]}`);
-    const pages = [...listed];
+    const pages = [...listed].map((page) => ({ ...page, table: () => this.#frontier.table(page) }));
     const filled = pages.filter(({ reading }) => reading.records > 0).length;
     return {
       pages,
@@ -105,9 +101,9 @@ export class Walk {
     const sitemap = await this.#pages.sitemap(this.#site, request);
     const mark = { claim: 0, step: this.#progress.step };
     const claim = (url: string) => ({ url, key: stableId("start", url), mark });
-    const unseen = async (urls: string[]) => (await this.#frontier.news(urls.map(claim))).map(({ url }) => url);
+    const unseen = async (urls: string[]) => this.#frontier.news(urls.map(claim)).map(({ url }) => url);
     const { requests, counts } = await readSitemap(this.#site.settings, sitemap, this.#progress, unseen);
-    await this.#frontier.add(
+    this.#frontier.add(
       requests,
       requests.map(({ start, url }) => claim(start ?? url)),
     );
@@ -122,9 +118,7 @@ export class Walk {
     if (isUnlinked && state !== "extracted") return {};
     const isSound = state === "extracted" || state === "empty";
     const excused =
-      !isSound &&
-      (state !== "held" || request.skipped !== undefined) &&
-      (await this.#excuse(request, reasons.join(" ")));
+      !isSound && (state !== "held" || request.skipped !== undefined) && this.#excuse(request, reasons.join(" "));
     if (excused) return excused;
     const obstacle =
       this.#progress.obstacle ?? (isSound ? undefined : { key: pageKeyOf(request), held: state === "held" });
@@ -137,7 +131,7 @@ export class Walk {
       !isNew && !isUnlinked && !shortfall && (!/^(?:guessed|probed)$/.test(request.label) || code === PAST_THE_END);
     const isCut = next !== undefined && next.page > this.#maxPages(request, obstacle?.held);
     const { start, skipped } = request;
-    await this.#frontier.add(
+    this.#frontier.add(
       [{ ...request, listed, hollow }, ...(next && !isCut ? [{ ...next, start, skipped }] : [])],
       claims,
     );
@@ -150,7 +144,7 @@ export class Walk {
   }
 
   /** What becomes of a page that cannot be had or read, if the run can go on without it. */
-  async #excuse(request: RunRequest, cause: string): Promise<Partial<RunProgress> | undefined> {
+  #excuse(request: RunRequest, cause: string): Partial<RunProgress> | undefined {
     const { url, key, page, skipped } = request;
     const { cursor, cut } = this.#progress;
     if (skipped === undefined && isMadeUp(request))
@@ -159,7 +153,7 @@ export class Walk {
     const told = (cause.includes(url) ? cause : `${url}: ${cause}`).slice(0, LONGEST_CAUSE);
     if (page === 1 && skipped === undefined) {
       // The request waits where it is, and is answered from the last good run.
-      await this.#frontier.add([{ ...request, skipped: told }]);
+      this.#frontier.add([{ ...request, skipped: told }]);
       return { cursor };
     }
     const { pages } = this.#pages.last;
@@ -179,7 +173,7 @@ export class Walk {
       { finalUrl, digest: state === "empty" ? undefined : digest, records, further: furtherOf(reading), formerNext },
       {
         requestOf: isTemplate(template, settings) ? (page) => pageRequest(template, settings, page) : undefined,
-        unseen: async (traces) => (await this.#frontier.news(traces.map(claim))).map(({ trace }) => trace),
+        unseen: (traces) => this.#frontier.news(traces.map(claim)).map(({ trace }) => trace),
       },
     );
     return { ...step, claims: step.traces.map(claim) };
@@ -222,14 +216,17 @@ export class Walk {
     const isOutage = error.passing && isMadeUp(request) && this.#pages.last.pages.size >= request.page;
     const isFatal =
       request.isSitemap || error.code === "login-failed" || (isOutage && !skipsFailing(this.#site.settings));
-    const excused = !isFatal && (await this.#excuse(request, error.message));
+    const excused = !isFatal && this.#excuse(request, error.message);
     if (!excused) throw error;
     return this.#commit({ cursor: request.position, ...excused });
   }
 
   async #commit(changes: Partial<RunProgress>): Promise<Next> {
     const progress = { ...this.#progress, step: this.#progress.step + 1, pauses: 0, ...changes };
-    await this.#lease.update({ progress, ...this.#pages.tally() });
+    // A second reading would not show that a page was repaired or held.
+    const isTelling = progress.walked || progress.repaired !== this.#progress.repaired || progress.obstacle;
+    const tally = this.#pages.tally();
+    await (isTelling ? this.#lease.update({ progress, ...tally }) : this.#lease.defer({ progress }, tally));
     return "more";
   }
 }

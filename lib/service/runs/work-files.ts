@@ -19,7 +19,7 @@ export interface PageTable {
 
 /** A page's records as it has them, or with their details and files. */
 type TableKind = "page" | "joined";
-type WorkFile = "cookies" | `${TableKind}-${number}` | `body-${string}`;
+type WorkFile = "cookies" | `${TableKind}-${number}` | `${"body" | "notes"}-${string}`;
 
 const folder = ({ site, run }: RunRef): string => `${sitePrefix("runs", site)}${run}/work/`;
 const keyOf = (ref: RunRef, name: WorkFile): string => `${folder(ref)}${name}.v1.json`;
