@@ -2,8 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileS
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { learn } from "../../lib/engine/records/index.ts";
+import { SILENT_LOG } from "../../lib/local/log.ts";
+import { startSystem } from "../../lib/local/system.ts";
 import { tpgrid } from "../support/cli.ts";
-import { coverOf, factsOf, redesignedBookPage, startDetailShop } from "../support/detail-shop.ts";
+import { bookPage, coverOf, factsOf, redesignedBookPage, startDetailShop } from "../support/detail-shop.ts";
 import { listPage } from "../support/shop.ts";
 
 async function setUp() {
@@ -62,9 +65,9 @@ it("types the details too, and stops at its budget", async () => {
 
 it("gives no values from a page that a given wrapper does not fit, and exits with 3", async () => {
   const { shop, folder, extract } = await setUp();
-  const [wrapper, pages] = [join(folder, "item.json"), shop.books.map(({ path }) => shop.origin.url + path)];
-  const learning = ["--item", "--schema", "sku,pages", "--allow-private", "--delay", "0", "-o", wrapper];
-  expect((await tpgrid(["learn", ...pages, ...learning])).code).toBe(0);
+  const wrapper = join(folder, "item.json");
+  const pages = shop.books.map((book) => ({ html: bookPage(book), url: shop.origin.url + book.path }));
+  writeFileSync(wrapper, JSON.stringify(learn(pages, { item: true, schema: ["sku", "pages"] })));
   shop.detailFault = (path) => (path === shop.books[3].path ? { body: redesignedBookPage(shop.books[3]) } : undefined);
   const { code, records } = await extract("--follow", "url", "--follow-wrapper", wrapper);
   expect([code, records[2].sku, records[3]]).toMatchObject([
@@ -109,4 +112,25 @@ it("names what is wrong before it fetches any link", async () => {
   });
   expect((await tpgrid(["extract", "-", "--follow", "url"], { stdin: listPage() })).stderr).toContain("--url");
   expect(shop.asked()).toEqual([]);
+});
+
+it("sets a site to follow and download, changes single limits, and edits the detail columns", async () => {
+  const { shop, folder } = await setUp();
+  const system = await startSystem({ data: join(folder, "data"), allowPrivate: true, log: SILENT_LOG });
+  onTestFinished(() => system.stop());
+  const sites = (...args: string[]) => tpgrid(["sites", ...args, "--api", system.url]);
+  const links = ["--follow", "url", "--follow-schema", "sku,image", "--download", "image"];
+  expect(await sites("add", "shop", shop.url, "--delay", "0", ...links)).toMatchObject({
+    stdout: expect.stringContaining(factsOf(shop.books[5]).sku),
+    stderr: expect.stringContaining("6 records from 1 page, 6 of 6 detail pages, 6 of 6 files."),
+  });
+  await sites("set", "shop", "--follow-when", "changed", "--max-file-mb", "0.5");
+  expect(JSON.parse((await sites("export")).stdout).shop).toMatchObject({
+    follow: { column: "url", schema: ["sku", "image"], when: "changed" },
+    download: { columns: ["image"], maxFileBytes: 500_000 },
+  });
+  expect((await sites("columns", "shop", "--details", "--rename", "sku=code")).stdout).toBe("code\nimage\n");
+  await system.idle();
+  const [record] = JSON.parse((await sites("records", "shop", "--format", "json")).stdout);
+  expect([record.code, shop.asked().length]).toEqual([factsOf(shop.books[0]).sku, 6]);
 });

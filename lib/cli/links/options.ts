@@ -1,23 +1,27 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { detailSchemaProblem, FOLLOW_LIMITS, FOLLOW_WHEN, type When } from "../../crawl/follow-settings.ts";
+import { isItemWrapper } from "../../engine/records/index.ts";
 import type { SiteSettings } from "../../store/sites.ts";
 import { names, positiveInteger } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
+import type { Io } from "../io.ts";
 import { loadSchema } from "../schemas.ts";
+import { loadWrapper } from "../wrappers.ts";
 
 export interface LinkOptions {
   follow?: string;
   followSchema?: string;
+  followWrapper?: string;
   followWhen?: When;
   maxDetails?: number;
   download?: string[];
+  downloadWhen?: When;
   maxFiles?: number;
   maxFileMb?: number;
   maxDownloadMb?: number;
 }
 
 export interface ExtractLinkOptions extends LinkOptions {
-  followWrapper?: string;
   downloadDir?: string;
 }
 
@@ -34,6 +38,9 @@ function withLinkOptions(command: Command): Command {
     .optionsGroup("Detail pages and files:")
     .option("--follow <column>", "join each record with the page that this column links to")
     .option("--follow-schema <columns>", "the columns to take from that page, written as for --schema")
+    .addOption(
+      new Option("--follow-wrapper <file>", "read it with this wrapper, from `learn --item`").conflicts("followSchema"),
+    )
     .option("--max-details <n>", `the most detail pages to fetch (${defaultRequests})`, positiveInteger)
     .option("--download <column>", "keep the files that this column links to; may be repeated", names)
     .option("--max-files <n>", `the most files to fetch (${defaultRequests})`, positiveInteger)
@@ -42,14 +49,16 @@ function withLinkOptions(command: Command): Command {
 }
 
 export function withSiteLinkOptions(command: Command): Command {
-  const when = new Option("--follow-when <when>", "which records' pages a run fetches; new ones by default");
-  return withLinkOptions(command).addOption(when.choices(FOLLOW_WHEN)).optionsGroup("Options:");
+  return withLinkOptions(command)
+    .addOption(
+      new Option("--follow-when <when>", "which pages a run fetches; new ones by default").choices(FOLLOW_WHEN),
+    )
+    .addOption(new Option("--download-when <when>", "and which files").choices(["new", "always"]))
+    .optionsGroup("Options:");
 }
 
 export function withExtractLinkOptions(command: Command): Command {
-  const wrapper = new Option("--follow-wrapper <file>", "read those pages with this wrapper, and exit 3 on drift");
   return withLinkOptions(command)
-    .addOption(wrapper.conflicts("followSchema"))
     .option("--download-dir <folder>", "where the files go (files)")
     .optionsGroup("Options:");
 }
@@ -60,7 +69,10 @@ export function followsLinks(options: ExtractLinkOptions & { tree?: boolean }): 
   if (follow === undefined && (options.followSchema ?? options.followWrapper ?? options.maxDetails)) {
     throw new UsageError("Name the column that links to the detail pages with --follow.");
   }
-  if (!download?.length && (options.downloadDir ?? options.maxFiles ?? options.maxFileMb ?? options.maxDownloadMb)) {
+  if (
+    !download?.length &&
+    (download ?? options.downloadDir ?? options.maxFiles ?? options.maxFileMb ?? options.maxDownloadMb)
+  ) {
     throw new UsageError("Name the column that links to the files with --download.");
   }
   const follows = follow !== undefined || download !== undefined;
@@ -69,19 +81,24 @@ export function followsLinks(options: ExtractLinkOptions & { tree?: boolean }): 
 }
 
 /** Only what was given, so that the result serves as a patch too. The server says what a part alone lacks. */
-export function linkSettings(options: LinkOptions): Pick<SiteSettings, "follow" | "download"> {
+export function linkSettings(options: LinkOptions, io: Io): Pick<SiteSettings, "follow" | "download"> {
   const bytes = (size: number | undefined): number | undefined => size && Math.round(size * MB);
   const schema = options.followSchema === undefined ? undefined : loadSchema(options.followSchema);
   const problem = schema && detailSchemaProblem(schema);
   if (problem) throw new UsageError(`--follow-schema ${problem}.`);
+  const wrapper = options.followWrapper === undefined ? undefined : loadWrapper(options.followWrapper, io);
+  if (wrapper && !isItemWrapper(wrapper)) {
+    throw new UsageError(`${options.followWrapper} reads lists. \`tpgrid learn --item\` makes one for detail pages.`);
+  }
   const follow = given({
     column: options.follow,
     schema,
+    wrapper,
     when: options.followWhen,
     maxPages: options.maxDetails,
   });
-  const { download: columns, maxFiles, maxFileMb, maxDownloadMb } = options;
-  const limits = given({ maxFiles, maxFileBytes: bytes(maxFileMb), maxBytes: bytes(maxDownloadMb) });
+  const { download: columns, downloadWhen: when, maxFiles, maxFileMb, maxDownloadMb } = options;
+  const limits = given({ when, maxFiles, maxFileBytes: bytes(maxFileMb), maxBytes: bytes(maxDownloadMb) });
   const download = limits ? given({ columns, ...limits }) : columns;
   return { follow, download } as Pick<SiteSettings, "follow" | "download">;
 }

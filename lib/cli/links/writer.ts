@@ -1,12 +1,10 @@
 import { checkLinkColumn } from "../../crawl/join.ts";
 import { TpgridError } from "../../engine/errors.ts";
-import { type ExtractOptions, isItemWrapper } from "../../engine/records/index.ts";
+import type { ExtractOptions } from "../../engine/records/index.ts";
 import { type ColumnTypes, mergeTypes } from "../../format/column-types.ts";
-import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { type Inputs, isWebAddress } from "../pages/inputs.ts";
 import type { RecordWriter } from "../views/records.ts";
-import { loadWrapper } from "../wrappers.ts";
 import type { Batch } from "./batch.ts";
 import { DetailJoin } from "./details.ts";
 import { FileJoin } from "./files.ts";
@@ -31,16 +29,12 @@ export class LinkWriter implements RecordWriter {
   #list: Batch | undefined;
 
   constructor(output: RecordWriter, options: LinkWriterOptions, extract: ExtractOptions, inputs: Inputs, io: Io) {
-    const { follow, download } = linkSettings(options);
-    const { url, encoding, followWrapper, downloadDir = "files" } = options;
-    const wrapper = followWrapper === undefined ? undefined : loadWrapper(followWrapper, io);
-    if (wrapper && !isItemWrapper(wrapper)) {
-      throw new UsageError(`${followWrapper} reads lists. \`tpgrid learn --item\` makes one for detail pages.`);
-    }
+    const { follow, download } = linkSettings(options, io);
+    const { url, encoding, downloadDir = "files" } = options;
     this.#output = output;
     this.#url = url;
     this.#column = follow?.column;
-    this.#details = follow && new DetailJoin({ ...follow, extract, encoding, wrapper }, inputs, io);
+    this.#details = follow && new DetailJoin({ ...follow, extract, encoding }, inputs, io);
     this.#files = download ? new FileJoin(download, downloadDir, inputs, io) : undefined;
   }
 
@@ -67,12 +61,16 @@ export class LinkWriter implements RecordWriter {
   async #writeJoined(list: Batch): Promise<void> {
     const [details, files] = [this.#details, this.#files];
     await details?.prepare(list);
+    if (details && files) {
+      // The names can be checked as soon as the detail pages' are known.
+      const { columns } = await details.join({ ...list, records: [], pages: [] });
+      for (const column of files.columns) checkLinkColumn(column, columns, []);
+    }
     files?.expect(list);
     for (let start = 0; start === 0 || start < list.records.length; start += BATCH) {
       const [records, pages] = [list.records.slice(start, start + BATCH), list.pages.slice(start, start + BATCH)];
       let batch: Batch = { ...list, records, pages };
       batch = (await details?.join(batch)) ?? batch;
-      if (start === 0) for (const column of files?.columns ?? []) checkLinkColumn(column, batch.columns, batch.records);
       batch = (await files?.join(batch)) ?? batch;
       const isProvenance = (column: string): number => Number(column.startsWith("_"));
       const columns = batch.columns.toSorted((a, b) => isProvenance(a) - isProvenance(b));

@@ -109,7 +109,7 @@ export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = [
     proxy: options.proxy,
     render: renderSetting(options),
     ...accessSettings(options),
-    ...linkSettings(options),
+    ...linkSettings(options, io),
   };
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { downloadPlan } from "../../crawl/follow-settings.ts";
 import { isObject } from "../../engine/json.ts";
 import * as store from "../../store/sites.ts";
 import * as sites from "../sites/manage.ts";
@@ -32,6 +33,12 @@ const SettingsPatch = z.strictObject(
       .optional(),
   }),
 );
+
+/** A limit can be added to a `download` setting that only names its columns. */
+function withWholeDownload(present: store.SiteSettings, patch: Record<string, unknown>): store.SiteSettings {
+  const isWhole = !present.download || isObject(present.download) || !isObject(patch.download);
+  return isWhole ? present : { ...present, download: { columns: downloadPlan(present.download).columns } };
+}
 
 export const listSites = operation({
   id: "listSites",
@@ -77,7 +84,7 @@ export const patchSite = operation({
   output: SiteView,
   async run(services, { site: name, patch }) {
     const patched = (present: store.SiteSettings): store.SiteSettings =>
-      checked(SiteSettingsSchema, mergePatch(present, patch));
+      checked(SiteSettingsSchema, mergePatch(withWholeDownload(present, patch), patch));
     return siteView(services, (await sites.saveSite(services, name, patched, { mustExist: true })).site);
   },
 });
