@@ -1,5 +1,5 @@
 import type { ListPage } from "../crawl/list.ts";
-import type { Validators } from "../fetch/types.ts";
+import type { Rendering, SourceOffer, Validators } from "../fetch/types.ts";
 import type { ChangeCounts } from "./changes.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import type { JobState, Place } from "./jobs.ts";
@@ -13,8 +13,11 @@ export const RUN_STATES = ["queued", "running", "done", "failed"] as const;
 export const RUN_VERDICTS = ["unchanged", "cosmetic", "empty", "blocked", "drifted"] as const;
 export type RunVerdict = (typeof RUN_VERDICTS)[number];
 
-/** What keeps a run from a list's end: the setting, a lost next link, more that no request reaches, or a page that failed. */
-export const RUN_CUTS = ["maxPages", "pager", "unreachable", "failed"] as const;
+/**
+ * What keeps a run from a list's end: the setting, a lost next link, more that no request reaches, a page that failed,
+ * or a browser that had to stop.
+ */
+export const RUN_CUTS = ["maxPages", "pager", "unreachable", "failed", "browser"] as const;
 export type RunCut = (typeof RUN_CUTS)[number];
 
 export interface RunRef {
@@ -72,6 +75,7 @@ export interface RunResult {
   reasons: string[];
   /** What its pages' verdicts had to tell, though it held nothing back. */
   notices?: string[];
+  source?: SourceOffer;
   /** The wrapper version that repaired a drift which this run met. */
   repaired?: number;
   cut?: RunCut;
@@ -93,7 +97,7 @@ export interface RunResult {
 
 export interface RunSummary
   extends Pick<RunResult, "state" | "finishedAt" | "verdict" | "error" | "changes">,
-    Partial<Pick<RunResult, "complete" | "published" | "cut" | "repaired" | "notices">> {
+    Partial<Pick<RunResult, "complete" | "published" | "cut" | "repaired" | "notices" | "source">> {
   id: string;
   records: number;
   details?: LinkTally;
@@ -150,6 +154,7 @@ export interface RunPage {
   /** Absent for the 404 that ends a template's pages. */
   snapshot?: string;
   validators?: Validators;
+  rendering?: Rendering;
   /** Of its bytes, which tell the next run what to expect. */
   size?: number;
   checksum?: string;

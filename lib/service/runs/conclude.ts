@@ -80,19 +80,22 @@ export function failure(error: Pick<TpgridError, "code" | "message">): Conclusio
 }
 
 /** The conclusion of a run that a page held back or ended. */
-export function obstructed({ finalUrl, reading }: ReadPage): Conclusion {
+export function obstructed({ finalUrl, reading, rendering }: ReadPage): Conclusion {
   const { state, code = state, reasons, verdict, under } = reading;
   if (state === "held") {
     const message = `The layout of ${finalUrl} drifted. The run's pages are kept, and it goes on when a wrapper that fits is approved.`;
     return { ...failure({ code: "drifted", message }), verdict, reasons, heldUnder: under };
   }
-  const cause = reasons.join(" ");
+  const cause = [...reasons, ...(rendering?.notices ?? [])].join(" ");
   const message = cause.includes(finalUrl) ? cause : `${finalUrl}${state === "blocked" ? " is blocked" : ""}: ${cause}`;
   return { ...failure({ code, message }), verdict, reasons };
 }
 
 function describe({ progress }: Run, { pages, records, skipped }: Findings, doubt: Doubt | undefined): Conclusion {
-  const { cut, repaired, following } = progress ?? {};
+  const { repaired, following } = progress ?? {};
+  const renderings = pages.flatMap(({ rendering }) => rendering ?? []);
+  const stop = renderings.find((rendering) => rendering.cut)?.cut;
+  const cut = stop ? ({ by: "browser", reason: stop } as const) : progress?.cut;
   const { reading } = tellingPage(pages) ?? {};
   const reasons = [
     ...(cut ? [`${cut.reason}, so no record counts as removed.`] : []),
@@ -106,6 +109,7 @@ function describe({ progress }: Run, { pages, records, skipped }: Findings, doub
     ...skipped.slice(0, NAMED_SKIPS),
     ...(following ? noticesOfLinks(following) : []),
     ...pages.flatMap((page) => page.reading.notices ?? []),
+    ...(renderings[0]?.notices ?? []),
   ]);
   return {
     state: "done",
@@ -115,6 +119,8 @@ function describe({ progress }: Run, { pages, records, skipped }: Findings, doub
     records,
     repaired,
     cut: cut?.by,
+    // One request cannot stand for several pages.
+    source: renderings.length === 1 ? renderings[0]?.source : undefined,
     complete: !cut && !doubt && skipped.length === 0,
     emptied: doubt?.places ?? [],
     published: false,

@@ -14,7 +14,7 @@ import type { JobFetching } from "../jobs/fetching.ts";
 import type { Services } from "../ports.ts";
 import { Session } from "./session.ts";
 
-interface Download extends Pick<Fetched, "url" | "status" | "headers" | "body" | "fetchedAt"> {
+interface Download extends Pick<Fetched, "url" | "status" | "headers" | "body" | "fetchedAt" | "rendering"> {
   validators?: Validators;
 }
 

@@ -97,7 +97,11 @@ function latest({ failures }: SiteRuns, { id, records, progress }: Run, result: 
   } = result;
   const last = { id, state, finishedAt, verdict, error, changes, records, complete, published, cut, repaired, notices };
   const { details, files } = progress?.following ?? {};
-  return { last: { ...last, details, files }, emptied, failures: state === "done" ? 0 : failures + 1 };
+  return {
+    last: { ...last, details, files, source: result.source },
+    emptied,
+    failures: state === "done" ? 0 : failures + 1,
+  };
 }
 
 function stillHeld({ runs, layout }: Site, turn: Turn, { heldUnder, published }: RunResult): HeldRun[] {

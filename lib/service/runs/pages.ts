@@ -145,7 +145,7 @@ export class RunPages {
       ? this.#downloads.get(site, request, earlier)
       : this.#downloads.again(earlier));
     if (!download) throw new FetchError("http-status", `No earlier page is kept for ${url}.`);
-    const { url: finalUrl, status, validators, body, headers, fetchedAt } = download;
+    const { url: finalUrl, status, validators, body, headers, fetchedAt, rendering } = download;
     await this.#lease.check();
     const found = { number: known?.number ?? this.#own.size + 1, url, finalUrl, status, ...(key !== url && { key }) };
     if (endsList(request, status)) return { page: found };
@@ -154,7 +154,7 @@ export class RunPages {
     const run = this.#lease.state.id;
     const id = stableId(site.name, run, key);
     const checksum = sha256(body).slice(0, CHECKSUM_LENGTH);
-    const page = await this.#store({ ...found, snapshot: id, validators, size: body.length, checksum });
+    const page = await this.#store({ ...found, snapshot: id, validators, rendering, size: body.length, checksum });
     const kept = await keepPage(this.#services, {
       id,
       site: site.name,

@@ -11,6 +11,7 @@ const CUTS: Record<RunCut, string> = {
   unreachable:
     "The list shows that there is more than a plain request reaches, so the records are not all of it. Try render.",
   failed: "A page of the list failed, so the records are not all of it.",
+  browser: "The browser did not get to the list's end, so the records may not be all of it.",
   pager: "The list has lost a next link, so the records may not be all of it.",
 };
 

@@ -39,7 +39,7 @@ export const RunView = z
       .enum(RUN_CUTS)
       .optional()
       .describe(
-        "What kept it from a list's end: maxPages, a lost next link, more that no request reaches, or a page that failed",
+        "What kept it from a list's end: maxPages, a lost next link, more that no request reaches, a page that failed, or the browser's stop",
       ),
     published: z.boolean().optional().describe("Whether its records became the site's"),
     held: z.boolean().optional().describe("Whether drift held it back"),

@@ -6,6 +6,7 @@ import { type Served, servedRecords } from "../../records/count.ts";
 import { feedPath } from "../../sites/feed-token.ts";
 import { HEALTH_STATES, healthOf } from "../../sites/health.ts";
 import { noticesOf } from "../../sites/notices.ts";
+import { SourceOfferSchema } from "../../sites/render.ts";
 import { nextRunAfter } from "../../sites/schedules.ts";
 import { SettingFields } from "../../sites/settings.ts";
 import { mayHaveUploadProblems, type UploadProblems, uploadProblemsOf } from "../../sites/upload-problems.ts";
@@ -59,6 +60,7 @@ const OwnStatus = z.object({
     .describe(
       "The last week's failed, blocked and held uploads, counted up to 50, with the latest one's key and cause",
     ),
+  source: SourceOfferSchema.optional(),
   feedPath: z.string().optional().describe("The feed's secret address, after the API's own"),
 });
 
@@ -137,6 +139,7 @@ function viewOf(
     key: published?.key,
     standIn: standInOf(site)?.run,
     uploadProblems,
+    source: settings.render ? runs.last?.source : undefined,
     feedPath: feedPath(site),
   };
   return { name, ...settings, createdAt, declared, status };
