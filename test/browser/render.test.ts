@@ -38,7 +38,8 @@ async function render(url: string, settings = {}, { renderer = browser, budgetMs
     const { body, url: finalUrl, rendering } = await fetcher.fetch(url);
     const records = () => learnAndExtract({ html: body, url: finalUrl }).extraction.records;
     const titles = () => records().map(({ title }) => title);
-    return { ...rendering, url: finalUrl, html: String(body), records, titles, cookies: fetcher.cookies() };
+    const more = () => learnAndExtract({ html: body, url: finalUrl }).extraction.more;
+    return { ...rendering, more, url: finalUrl, html: String(body), records, titles, cookies: fetcher.cookies() };
   } finally {
     await fetcher.close();
   }
@@ -86,15 +87,16 @@ it("fails in passing where an app's first data does not come", async () => {
   });
 });
 
-it("drops the data that a page came with, once its list has outgrown that", async () => {
+it("drops the data and the hidden pager that a page came with, once its list has outgrown them", async () => {
   const script = `${CARD} const all = JSON.parse(first.textContent); const draw = () => { ${LIST} }; draw();
     onscroll = async () => { onscroll = null; all.push(...(await (await fetch("/rest")).json())); draw(); };`;
-  const state = `<script id="first" type="application/json">${JSON.stringify(products(10))}</script>`;
+  const state = `<script id="first" type="application/json">${JSON.stringify(products(10))}</script>
+    <style>.pager { display: none }</style><p class="pager"><a rel="next" href="/?page=2">Next page</a></p>`;
   const shop = await site(({ url }) =>
     url === "/" ? { body: shell(script).body + state } : json(products(14).slice(10)),
   );
   const page = await render(shop.url);
-  expect([page.titles(), page.html.includes("<script")]).toEqual([names(14), false]);
+  expect([page.titles(), page.html.includes("<script"), page.more()]).toEqual([names(14), false, undefined]);
 });
 
 describe("rows that are recycled", () => {
@@ -146,7 +148,11 @@ describe("a button", () => {
 
   it("is found by its words, and clicked until no more comes", async () => {
     const page = await render((await app(paged("Load more", "0"), 34)).url, { click: true });
-    expect([page.titles(), page.cut]).toEqual([names(34), undefined]);
+    expect([page.titles(), page.cut, page.more()]).toEqual([names(34), undefined, undefined]);
+  });
+
+  it("shows that there is more, where it is not clicked", async () => {
+    expect((await render((await app(paged("Load more", "0"), 34)).url)).more()).toBeDefined();
   });
 
   it("may replace the rows, as a pager does", async () => {

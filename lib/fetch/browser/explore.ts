@@ -39,6 +39,7 @@ export async function loadMore(tab: Tab, traffic: Traffic, job: RenderJob): Prom
   const { scroll = true, click = false } = job.settings;
   await tab.ask("look");
   if (!scroll && !click) return undefined;
+  let clicksWork = false;
   for (let [loads, idleClicks] = [0, 0]; ; ) {
     const pauseMs = loads > 0 ? Math.max(traffic.lastAskedAt + job.delayMs - performance.now(), 0) : 0;
     if (tab.remainingMs <= pauseMs) return `The browser's ${job.budgetMs / 1000} s were up before the list's end`;
@@ -50,8 +51,10 @@ export async function loadMore(tab: Tab, traffic: Traffic, job: RenderJob): Prom
     const isAtEnd = !scrolled && !clicked;
     if (isAtEnd && scroll) await tab.ask("nudge");
     await tab.settle(scrolled ? QUIET_MS.step : clicked ? QUIET_MS.loaded : QUIET_MS.end);
-    if (await tab.ask("look")) [loads, idleClicks] = [loads + 1, 0];
-    else if (isAtEnd && tab.remainingMs > 0) return undefined;
+    if (await tab.ask("look")) [loads, idleClicks, clicksWork] = [loads + 1, 0, clicksWork || clicked];
     else if (clicked) idleClicks++;
+    else if (isAtEnd && tab.remainingMs > 0) break;
   }
+  if (click && clicksWork) await tab.retire(click);
+  return undefined;
 }

@@ -1,4 +1,4 @@
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { TpgridError } from "../../engine/errors.ts";
 import { FetchError } from "../errors.ts";
 import type { Activity } from "./activity.ts";
@@ -73,11 +73,7 @@ export class Tab {
 
   /** By script, so that a banner in front does not matter. False where there is nothing to click. */
   click(target: string | true): Promise<boolean> {
-    const candidates =
-      target === true
-        ? this.#page.locator("button, a, [role=button]", { hasText: OFFERS_MORE })
-        : this.#page.locator(`css=${target}`);
-    const clicked = candidates.filter({ visible: true }).evaluateAll((elements, isGuess) => {
+    const clicked = this.#buttons(target).evaluateAll((elements, isGuess) => {
       // A list has such a button above and below. One that comes more often belongs to each record.
       if (isGuess && elements.length > 2) return false;
       const last = elements.findLast((element) => !element.closest(":disabled, .disabled, [aria-disabled=true]"));
@@ -85,6 +81,19 @@ export class Tab {
       return last !== undefined;
     }, target === true);
     return this.#select(String(target), clicked);
+  }
+
+  /** Marks a button that has no more to give, which would else make the list look unfinished. */
+  async retire(target: string | true): Promise<void> {
+    const marking = this.#buttons(target).evaluateAll((all) =>
+      all.map((it) => it.setAttribute("aria-disabled", "true")),
+    );
+    await this.#answer(marking);
+  }
+
+  #buttons(target: string | true): Locator {
+    if (target !== true) return this.#page.locator(`css=${target}`).filter({ visible: true });
+    return this.#page.locator("button, a, [role=button]").filter({ hasText: OFFERS_MORE, visible: true });
   }
 
   async #select(selector: string, selecting: Promise<boolean>): Promise<boolean> {

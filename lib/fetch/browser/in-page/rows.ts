@@ -26,8 +26,9 @@ interface List {
  * Remembers the rows of whatever may be a list, since some lists drop their rows or fill them anew as they are
  * scrolled or paged. The one that gained the most is the page's list, and gets its lost rows back in the end.
  */
-export function watchRows({ htmlOf }: Tree) {
+export function watchRows({ elementsIn, htmlOf }: Tree) {
   const [FEWEST_ROWS, MOST_PARTS, SAME_PLACE_PX, SHORT_TEXT] = [2, 300, 8, 40];
+  const MAIN_SHARE = 0.3;
   const UNREAD = /^(?:script|style|noscript|template|svg|select)$/;
   const lists = new Map<string, List>();
   let mostText: number | undefined;
@@ -112,6 +113,18 @@ export function watchRows({ htmlOf }: Tree) {
     return !rows.some(isAlike);
   }
 
+  /**
+   * The data that a page came with has only its first records, and would pass for all. The pager that it keeps out of
+   * sight, for visitors without scripts, leads to records that are here by now.
+   */
+  function dropOutgrown(): void {
+    for (const element of elementsIn(document)) {
+      if (element.matches("script, link[rel~=next]")) element.remove();
+      else if (element.matches("a, button") && !element.checkVisibility())
+        element.setAttribute("aria-disabled", "true");
+    }
+  }
+
   return {
     /** Whether more has come since the last look. */
     look(): boolean {
@@ -126,8 +139,7 @@ export function watchRows({ htmlOf }: Tree) {
       const list = mainList();
       const shown = new Set(list?.parent.isConnected ? list.shown : []);
       const rows = list?.rows.filter((row) => shown.has(row) || !isNotice(row, list)) ?? [];
-      // The data that the page came with has only the first records, and would pass for all.
-      for (const script of list ? document.querySelectorAll("script") : []) script.remove();
+      if (lengthOf(rows.flatMap(({ parts }) => parts)) > (mostText ?? 0) * MAIN_SHARE) dropOutgrown();
       const gap = document.createComment(String(Math.random()));
       if (list && rows.length > shown.size) list.parent.replaceChildren(gap);
       if (list && !gap.isConnected && gap.parentNode instanceof Element) document.body.append(gap.parentNode);
