@@ -73,6 +73,20 @@ describe("a dataset", () => {
     expect(history).toMatchObject({ record: { price: "$9.99" }, changes: [{ moved: { price: { by: -1 } } }] });
   });
 
+  it("reports the changes of uploads, which are found after their records are served", async () => {
+    const { system, told } = await twoShops();
+    await system.call("PUT", "/v1/sites/attic", { schema: KEYED, dataset: "books" });
+    await system.call("PUT", "/v1/sites/cellar", { schema: KEYED, dataset: "books" });
+    await system.ingest("attic/a.html", listPage(books(8, 20)));
+    await system.ingest("cellar/a.html", listPage(books(8, 27)));
+    await system.ingest("attic/a.html", listPage([...books(6, 21), ...books(1, 0), ...books(1, 40)]));
+    expect((await told()).sort()).toEqual([
+      `added attic ${title(40)}`,
+      `changed cellar ${title(27)}`,
+      `removed attic ${title(20)}`,
+    ]);
+  });
+
   it("calls nothing removed that a cut run did not reach", async () => {
     const { system, north, run, told } = await twoShops();
     north.perPage = 5;

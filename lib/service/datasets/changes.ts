@@ -43,43 +43,54 @@ export async function newChanges({ table, objects }: Services, { member, site }:
   return { site: site.name, changes, seen: sorted.at(-1) ?? member.seen };
 }
 
+/** @param dropped The identities of the records that their sites no longer serve. */
 export async function datasetChanges(
   objects: Objects,
   reported: SiteChanges[],
+  dropped: string[],
   [before, after]: [TableFile | undefined, TableFile],
   key: string[],
 ): Promise<DatasetChange[]> {
-  const touched = new Set(reported.flatMap(({ changes }) => changes.map(({ record }) => identityOf(record, key))));
+  const touched = new Set([
+    ...dropped,
+    ...reported.flatMap(({ changes }) => changes.map(({ record }) => identityOf(record, key))),
+  ]);
   touched.delete("");
   const [old, now] = await Promise.all([lookUp(objects, before, key, touched), lookUp(objects, after, key, touched)]);
-  return reported.flatMap(({ site, changes }) =>
+  const takeovers = dropped.flatMap((identity) => {
+    const [was, is] = [old.get(identity), now.get(identity)];
+    return was && is ? takeover(was, is, key, after.columns) : [];
+  });
+  const own = reported.flatMap(({ site, changes }) =>
     changes.flatMap((change) => {
       const identity = identityOf(change.record, key);
       if (!identity) return fromSite(site, change);
-      const [was, is] = [old.get(identity), now.get(identity)];
-      if (change.type === "removed" && was?._site === site && is) return takeover(was, is, key, after.columns);
-      const isOwn = [was, is].every((record) => !record || record._site === site);
-      // A second listing on the same site adds nothing, and its removal takes nothing away.
-      const isCopy =
-        change.type === "added"
-          ? was && differences(was, change.record, after.columns).length > 0
-          : change.type === "removed" && is;
-      return isOwn && !isCopy ? fromSite(site, { ...change, key: pick(change.record, key) }) : [];
+      const rows = [old.get(identity), now.get(identity)] as const;
+      return reachesTable(site, change, rows, after.columns)
+        ? fromSite(site, { ...change, key: pick(change.record, key) })
+        : [];
     }),
   );
+  return [...takeovers, ...own];
+}
+
+/** An upload's changes are found after it is served, so the former table may show them already. */
+function reachesTable(
+  site: string,
+  { type, record }: Change,
+  [was, is]: readonly [DatasetRecord?, DatasetRecord?],
+  columns: string[],
+): boolean {
+  if ([was, is].some((row) => row && row._site !== site)) return false;
+  // A second listing on the same site adds nothing, and its removal takes nothing away.
+  if (type === "added") return !was || differences(was, record, columns).length === 0;
+  return type === "changed" || !is;
 }
 
 /** The record's site has dropped it, and another's copy takes its place. */
-function takeover(was: DatasetRecord, is: DatasetRecord, key: string[], columns: string[]): DatasetChange[] {
-  const differing = differences(was, is, columns);
-  if (was._site === is._site && differing.length === 0) return [];
-  const change = changed(withoutProvenance(was), withoutProvenance(is), key, differing);
-  return [
-    fromSite(is._site, {
-      ...change,
-      before: { ...change.before, ...(was._site !== is._site && { _site: was._site }) },
-    }),
-  ];
+function takeover(was: DatasetRecord, is: DatasetRecord, key: string[], columns: string[]): DatasetChange {
+  const change = changed(withoutProvenance(was), withoutProvenance(is), key, differences(was, is, columns));
+  return fromSite(is._site, { ...change, before: { ...change.before, _site: was._site } });
 }
 
 function fromSite(site: string, change: Change): DatasetChange {

@@ -22,10 +22,10 @@ export async function mergeSites(
   dataset: Dataset,
   sites: Contribution[],
   keyColumns: string[],
-): Promise<TableFile & { duplicates: number }> {
+): Promise<TableFile & { duplicates: number; dropped: string[] }> {
   const columns = [...new Set(sites.flatMap((site) => site.columns))];
   const types = mergeTypes(sites.flatMap(({ parts }) => parts.map((part) => part.types)));
-  const sources = await chooseSources(services, dataset, sites, keyColumns);
+  const { sources, dropped } = await chooseSources(services, dataset, sites, keyColumns);
   const written = new Set<string>();
   let [records, duplicates] = [0, 0];
   async function* lines(): AsyncGenerator<string> {
@@ -47,7 +47,7 @@ export async function mergeSites(
   const key = `${revisionPrefix(dataset.name, (dataset.table?.revision ?? 0) + 1)}${randomUUID()}.jsonl`;
   const bytes = await services.objects.putStream(key, lines(), { contentType: "application/x-ndjson" });
   const joined = [...new Set(sites.flatMap(({ parts }) => parts.flatMap((part) => part.joined ?? [])))];
-  return { key, bytes, records, duplicates, columns, types, ...(joined.length > 0 && { joined }) };
+  return { key, bytes, records, duplicates, dropped, columns, types, ...(joined.length > 0 && { joined }) };
 }
 
 /** A record stays with its site for as long as that lists it, so that a copy on another changes nothing. */
@@ -56,9 +56,9 @@ async function chooseSources(
   { table }: Dataset,
   sites: Contribution[],
   key: string[],
-): Promise<Map<string, string>> {
+): Promise<{ sources: Map<string, string>; dropped: string[] }> {
   const [former, sources] = [new Map<string, string>(), new Map<string, string>()];
-  if (key.length === 0 || !table?.records) return sources;
+  if (key.length === 0 || !table?.records) return { sources, dropped: [] };
   for await (const record of recordsIn(services.objects, table)) former.set(identityOf(record, key), record._site);
   for (const { site, parts } of sites) {
     for await (const chunk of chunksOf(services, parts, false)) {
@@ -68,5 +68,9 @@ async function chooseSources(
       }
     }
   }
-  return sources;
+  const members = new Set(sites.map(({ site }) => site.name));
+  const dropped = [...former].flatMap(([identity, site]) =>
+    members.has(site) && !sources.has(identity) ? identity : [],
+  );
+  return { sources, dropped };
 }

@@ -47,8 +47,8 @@ export async function rebuild(services: Services, dataset: Dataset, sites: Contr
   await listChanges(services, dataset);
   const keyColumns = sharedKey(sites);
   const reported = await Promise.all(sites.map((site) => newChanges(services, site)));
-  const file = await mergeSites(services, dataset, sites, keyColumns);
-  const changes = await datasetChanges(objects, reported, [former, file], keyColumns);
+  const { dropped, ...file } = await mergeSites(services, dataset, sites, keyColumns);
+  const changes = await datasetChanges(objects, reported, dropped, [former, file], keyColumns);
   // Later than the last, even where two clocks disagree.
   const at = new Date(Math.max(services.now().getTime(), former ? Date.parse(former.at) + 1 : 0)).toISOString();
   const names = sites.map(({ site }) => site.name);

@@ -17,6 +17,7 @@ import type { Change } from "../changes/diff.ts";
 import { writeLines } from "../changes/lines.ts";
 import type { CompareUploadsJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { touchDataset } from "../records/touch-dataset.ts";
 import { Ledger } from "./ledger.ts";
 import { readLedger, readUpload, writeLedger } from "./ledger-file.ts";
 
@@ -111,6 +112,7 @@ async function finish(services: Services, job: CompareUploadsJob, comparison: Up
     const noted = await changeSite(table, site, (current) =>
       current.outbox.some(({ id }) => id === news.id) ? undefined : { ...current, outbox: [...current.outbox, news] },
     );
+    await touchDataset(services, noted);
     await flushOutbox(services, noted).catch((error: unknown) => log.warn("Announcing failed", { site, error }));
   }
   if (replaces) await objects.delete([ledgerKey(site, replaces)]);
