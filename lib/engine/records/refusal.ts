@@ -7,21 +7,23 @@ import { NoCollectionError } from "../errors.ts";
 const SHELL_TEXT = 200;
 
 export function refusal(page: ParsedPage, message: string): NoCollectionError {
-  if (!needsJavaScript(page)) return new NoCollectionError(message);
+  if (!runsScripts(page)) return new NoCollectionError(message);
+  // Many sites send their menus and footer, and leave only the list to a script.
+  if (!isShell(page)) return new NoCollectionError(`${message} If its scripts bring the list, use --render.`);
   return new NoCollectionError(
     "The page needs JavaScript to show anything. Give its URL with --render (render in a site's settings), which reads it with a browser.",
     "needs-javascript",
   );
 }
 
-function needsJavaScript({ document }: ParsedPage): boolean {
-  const runsScripts = document.elements.some(
+function runsScripts({ document }: ParsedPage): boolean {
+  return document.elements.some(
     (element) => element.tag === "script" && !/json|template/i.test(attribute(element, "type") ?? ""),
   );
-  if (
-    !runsScripts ||
-    document.elements.some((element) => element.tag === "input" && attribute(element, "type") === "password")
-  )
+}
+
+function isShell({ document }: ParsedPage): boolean {
+  if (document.elements.some((element) => element.tag === "input" && attribute(element, "type") === "password"))
     return false;
   const text = shownText([document.body]);
   const asks =

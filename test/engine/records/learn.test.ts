@@ -127,6 +127,13 @@ describe("pages without a collection", () => {
     const html = '<div id="root"></div><noscript>Turn on JavaScript.</noscript><script src="/app.js"></script>';
     expect(() => learn({ html })).toThrow(failure("needs-javascript", /needs JavaScript/));
   });
+
+  it("names the browser where a script may bring the list into a finished frame", () => {
+    const frame =
+      "<h1>Offers</h1><ul></ul><footer>We deliver on every working day, and take returns for a month.</footer>";
+    expect(() => learn({ html: `${frame}<script src="/list.js"></script>` })).toThrow(/--render/);
+    expect(() => learn({ html: frame })).toThrow(/records\.$/);
+  });
 });
 
 describe("a wrapper on other pages", () => {
