@@ -49,7 +49,7 @@ export function toPublish({ columns, records, types, joined, marks }: JoinedTabl
   return { columns, types, joined, records: records.map((record, at) => ({ ...blank, ...record, ...marks[at] })) };
 }
 
-export function filePath(site: string, name: string): string {
+function filePath(site: string, name: string): string {
   return `/v1/sites/${encodeURIComponent(site)}/files/${name}`;
 }
 

@@ -3,7 +3,7 @@ import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import { type Snapshot, WITHDRAWN_CODE } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
-import { joinLinks, toPublish } from "../follow/join.ts";
+import { joinAgain } from "../follow/again.ts";
 import { judgeAsAnswer } from "../layout/answers.ts";
 import { tryWrappers } from "../layout/judge.ts";
 import { loadVersion } from "../layout/versions.ts";
@@ -38,10 +38,7 @@ export async function readAgain(services: Services, site: Site, snapshot: Snapsh
   const adapted = mayContinue ? await judgeAsAnswer(services, site, kept.page) : undefined;
   const { state, extraction, reasons = [], wrapper: reader } = adapted ?? tried ?? {};
   if (extraction && (state === "extracted" || records === 0)) {
-    const hasLinks = snapshot.origin.kind === "run" && (site.settings.follow ?? site.settings.download);
-    const table = hasLinks
-      ? toPublish(await joinLinks(services, site, { ...extraction, url: snapshot.url }))
-      : extraction;
+    const table = await joinAgain(services, site, snapshot, extraction);
     await publishRecords(services, snapshot, { ...table, wrapper: reader });
     return undefined;
   }

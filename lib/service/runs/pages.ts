@@ -17,13 +17,11 @@ import { LastRun, STAND_IN } from "./last-run.ts";
 import { RunNotes } from "./notes.ts";
 import { isSuccess, readPage, stampOf } from "./reading.ts";
 import type { RunRequest } from "./starts.ts";
+import { MAX_RUN_BYTES } from "./work-files.ts";
 
 export interface ReadPage extends RunPage {
   reading: PageReading;
 }
-
-/** A run's records as JSON. They are compared in one invocation's memory. */
-const MAX_RUN_BYTES = 128 * 1024 * 1024;
 
 const CHECKSUM_LENGTH = 8;
 const MISSING = { state: "empty", under: 0, records: 0, digest: "", bytes: 0 } as const;

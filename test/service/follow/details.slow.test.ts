@@ -69,6 +69,28 @@ describe("a joined record", () => {
   });
 });
 
+it("an earlier run keeps the details of its time when its pages are extracted again", async () => {
+  const { shop, system, run } = await followedShop({ follow: { when: "always", schema: ["pages", "price"] } });
+  const first = await run();
+  const { pages } = factsOf(shop.books[2]);
+  shop.books[2].pages = 8;
+  await run();
+  await system.call("PUT", `${SITE}/wrapper`, { rename: { url: "link" }, where: "price > 20" });
+  await system.call("POST", `${SITE}/extractions`, {});
+  await system.drain();
+  const files = [...system.objects].filter(([key]) => key.startsWith("records/"));
+  const records = files.map(([, lines]) => JSON.parse(String(lines).split("\n")[0]));
+  const link = shop.origin.url + shop.books[2].path;
+  const typed = { detail_price: { amount: 24.99 } };
+  expect(records.find(({ _run }) => _run === first.id)).toMatchObject({
+    link,
+    pages,
+    _detail_state: "ok",
+    _typed: typed,
+  });
+  expect(records.find(({ _run }) => _run !== first.id)).toMatchObject({ link, pages: "8" });
+});
+
 describe("when", () => {
   it("changed: fetches the pages of the records that the list shows changed, conditionally", async () => {
     const { shop, run } = await followedShop({ follow: { when: "changed" }, ignore: ["author"] });
