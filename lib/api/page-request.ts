@@ -31,8 +31,18 @@ export function pageRequest<Input extends z.ZodObject>(
 async function readPage({ req }: ApiContext, json: z.ZodObject): Promise<object> {
   const bytes = await readBody(req.raw, LIMITS.pageBytes);
   const contentType = req.header("content-type") ?? "";
-  if (/^application\/json/i.test(contentType)) return checked(json, parseJson(bytes));
-  return { html: bytes, headers: /html|multipart/i.test(contentType) ? { "content-type": contentType } : {} };
+  if (/^application\/json(?![\w-])/i.test(contentType)) {
+    const body = parseJson(bytes);
+    if (!isAnswer(body, json)) return checked(json, body);
+  }
+  return { html: bytes, headers: /html|xml|multipart/i.test(contentType) ? { "content-type": contentType } : {} };
+}
+
+/** Whether JSON is the page itself: it holds a list or an object, and none of the operation's fields. */
+function isAnswer(body: unknown, { shape }: z.ZodObject): boolean {
+  if (typeof body !== "object" || body === null || Object.keys(body).some((key) => Object.hasOwn(shape, key)))
+    return false;
+  return Object.values(body).some((value) => typeof value === "object" && value !== null);
 }
 
 function parseJson(bytes: Uint8Array): unknown {

@@ -7,8 +7,11 @@ import { columnsOf } from "../schema/rules.ts";
 import { findLists, leavesOf, valuesAt } from "../sources/answer/index.ts";
 import { spread } from "../values/cells.ts";
 import type { Absence } from "./absence.ts";
+import type { Examination } from "./examine.ts";
 import { fillOf } from "./fields.ts";
 import type { Inspection } from "./inspection.ts";
+import type { Pins } from "./matching.ts";
+import type { Successor } from "./successors.ts";
 import { quote } from "./wording.ts";
 
 const COMPLAINT = /^(?:errors?|error_?(?:message|msg|description)|exception|fault)$/i;
@@ -57,6 +60,37 @@ export function checkKeys(inspection: Inspection): string | undefined {
 export function findNewKeys(inspection: Inspection): string[] {
   const { added } = inspection.wrapper.closed ? { added: [] } : changedKeys(inspection);
   return added[0] === undefined ? [] : [`The records have a key that no column takes, ${quote(added[0])}.`];
+}
+
+/**
+ * An answer's field succeeds itself where its key is still there and sound, so that only the others are matched.
+ * Lists that share few keys are of different things. `chosen` are a person's choices, which come first.
+ */
+export function keptKeys({ inspection, columns }: Examination, { collection }: Successor, chosen: Pins): Pins {
+  const { wrapper, reading } = inspection;
+  const [before, now] = [wrapper.records, collection.wrapper.records];
+  if (!isAnswerLocator(before) || !isAnswerLocator(now) || !collection.confident) return new Map();
+  const ids = new Map(Object.entries(now.keys).map(([id, key]) => [key, id]));
+  const kept = Object.entries(before.keys).flatMap(([old, key]) =>
+    ids.has(key) ? [[old, ids.get(key) as string] as const] : [],
+  );
+  if (kept.length < wrapper.fields.length / 2) return new Map();
+  const isBroken = (_: unknown, n: number): boolean => reading.records.length > 0 && columns[n]?.health === "broken";
+  const suspects = columnsOf(wrapper)
+    .filter(isBroken)
+    .flatMap(({ fields }) => fields);
+  return new Map(kept.filter(([old, id]) => !suspects.includes(old) && ![...chosen.values()].includes(id)));
+}
+
+/** A key that is still there, with values that are not its column's, has changed its meaning. A person must say to what. */
+export function doubtsAboutKeys({ inspection, columns }: Examination, chosen: Pins): string[] {
+  const { wrapper, shown } = inspection;
+  if (!isAnswerLocator(wrapper.records)) return [];
+  const isFilled = (id: string): boolean =>
+    !chosen.has(id) && shown.some(({ field, print }) => field.id === id && print.filled > 0);
+  return columnsOf(wrapper).flatMap(
+    ({ fields }, n) => (columns[n]?.health === "broken" && fields.some(isFilled) && columns[n].reason) || [],
+  );
 }
 
 function changedKeys({ wrapper, known, reading }: Inspection): {

@@ -65,7 +65,7 @@ function judge(
   const standing = judgeFields(inspection, importance);
   const novelties = isVoid ? [] : findNovelties(inspection);
   const isSuspect = [...standing.suspects].some(({ field }) => importanceOf(field.id, importance) !== "minor");
-  const needsOpinion = !isVoid && (isSuspect || hasNewMarkup(inspection) || novelties.length > 0);
+  const needsOpinion = !isVoid && !reading.path && (isSuspect || hasNewMarkup(inspection) || novelties.length > 0);
   const successor = needsOpinion ? secondOpinion(inspection, successors) : undefined;
   const misread = successor ? findMisread(inspection, standing, successor) : new Map();
   const health = judgeColumns(inspection, importance, standing.faults, misread);

@@ -54,6 +54,8 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
     if (columns.length === 0) continue;
     const mates = shown.filter(({ field }) => columns[0]?.fields.includes(field.id));
     const weight = importanceOf(old.field.id, importance);
+    // A key says whose values it holds, so an answer's lesser column is never emptied on suspicion.
+    if (inspection.reading.path && weight !== "essential") continue;
     const checkIdentity = (): string | undefined => {
       if (
         !matches ||

@@ -2,6 +2,7 @@ import { type PageInput, parsePage } from "../dom/page.ts";
 import { isItemWrapper } from "../records/item/read.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
+import { doubtsAboutKeys, keptKeys } from "./answers.ts";
 import { carry } from "./carry.ts";
 import { namesOf, noRepair, readPins, withPlaceholders } from "./corrections.ts";
 import { findDoubts, isInDoubt } from "./doubts.ts";
@@ -32,16 +33,20 @@ export function repair(given: Wrapper, input: PageInput, options: RepairOptions 
   if (!best) return noRepair(["The page shows no list of records to learn from."], wrapper.columns);
 
   const corrected = withPlaceholders(wrapper, mapping);
-  const pins = readPins(
+  const chosen = readPins(
     corrected,
     best.shown.map(({ field }) => field.id),
     mapping,
   );
+  const pins = new Map([...keptKeys(examination, best, chosen), ...chosen]);
   const successor = { ...best, matches: settle(examination, best, pins) };
   const ids = new Map([...successor.matches].map(([old, { next }]) => [old.field.id, next.parts]));
   for (const [id, pinned] of pins) if (pinned !== null) ids.set(id, [pinned]);
   const repaired = carry(corrected, best.collection.wrapper, best.reading, ids);
-  const reasons = findDoubts(examination, successor, others, pins, repaired);
+  const reasons = [
+    ...doubtsAboutKeys(examination, chosen),
+    ...findDoubts(examination, successor, others, pins, repaired),
+  ];
   const carried = repaired.columns.slice(0, wrapper.columns.length);
   const fields = best.shown.map(({ field: { id, type }, print }): RepairField => {
     const column = repaired.columns.find(({ fields: own }) => own.includes(id))?.name ?? null;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { attribute, type ParsedPage, resolveLink } from "../../engine/dom/index.ts";
+import { attribute, escapeHtml, type ParsedPage, parseHtml, resolveLink } from "../../engine/dom/index.ts";
 import { NoCollectionError } from "../../engine/errors.ts";
 import type { GridExplanation } from "../../engine/grid/index.ts";
 import {
@@ -72,6 +72,7 @@ type Choice = Pick<Inspection, "wrapper" | "pointed" | "notice" | "needsBrowser"
 /** As many as a site's `collection` setting can name. */
 const LISTED_COLLECTIONS = 100;
 const PAIR_TEXT_LENGTH = 80;
+const SHOWN_TEXT = 100_000;
 
 /** @param others More pages of the same kind to learn from. */
 export function inspect(page: ParsedPage, options: InspectOptions, others: readonly ParsedPage[] = []): Inspection {
@@ -86,13 +87,20 @@ export function inspect(page: ParsedPage, options: InspectOptions, others: reado
       : findCollections(page, { ...hints, limit: LISTED_COLLECTIONS });
   return {
     url: page.url,
-    html: brief ? "" : inertCopy(page.document, styles),
+    html: brief ? "" : inertCopy(shownOf(page), styles),
     ...(wrapper ? tableOf(wrapper, page, typed) : { columns: [], records: [], displayOrder: [], locations: [] }),
     ...choice,
     chosen: wrapper && !given && !hints.item ? (hints.collection ?? rankOf(wrapper, collections)) : undefined,
     collections: brief ? [] : collections.map((collection) => summarize(collection, page)),
     grid: grid ? shortened(explainGrid(page, hints)) : undefined,
   };
+}
+
+/** Data that carries no HTML has nothing to point at, and is shown as the start of its text. */
+function shownOf(page: ParsedPage): ParsedPage["document"] {
+  if (!page.data || page.document.body.children.length > 0) return page.document;
+  const text = page.data.format === "json" ? JSON.stringify(page.data.value, null, 2) : page.source;
+  return parseHtml(`<pre style="white-space: pre-wrap">${escapeHtml(text.slice(0, SHOWN_TEXT))}</pre>`);
 }
 
 /** A click in a record is on a column, and one elsewhere on another list. */

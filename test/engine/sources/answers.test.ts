@@ -44,6 +44,10 @@ describe("a JSON answer", () => {
     ["groups", { groups: [0, 3].map((n) => ({ label: `Row ${n}`, members: six.slice(n, n + 3) })) }],
     ["rows under headers", { columns: Object.keys(six[0]), rows: six.map(Object.values) }],
     ["JSON Lines", `${six.map((good) => JSON.stringify(good)).join("\r\n")}\r\n`],
+    [
+      "Python's and a person's liberties",
+      `[${six.map((good) => JSON.stringify(good).replace("}", ', "w": NaN, }'))},]`,
+    ],
     ["JSONP", `/**/ show_12(${json});`],
     ["a guarded answer", `)]}',\n${json}`],
     ["a byte order mark", `\ufeff\n${json}`],
@@ -247,6 +251,27 @@ describe("drift in an answer", () => {
     const repaired = repair(wrapper, after);
     expect(repaired).toMatchObject({ confident: true, lost: [], added: [] });
     expect(extract(repaired.wrapper, after)).toEqual(extract(wrapper, page({ items: goods(12, first) })));
+  });
+
+  it("goes by the keys where only the values are surprising, and keeps a column for a key that was null", () => {
+    const release = (good, n) => ({
+      ...good,
+      version: n < 12 ? `${n % 4}` : "1.2 beta",
+      closed: n < 12 ? null : "yes",
+    });
+    const known = learn(page(goods(12).map(release)));
+    const later = goods(24).map(release).slice(12);
+    expect(verifyAndExtract(known, page(later))).toMatchObject({
+      verdict: { status: "unchanged" },
+      extraction: { records: { 0: { version: "1.2 beta", closed: "yes" } } },
+    });
+    const after = page(renamed(later, { stock: "left" }));
+    expect(extract(repair(known, after).wrapper, after)).toEqual(extract(known, page(later)));
+  });
+
+  it("holds back prices that have turned into something else under their key", () => {
+    const after = page({ items: goods(12, 12).map((good) => ({ ...good, price: `tier ${"ABC"[good.id % 3]}` })) });
+    expect([verify(wrapper, after).status, repair(wrapper, after).confident]).toEqual(["drifted", false]);
   });
 
   it("follows a list that has moved", () => {

@@ -22,14 +22,15 @@ export function readJsonPage(source: string): Json | undefined {
   const padding = PADDING.exec(source);
   if (!padding) return undefined;
   const padded = source.slice(padding[0].length).trimEnd();
-  const text = withExactIntegers(padding.groups?.callback ? padded.replace(/\);?$/, "") : padded);
+  const text = padding.groups?.callback ? padded.replace(/\);?$/, "") : padded;
   let value: Json;
   try {
     value = parseWholeOrLines(text);
   } catch (cause) {
     // A page may begin with what a script printed by mistake.
     if (!PLAINLY_JSON.test(text) || DOCUMENT_TAG.test(text)) return undefined;
-    throw new BadPageError("damaged", "The JSON is damaged or cut off.", { cause });
+    const place = /at position \d+/.exec(String(cause));
+    throw new BadPageError("damaged", `The JSON is damaged or cut off${place ? ` ${place}` : ""}.`, { cause });
   }
   checkSize(value);
   return withNamedCells(value);
@@ -37,18 +38,24 @@ export function readJsonPage(source: string): Json | undefined {
 
 function parseWholeOrLines(text: string): Json {
   try {
-    return JSON.parse(text);
+    return JSON.parse(/[:[,]\s*-?\d{16}/.test(text) ? asStrictJson(text) : text);
   } catch {
-    return text.split("\n").flatMap((line) => (line.trim() ? [JSON.parse(line)] : []));
+    const strict = asStrictJson(text);
+    const isLines = /^[{[][^\r\n]*[}\]]\s*[\r\n]\s*[{[]/.test(strict);
+    return isLines
+      ? strict.split(/[\r\n]+/).flatMap((line) => (line.trim() ? [JSON.parse(line)] : []))
+      : JSON.parse(strict);
   }
 }
 
-function withExactIntegers(text: string): string {
-  if (!/[:[,]\s*-?\d{16}/.test(text)) return text;
+/** With long integers quoted, and without trailing commas or the `NaN` and `Infinity` that Python writes. */
+function asStrictJson(text: string): string {
   let inString = false;
-  return text.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+  return text.replace(/\\.|"|-?\d[\d.eE+-]*|NaN|-?Infinity|,(?=\s*[}\]])/g, (token) => {
     if (token === '"') inString = !inString;
-    return !inString && LONG_INTEGER.test(token) ? `"${token}"` : token;
+    if (inString) return token;
+    if (token === ",") return "";
+    return /^(?:NaN|-?Infinity)$/.test(token) ? "null" : LONG_INTEGER.test(token) ? `"${token}"` : token;
   });
 }
 

@@ -24,13 +24,17 @@ const CODE_NAME = /(?:^|_)(?:ids?|key|sku|gtin|ean|upc|isbn|zip|postcode|phone)$
 /** As a number it would lose a leading zero, or its last digits. */
 const CODE_VALUE = /^(?:0\d+|-?\d{16,})$/;
 
-/** Every key that has a value in some record, in the order of the answer. Of too many, the fullest stay. */
+/** The records' keys in their order, with those that are null so far. Of too many, the fullest stay. */
 export function chooseFields(records: readonly Map<string, Leaf>[], page: ParsedPage): AnswerField[] {
   const filled = new Map<string, number>();
   for (const leaves of records) {
     for (const [key, { texts }] of leaves) filled.set(key, (filled.get(key) ?? 0) + Number(texts.length > 0));
   }
-  const used = [...filled].filter(([, count]) => count > 0);
+  const parents = new Set(
+    [...filled.keys()].flatMap((key) => key.split(".").map((_, n, steps) => steps.slice(0, n).join("."))),
+  );
+  // A feed's standard columns are null where it has no use for them.
+  const used = [...filled].filter(([key, count]) => count > 0 || (page.data?.format === "json" && !parents.has(key)));
   const fullest = new Set(used.toSorted(([, a], [, b]) => b - a).slice(0, MAX_FIELDS));
   const keys = used.filter((entry) => fullest.has(entry)).map(([key]) => key);
   const names = namesOf(keys);
