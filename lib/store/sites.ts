@@ -80,6 +80,8 @@ export interface Site {
   restatesColumns?: boolean;
   /** A removed site has no settings and is not listed. Its item stays for as long as its data does. */
   removed?: { at: string; purging: boolean };
+  /** By endpoint, why its notifications keep failing. */
+  undelivered?: Record<string, string>;
   /** Written together with the change that they announce, and removed once sent. */
   outbox: Announcement[];
 }

@@ -7,7 +7,7 @@ import {
   type Notification,
   type NotificationRef,
 } from "../../store/notifications.ts";
-import { getSite } from "../../store/sites.ts";
+import { changeSite, getSite, type Site } from "../../store/sites.ts";
 import { ConflictError, NotFoundError } from "../errors.ts";
 import type { Delivery } from "../messages.ts";
 import type { Services } from "../ports.ts";
@@ -42,7 +42,7 @@ export async function deliver(services: Services, ref: NotificationRef, { idle }
     notification = await changeNotification(table, ref, (current) =>
       current.claim === claim ? afterAttempt(current, outcome, at) : undefined,
     );
-    if (notification) report(services, notification, outcome);
+    if (notification) await report(services, notification, outcome);
   }
   if (notification?.state === "delivered") await deleteNotificationBody(table, ref);
   if (notification) await queueAttempt(services, notification);
@@ -108,12 +108,26 @@ function afterAttempt(
   return { ...noted, nextAttemptAt: later(at, Math.min(Math.max(pauseMs, retryAfterMs), LONGEST_PAUSE_MS)) };
 }
 
-function report({ log, metrics }: Services, notification: Notification, outcome: Outcome): void {
-  const { site, id, type, to, state, attempts, once, nextAttemptAt } = notification;
+/** A test that fails rings no alarm, as a person is looking at it. */
+export async function report(services: Services, notification: Notification, outcome: Outcome): Promise<void> {
+  const { table, log, metrics } = services;
+  const { site, id, type, endpoint, to, state, attempts, once, nextAttemptAt } = notification;
+  const { error } = outcome;
   const fields = { site, notification: id, type, to, attempt: attempts.length };
-  if (outcome.error) log.warn("Notification not delivered", { ...fields, cause: outcome.error, nextAttemptAt });
+  if (error) log.warn("Notification not delivered", { ...fields, cause: error, nextAttemptAt });
   else log.info("Notification delivered", fields);
   const isAlarming = !once && outcome !== TAKEN_AWAY && (state === "failed" || attempts.length >= ALARMING_ATTEMPTS);
-  if (!outcome.error) metrics.count("NotificationsDelivered");
-  else if (isAlarming) metrics.count("NotificationsFailing");
+  if (error && !isAlarming) return;
+  metrics.count(error ? "NotificationsFailing" : "NotificationsDelivered");
+  await changeSite(table, site, (current) => withDelivery(current, endpoint, error));
+}
+
+/** Also forgets the endpoints that the site no longer has. */
+function withDelivery(site: Site, endpoint: string, error: string | undefined): Site | undefined {
+  if (site.undelivered?.[endpoint] === error) return undefined;
+  const causes = (site.settings.notify ?? []).map(endpointId).flatMap((id) => {
+    const cause = id === endpoint ? error : site.undelivered?.[id];
+    return cause ? [[id, cause]] : [];
+  });
+  return { ...site, undelivered: Object.fromEntries(causes) };
 }

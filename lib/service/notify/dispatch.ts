@@ -10,7 +10,7 @@ import { describeCounts, totalOf } from "../changes/compare.ts";
 import { ConflictError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 import { endpointId, endpointLabel, subscribers } from "../sites/endpoints.ts";
-import { queueAttempt } from "./deliver.ts";
+import { queueAttempt, report } from "./deliver.ts";
 import { bodyOf, type Message, testMessage } from "./message.ts";
 import { conditionFault, selectChanges } from "./selection.ts";
 
@@ -44,11 +44,8 @@ export async function sendTests(services: Services, site: Site): Promise<Notific
 async function notifyOfChanges(services: Services, site: Site, endpoint: Endpoint, news: Announcement): Promise<void> {
   const { where } = endpoint;
   const fault = conditionFault(site, where);
-  if (fault) {
-    // Such a condition would never hold, and nobody would learn why all has gone quiet.
-    services.metrics.count("NotificationsFailing");
-    return void (await noteUnsent(services, endpoint, news, fault));
-  }
+  // Such a condition would never hold, and nobody would learn why all has gone quiet.
+  if (fault) return void (await noteUnsent(services, endpoint, news, fault));
   const selection = await selectChanges(services, site, String(news.detail.run), where);
   if (!where) return void (await notify(services, endpoint, { ...news, selection }));
   const { counts } = selection;
@@ -68,8 +65,7 @@ async function noteUnsent(services: Services, endpoint: Endpoint, message: Messa
   const attempts = [{ at: services.now().toISOString(), error }];
   const notification: Notification = { ...notificationOf(message, endpoint), state: "failed", attempts };
   await store(services, notification, undefined);
-  const { site, id, type, to } = notification;
-  services.log.warn("Notification not delivered", { site, notification: id, type, to, cause: error });
+  await report(services, notification, { error });
   return notification;
 }
 

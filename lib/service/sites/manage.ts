@@ -13,6 +13,7 @@ import { loadSite, transition } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import { checkJoining, followDataSettings } from "./data-settings.ts";
 import { syncDetails } from "./details.ts";
+import { watchedColumns } from "./endpoints.ts";
 import { newFeedToken } from "./feed-token.ts";
 import { nextDue } from "./schedule-expression.ts";
 import { checkSchedules, scheduleStateFor, schedulesInStep, syncSchedules } from "./schedules.ts";
@@ -175,10 +176,21 @@ function checkAgainstSite({ settings: present, layout }: Site, settings: SiteSet
       `"${followed}" is not one of the list's columns: ${columns.join(", ")}`,
     );
   }
+  if (columns.length > 0 && !settings.follow && !settings.download) checkConditions(present, settings, columns);
   const known = stated ? columns : columns.concat(present.key ?? []);
   const unknown = [key ?? []].flat().find((column) => !known.includes(column));
   if (unknown !== undefined && columns.length > 0) {
     throw new InvalidFieldError("key", `"${unknown}" is not one of the site's columns: ${columns.join(", ")}`);
+  }
+}
+
+function checkConditions(present: SiteSettings, { notify = [] }: SiteSettings, columns: string[]): void {
+  for (const [place, { where }] of notify.entries()) {
+    if (!where || present.notify?.some((each) => each.where === where)) continue;
+    const unknown = watchedColumns(where).find((column) => !columns.includes(column));
+    if (unknown === undefined) continue;
+    const reason = `"${unknown}" is not one of the site's columns: ${columns.join(", ")}`;
+    throw new InvalidFieldError(`notify.${place}.where`, reason);
   }
 }
 

@@ -2,6 +2,7 @@ import { awaitsRepublishing } from "../../store/layout.ts";
 import type { RunCut } from "../../store/runs.ts";
 import { type Site, standInOf } from "../../store/sites.ts";
 import { describeStandIn } from "../layout/transitions.ts";
+import { endpointId, endpointLabel } from "./endpoints.ts";
 
 /** How long a repair stays news. */
 const REPAIR_NEWS_MS = 30 * 86_400_000;
@@ -38,6 +39,10 @@ export function noticesOf(site: Site, now: Date): string[] {
       "The last run lacked records that the next must confirm as gone.",
     ...(runs.last?.notices ?? []),
     ...(layout.notices ?? []),
+    ...(site.settings.notify ?? []).map((endpoint) => {
+      const cause = site.undelivered?.[endpointId(endpoint)];
+      return cause && `Notifications to ${endpointLabel(endpoint)} are failing. ${cause}`;
+    }),
   ];
   return [...new Set(notices.filter((notice) => typeof notice === "string"))];
 }

@@ -115,6 +115,9 @@ describe("a condition", () => {
 
   it("follows a renamed column, and fails aloud when its column is gone", async () => {
     const { shop, system, run, receiver, log } = await notifiedShop({ where: "price < before.price" });
+    const misspelt = await system.call("PATCH", SITE, { notify: [{ url: ADDRESS, where: "price < before.prize" }] });
+    expect(misspelt.body.detail).toMatch(/^notify.0.where: "prize" is not one of the site's columns/);
+
     await system.call("PUT", `${SITE}/wrapper`, { rename: { price: "cost" } });
     shop.books[0].price = "$1.99";
     await run();
@@ -150,10 +153,13 @@ describe("delivery", () => {
     const hours = (Date.parse(attempts.at(-1).at) - Date.parse(attempts[0].at)) / 3_600_000;
     expect([state, attempts.length, Math.round(hours)]).toEqual(["failed", 9, 24]);
     expect(system.metrics.NotificationsFailing).toBe(5);
+    const notices = async () => (await system.get(SITE)).status.notices;
+    expect(await notices()).toEqual([expect.stringMatching(/to \{env:HOOK\} are failing.*500/)]);
 
     expect((await system.call("POST", `${LOG}/${id}/retry`)).status).toBe(202);
     await system.drain();
     expect([(await system.get(`${LOG}/${id}`)).state, receiver.received.length]).toEqual(["delivered", 10]);
+    expect(await notices()).toEqual([]);
     expect((await system.call("POST", `${LOG}/${id}/retry`)).status).toBe(409);
   });
 
