@@ -96,5 +96,5 @@ export {
   type Wrapper,
   type WrapperEdits,
 } from "./engine/records/index.ts";
-export type { ColumnType, TypedValue } from "./engine/values/index.ts";
+export type { ColumnType, Locale, TypedValue } from "./engine/values/index.ts";
 export { BadXtmError, type DublinCore, fromXtm, toXtm, type XtmOptions } from "./engine/xtm/index.ts";

@@ -1,6 +1,6 @@
 import type { PageInput } from "../dom/page.ts";
 import { readPairs } from "../grid/pairs.ts";
-import { tabulate } from "../records/extract.ts";
+import { tabulate, typedRows } from "../records/extract.ts";
 import { isItemWrapper } from "../records/item/read.ts";
 import { readAreas } from "../schema/baseline/areas.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
@@ -34,13 +34,13 @@ export function verifyAndRead(
   wrapper: Wrapper,
   page: PageInput,
   { grows, ...locale }: Locale & { grows: boolean },
-): VerifiedExtraction & { typed: Extraction<TypedRow>; baseline: Wrapper["fingerprint"] } {
+): VerifiedExtraction & { typed: ReturnType<typeof typedRows>; baseline: Wrapper["fingerprint"] } {
   const judgement = judge(wrapper, page);
   const [rules, reading] = [judgement.wrapper, trustedReading(judgement)];
   return {
     verdict: verdictOf(judgement),
     extraction: tabulate(rules, reading, locale),
-    typed: tabulate(rules, reading, { ...locale, typed: true }),
+    typed: typedRows(rules, reading, locale),
     baseline: grows ? grow(wrapper, judgement).fingerprint : undefined,
   };
 }

@@ -41,6 +41,17 @@ export function tabulate(wrapper: TableRules, reading: Reading, options: Extract
   };
 }
 
+/** The typed values alone, for a caller that has the rest from `tabulate`. */
+export function typedRows(
+  wrapper: TableRules,
+  reading: Reading,
+  options: ExtractOptions,
+): Pick<Extraction<TypedRow>, "records" | "warnings"> {
+  const table = new Table(wrapper, reading, options);
+  const [records, warnings] = [table.rows(true), table.warnings()];
+  return { records, ...(warnings.length > 0 && { warnings }) };
+}
+
 /** Outermost first. */
 function headingColumns({ columns, fields }: TableRules): string[] {
   return fields

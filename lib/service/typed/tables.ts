@@ -19,7 +19,11 @@ export function localeOf({ locale, currency, dateOrder }: SiteSettings): Locale 
 }
 
 /** One table from a page's texts and its typed values. */
-export function withParsed({ columns }: Wrapper, texts: Extraction, typed: Extraction<TypedRow>): ParsedExtraction {
+export function withParsed(
+  { columns }: Wrapper,
+  texts: Extraction,
+  typed: Pick<Extraction<TypedRow>, "records" | "warnings">,
+): ParsedExtraction {
   const types = typesOf(columns, texts.records);
   const parsed = Object.entries(types).filter(([, kind]) => isParsed(kind));
   const records = texts.records.map((record, at) =>
@@ -28,7 +32,7 @@ export function withParsed({ columns }: Wrapper, texts: Extraction, typed: Extra
       Object.fromEntries(parsed.map(([name, kind]) => [name, toAnnex(kind, typed.records[at]?.[name])])),
     ),
   );
-  return { ...typed, records, types };
+  return { ...texts, ...typed, records, types };
 }
 
 /** Parses, from the texts alone, the cells that have not been parsed: those that an earlier release stored, say. */
