@@ -41,6 +41,8 @@ export interface SiteSettings {
   encoding?: string;
   /** "auto" when absent. */
   repair?: "auto" | "review";
+  /** Each page is one record. */
+  item?: boolean;
   schema?: Schema;
   wrapper?: Wrapper;
   collection?: number;

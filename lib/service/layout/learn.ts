@@ -1,9 +1,11 @@
 // Learning a site's wrapper under its settings.
+
 import { isDeepStrictEqual } from "node:util";
+import { FOLLOW_LIMITS } from "../../crawl/follow-settings.ts";
 import { NoCollectionError, TpgridError } from "../../engine/errors.ts";
-import type { Wrapper } from "../../engine/records/index.ts";
+import { isItemWrapper, type Wrapper } from "../../engine/records/index.ts";
 import type { Site, SiteSettings } from "../../store/sites.ts";
-import { listSiteSnapshots } from "../../store/snapshots.ts";
+import { listSiteSnapshots, type Snapshot } from "../../store/snapshots.ts";
 import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
 import { openIfKept, wrappersInUse } from "./in-use.ts";
@@ -37,21 +39,23 @@ export type Occasion = "layout" | "list" | "columns";
 export async function learnWrapper(
   services: Services,
   site: Site,
-  page: OpenPage,
+  pages: OpenPage | OpenPage[],
   occasion: Occasion,
 ): Promise<Wrapper> {
-  const { collection, want, within, schema } = site.settings;
+  const { collection, want, within, schema, item } = site.settings;
+  const options = { collection, want, within, schema, item };
   const last = occasion === "columns" ? undefined : (site.layout.active[0] ?? site.layout.predecessor);
   const predecessor = last && (await loadVersion(services, site, last)).wrapper;
   const succession = predecessor ? { predecessor, mayBeOtherList: occasion === "list" } : undefined;
-  const wrapper = await services.engine.run("learnSuccessor", page, { collection, want, within, schema }, succession);
+  const wrapper = await services.engine.run("learnSuccessor", [pages].flat(), options, succession);
   checkWidth(wrapper);
   checkFilled(wrapper);
   return wrapper;
 }
 
 /** Rows of nothing but nulls, or without what is required, must not pass for records. */
-function checkFilled({ columns }: Wrapper): void {
+function checkFilled(wrapper: Wrapper): void {
+  const { columns } = wrapper;
   const missing = columns.every(isUnfilled)
     ? columns
     : columns.filter((column) => column.required && isUnfilled(column));
@@ -60,7 +64,7 @@ function checkFilled({ columns }: Wrapper): void {
     .slice(0, NAMED_COLUMNS)
     .map((name) => JSON.stringify(name));
   throw new NoCollectionError(
-    `The page's list has nothing for ${names.join(", ")}. Give the schema an alias, an example or a selector.`,
+    `The ${isItemWrapper(wrapper) ? "page" : "page's list"} has nothing for ${names.join(", ")}. Give the schema an alias, an example or a selector.`,
   );
 }
 
@@ -90,12 +94,24 @@ async function learnFromLatest(
   const page = await openIfKept(services, snapshot);
   if (!page) return undefined;
   try {
-    const wrapper = await learnWrapper(services, site, page, occasion);
+    const more = site.settings.item && latest ? await pagesLike(services, latest, items) : [];
+    const wrapper = await learnWrapper(services, site, [page, ...more], occasion);
     return { wrapper, snapshot, others: await otherLayouts(services, site, wrapper, page, occasion) };
   } catch (error) {
     if (error instanceof TpgridError) return undefined;
     throw error;
   }
+}
+
+/** Other items' pages in the same layout. What varies between them is what an item wrapper reads. */
+async function pagesLike(services: Services, { id, outcome }: Snapshot, recent: Snapshot[]): Promise<OpenPage[]> {
+  const like = recent.filter(
+    (each) => each.id !== id && each.outcome?.state === outcome?.state && each.outcome?.wrapper === outcome?.wrapper,
+  );
+  const pages = await Promise.all(
+    like.slice(0, FOLLOW_LIMITS.samples - 1).map((each) => openIfKept(services, each.id)),
+  );
+  return pages.filter((page) => page !== undefined);
 }
 
 /** A page shows one layout. The site's others keep their wrappers, or under new columns get a repair that is confident. */

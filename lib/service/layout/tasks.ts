@@ -34,9 +34,10 @@ export interface Succession {
   mayBeOtherList?: boolean;
 }
 
-export function learnSuccessor(page: ParsedPage, options: LearnOptions, succession?: Succession): Wrapper {
-  const learned = learn(page, options);
-  if (!succession) return learned;
+export function learnSuccessor(pages: ParsedPage[], options: LearnOptions, succession?: Succession): Wrapper {
+  const [page] = pages;
+  const learned = learn(pages, options);
+  if (!succession || !page) return learned;
   const { predecessor, mayBeOtherList } = succession;
   const carried = carryRules(predecessor, learned, page);
   const losesColumn = predecessor.columns.some(

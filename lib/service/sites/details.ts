@@ -33,6 +33,6 @@ function settingsFor({ settings, layout }: Site): SiteSettings | undefined {
   if (!follow) return undefined;
   // Another column leads to other pages, but a renamed one does not.
   const column = firstName(layout, presentName(layout, follow.column));
-  const inherited = { item: true, repair, encoding, paused, locale, currency, dateOrder };
-  return { ...inherited, schema: follow.schema, wrapper: follow.wrapper, follow: { column } };
+  const inherited = { repair, encoding, paused, locale, currency, dateOrder };
+  return { ...inherited, item: true, schema: follow.schema, wrapper: follow.wrapper, follow: { column } };
 }
