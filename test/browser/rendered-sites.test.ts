@@ -56,7 +56,9 @@ it("runs a rendered site, calls a cut run incomplete, and takes the offered sour
   const before = await server.call("GET", "/v1/sites/joinery/records");
 
   isDown = true;
-  expect(await run("joinery")).toMatchObject({ records: 24, complete: false, cut: "browser", changes: { removed: 0 } });
+  expect((await run("joinery")).error.message).toMatch(/had not finished loading.*HTTP 503/);
+  await server.call("PUT", "/v1/sites/part", { url: shop.url, render: true, delayMs: 0 });
+  expect(await run("part")).toMatchObject({ state: "done", records: 24, complete: false, cut: "browser" });
 
   isDown = false;
   await server.call("PATCH", "/v1/sites/joinery", { ...source, render: null });

@@ -86,7 +86,8 @@ export function obstructed({ finalUrl, reading, rendering }: ReadPage): Conclusi
     const message = `The layout of ${finalUrl} drifted. The run's pages are kept, and it goes on when a wrapper that fits is approved.`;
     return { ...failure({ code: "drifted", message }), verdict, reasons, heldUnder: under };
   }
-  const cause = [...reasons, ...(rendering?.notices ?? [])].join(" ");
+  const noticed = rendering ? [...(rendering.cut ? [`${rendering.cut}.`] : []), ...rendering.notices] : [];
+  const cause = [...reasons, ...noticed].join(" ");
   const message = cause.includes(finalUrl) ? cause : `${finalUrl}${state === "blocked" ? " is blocked" : ""}: ${cause}`;
   return { ...failure({ code, message }), verdict, reasons };
 }
