@@ -12,6 +12,14 @@ export interface Outcome {
   skip?: Skip;
 }
 
+/** What a page links to. */
+interface Links {
+  /** Address keys, end to end, in base64. */
+  joined: string;
+  /** The packs of passed links that hold the rest. */
+  packs: string[];
+}
+
 const READ_SIZE = 100;
 /** Keeps a page's links well inside one item. Its own map has them all. */
 const MAX_LINKS = 10_000;
@@ -24,8 +32,8 @@ export class CrawlLog {
   readonly #requests: JobItems<JobRequest>;
   readonly #captures: JobItems<Capture>;
   readonly #skips: JobItems<Skip>;
-  /** The keys, joined, in base64. The first release kept them as a list. */
-  readonly #links: JobItems<string | string[]>;
+  /** The first release kept a plain list of keys. */
+  readonly #links: JobItems<Links | string[]>;
   readonly passed: PassedLinks;
 
   constructor(table: Table, { site, id }: CrawlRef) {
@@ -61,19 +69,24 @@ export class CrawlLog {
   }
 
   /** Adds what was read from a captured page. */
-  async putPage(capture: Capture, links: string[]): Promise<void> {
-    const joined = links.slice(0, MAX_LINKS).join("");
-    await this.#table.putMany<unknown>([
-      this.#captures.entry(capture.key, capture),
-      this.#links.entry(capture.key, Buffer.from(joined, "hex").toString("base64")),
-    ]);
+  putPage(capture: Capture): Promise<void> {
+    return this.#captures.put([[capture.key, capture]]);
+  }
+
+  putLinks({ key }: Capture, keys: string[], packs: string[]): Promise<void> {
+    const joined = Buffer.from(keys.slice(0, MAX_LINKS).join(""), "hex").toString("base64");
+    return this.#links.put([[key, { joined, packs }]]);
   }
 
   /** The address keys that each capture links to. */
   async linksOf(captures: Capture[]): Promise<string[][]> {
-    return (await this.#links.get(captures.map(({ key }) => key))).map((links = []) =>
-      typeof links === "string" ? (Buffer.from(links, "base64").toString("hex").match(ADDRESS_KEY) ?? []) : links,
-    );
+    const stored = await this.#links.get(captures.map(({ key }) => key));
+    const passed = await this.passed.keysIn(stored.flatMap((links = []) => (Array.isArray(links) ? [] : links.packs)));
+    return stored.map((links = []) => {
+      if (Array.isArray(links)) return links;
+      const keys = Buffer.from(links.joined, "base64").toString("hex").match(ADDRESS_KEY) ?? [];
+      return [...keys, ...links.packs.flatMap((name) => passed.get(name) ?? [])].slice(0, MAX_LINKS);
+    });
   }
 
   putSkips(skips: [key: string, skip: Skip][]): Promise<void> {

@@ -1,6 +1,6 @@
 // Most links that a crawl meets it does not follow. An item for each would cost many times the page that they stand on,
 // so those of one step are packed together, without a look at the table. An address that the frontier has a mark for
-// does not count here, and one that a later worker met again is dropped when the crawl ends.
+// does not count here, and one that a later worker met again is struck out when the crawl ends.
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import { type Mark, padded } from "../crawl/request.ts";
 import type { Skip } from "../crawl/skips.ts";
@@ -25,8 +25,15 @@ interface Pack extends Pick<PassedLink, "via" | "depth"> {
   packed: string;
 }
 
-/** A key's first digits spare a search the hashing of every address. */
-type Columns = [urls: string[], reasons: Skip["reason"][], hints: string[]];
+interface Row {
+  url: string;
+  /** Null once it is struck out. It is still one of its page's links. */
+  reason: Skip["reason"] | null;
+  /** Its key's first digits, which spare a search the hashing of every address. */
+  hint: string;
+}
+
+type Columns = [urls: string[], reasons: Row["reason"][], hints: string[]];
 
 const HINT_LENGTH = 2;
 /** Of addresses, which keeps a pack inside an item however badly it compresses. */
@@ -45,8 +52,8 @@ export class PassedLinks {
     this.#marks = new JobItems(table, job, "mark");
   }
 
-  /** @param links All from one page. */
-  put(step: number, links: PassedLink[]): Promise<void> {
+  /** Resolves to the names of their packs. @param links All from one page. */
+  async put(step: number, links: PassedLink[]): Promise<string[]> {
     const parts: PassedLink[][] = [];
     let length = 0;
     for (const link of links) {
@@ -55,7 +62,18 @@ export class PassedLinks {
       parts[part] ??= [];
       parts[part].push(link);
     }
-    return this.#packs.put(parts.map((part, n) => packed(placeOfStep(step).name + padded(n, 5), part)));
+    const { via, depth = 0 } = links[0] ?? {};
+    const packs = parts.map((part, n) =>
+      packed({ name: placeOfStep(step).name + padded(n, 5), via, depth }, part.map(rowOf)),
+    );
+    await this.#packs.put(packs);
+    return packs.map(([name]) => name);
+  }
+
+  /** The address keys in these packs, by name, including those that are struck out. */
+  async keysIn(names: string[]): Promise<Map<string, string[]>> {
+    const packs = (await this.#packs.get(names)).filter((pack) => pack !== undefined);
+    return new Map(packs.map((pack) => [pack.name, rowsOf(pack).map(({ url }) => addressKey(url))]));
   }
 
   /** Up to `limit` links, in the order in which they were met. There may be more though none is given. */
@@ -72,7 +90,7 @@ export class PassedLinks {
       for (let offset = pack.name === from.name ? from.offset : 0; offset < rows.length; offset++) {
         if (links.length === limit) return { links, next: { name: pack.name, offset }, more: true };
         const row = rows[offset];
-        if (row && row.reason === (reason ?? row.reason)) links.push(linkOf(pack, row));
+        if (row && row.reason === (reason ?? row.reason)) links.push(...linkOf(pack, row));
       }
       next = { name: `${pack.name}!`, offset: 0 };
     }
@@ -89,43 +107,37 @@ export class PassedLinks {
   async find(key: string): Promise<PassedLink | undefined> {
     for await (const pack of this.#packs.all()) {
       const row = rowsOf(pack).find(({ url, hint }) => key.startsWith(hint) && addressKey(url) === key);
-      if (row) return linkOf(pack, row);
+      if (row?.reason) return linkOf(pack, row)[0];
     }
     return undefined;
   }
 
-  /** Each address once, and none that has a mark. @param tidies Also takes the repeats out of their packs. */
+  /** Each address once, and none that has a mark. @param tidies Also strikes the repeats out in their packs. */
   async *all(tidies = false): AsyncGenerator<PassedLink> {
     let marked: Set<string> | undefined;
     const met = new Set<string>();
     for await (const pack of this.#packs.all()) {
       marked ??= await this.#marks.names();
-      const links = rowsOf(pack).map((row) => linkOf(pack, row));
-      const fresh = links.filter(({ key }) => !met.has(key));
-      if (tidies && fresh.length < links.length) await this.#packs.put([packed(pack.name, fresh)]);
-      for (const link of fresh) {
+      const rows = rowsOf(pack);
+      let isStruck = false;
+      for (const row of rows) {
+        const [link] = linkOf(pack, row);
+        if (!link) continue;
+        if (met.has(link.key)) [row.reason, isStruck] = [null, true];
+        else if (!marked.has(link.key)) yield link;
         met.add(link.key);
-        if (!marked.has(link.key)) yield link;
       }
+      if (tidies && isStruck) await this.#packs.put([packed(pack, rows)]);
     }
   }
 }
 
-function packed(name: string, links: PassedLink[]): [string, Pack] {
-  const columns: Columns = [
-    links.map(({ url }) => url),
-    links.map(({ reason }) => reason),
-    links.map(({ key }) => key.slice(0, HINT_LENGTH)),
-  ];
-  const { via, depth = 0 } = links[0] ?? {};
+function packed({ name, via, depth }: Omit<Pack, "packed">, rows: Row[]): [string, Pack] {
+  const columns: Columns = [rows.map(({ url }) => url), rows.map(({ reason }) => reason), rows.map(({ hint }) => hint)];
   return [
     name,
     { name, via, depth, packed: brotliCompressSync(JSON.stringify(columns), COMPRESSION).toString("base64") },
   ];
-}
-
-interface Row extends Pick<Skip, "url" | "reason"> {
-  hint: string;
 }
 
 function rowsOf({ packed }: Pack): Row[] {
@@ -133,6 +145,8 @@ function rowsOf({ packed }: Pack): Row[] {
   return reasons.map((reason, n) => ({ url: urls[n] ?? "", reason, hint: hints[n] ?? "" }));
 }
 
-function linkOf({ via, depth }: Pack, { url, reason }: Row): PassedLink {
-  return { key: addressKey(url), url, reason, via, depth };
+const rowOf = ({ url, reason, key }: PassedLink): Row => ({ url, reason, hint: key.slice(0, HINT_LENGTH) });
+
+function linkOf({ via, depth }: Pack, { url, reason }: Row): PassedLink[] {
+  return reason ? [{ key: addressKey(url), url, reason, via, depth }] : [];
 }

@@ -1,4 +1,4 @@
-import { type Capture, isSurelyPage } from "../../archive/capture.ts";
+import { type Capture, isHtml, isSurelyPage } from "../../archive/capture.ts";
 import { candidatesOf, type Discovery, type Entry, sitemapCandidates, spentBudget } from "../../crawl/frontier.ts";
 import { Scope } from "../../crawl/scope.ts";
 import type { Budget, Skip } from "../../crawl/skips.ts";
@@ -6,6 +6,7 @@ import { addressKey, webAddress } from "../../engine/xtm/index.ts";
 import { FetchError, type Fetcher } from "../../fetch/index.ts";
 import { CrawlLog, type Outcome } from "../../store/archive-captures.ts";
 import { bytesKey, type Crawl, type Progress } from "../../store/archive-crawls.ts";
+import type { PassedLink } from "../../store/archive-passed-links.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Lease } from "../jobs/lease.ts";
 import { type Pause, restOf } from "../jobs/retry.ts";
@@ -114,7 +115,10 @@ export class Crawler {
     const listed = fromSitemap ? taken.filter((it) => !it.skip && it.entry.label === "page").length : 0;
     const isPage = capture?.role === "page" && !capture.location;
     const room = plan.maxPages - progress.pages - progress.pending + (isPage ? 0 : 1);
-    const { queued, skipped, reserve } = await this.#frontier.offer(taken, step, room, progress.reserve);
+    const { queued, skipped, reserve, passed, packs } = await this.#frontier.offer(taken, step, room, progress.reserve);
+    if (capture && isHtml(capture) && !fromSitemap && !capture.location && found.length > 0) {
+      await this.#log.putLinks(capture, linkedKeys(capture, found, passed), packs);
+    }
     const postponed = await this.#frontier.settle(entry, skip, this.#now());
     return {
       reserve,
@@ -248,6 +252,15 @@ function isStrayPage({ plan, progress }: Crawl, capture: Capture, body: Uint8Arr
   if (capture.role === "page" || capture.role === "frame" || !isSurelyPage(capture, body)) return false;
   const linked = asLinked(capture);
   return !spentBudget(plan, progress, "page") && !new Scope(plan, progress.home).refusal(linked, linked.depth);
+}
+
+/** Without the links that are packed, which would then be stored twice. */
+function linkedKeys({ key }: Capture, found: Discovery[], passed: PassedLink[]): string[] {
+  const urls = new Set(passed.map(({ url }) => url));
+  const linked = found.filter(({ role, url }) => role !== "requisite" && !urls.has(url));
+  const keys = new Set(linked.map(({ url }) => addressKey(url)));
+  for (const other of [{ key }, ...passed]) keys.delete(other.key);
+  return [...keys];
 }
 
 function asLinked(capture: Capture): Capture {

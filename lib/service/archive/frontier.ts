@@ -12,7 +12,7 @@ type News = Candidate & { key: string; known?: Mark };
 
 const MAX_REMEMBERED = 200_000;
 const CHECKED_AT_ONCE = 1000;
-const RECALLED_AT_ONCE = { least: 20, most: 500 };
+const RECALLED_AT_ONCE = { least: 5, most: 500 };
 
 /** The frontier of a crawl, which also records why an address is not fetched. */
 export class CrawlFrontier extends Frontier<Entry> {
@@ -40,17 +40,23 @@ export class CrawlFrontier extends Frontier<Entry> {
     step: number,
     room: number,
     reserve: LinkPlace | undefined,
-  ): Promise<{ queued: number; skipped: number; reserve?: LinkPlace }> {
+  ): Promise<{ queued: number; skipped: number; reserve?: LinkPlace; passed: PassedLink[]; packs: string[] }> {
     const links = candidates.filter((it) => isLink(it) && prevails(it.mark, this.#met.get(it.entry.key)));
     const wanted = links.filter(({ skip }) => !skip);
     const { fitting, rest } = await this.#fill(wanted, reserve ? 0 : room);
     const passed = [...links.filter(({ skip }) => skip), ...rest].map(asPassed);
-    await this.#log.passed.put(step, passed);
+    const packs = await this.#log.passed.put(step, passed);
     const others = await this.news(candidates.filter((it) => !isLink(it)).map(keyed));
     const { queued, skipped } = await this.#enter([...others, ...fitting]);
     if (this.#met.size > MAX_REMEMBERED) this.#met.clear();
     for (const { entry, mark } of links) this.#met.set(entry.key, mark);
-    return { queued, skipped: skipped + passed.length, reserve: reserve ?? (rest[0] && placeOfStep(step)) };
+    return {
+      queued,
+      skipped: skipped + passed.length,
+      reserve: reserve ?? (rest[0] && placeOfStep(step)),
+      passed,
+      packs,
+    };
   }
 
   /** The first `room` links that are news, and all that come after those. */

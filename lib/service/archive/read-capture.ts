@@ -4,7 +4,6 @@ import { type Link, styleLinks } from "../../crawl/links.ts";
 import { sitemapLinks } from "../../crawl/sitemap.ts";
 import { isLegacyEncoding } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
-import { addressKey } from "../../engine/xtm/index.ts";
 import { CrawlLog } from "../../store/archive-captures.ts";
 import { bytesKey } from "../../store/archive-crawls.ts";
 import { putDerived } from "../../store/archive-metadata.ts";
@@ -39,9 +38,7 @@ export async function readCapture(services: Services, reading: Reading): Promise
   if (isCss(capture)) return inheriting(styleLinks(decodeCss(body, contentType, pageEncoding), url), pageEncoding);
   if (!parsed || parsed instanceof BadPageError) return [];
   const links = await services.engine.run("pageLinks", parsed);
-  const linked = new Set(links.filter((link) => link.role !== "requisite").map((link) => addressKey(link.url)));
-  linked.delete(key);
-  await new CrawlLog(services.table, { site: site.name, id: crawl }).putPage({ ...capture, page }, [...linked]);
+  await new CrawlLog(services.table, { site: site.name, id: crawl }).putPage({ ...capture, page });
   return inheriting(links, isLegacyEncoding(parsed.encoding) ? parsed.encoding : undefined);
 }
 
