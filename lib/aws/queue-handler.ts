@@ -16,7 +16,7 @@ const FIRST_RETRY_SECONDS = 15;
 /** From this delivery on, a batch may hold a message that kills the process. */
 const SUSPECT_ATTEMPT = 3;
 /** The jobs that come with every page, and that say when they need more room. */
-const SMALL_JOBS = new Set(["upload", "reextract-page", "scheduled", "run", "advance"]);
+const SMALL_JOBS = new Set(["upload", "reextract-page", "compare-uploads", "scheduled", "run", "advance"]);
 const LOGGED_JOB_FIELDS = ["site", "run", "crawl", "snapshot", "key"];
 
 /** Gives a worker a batch's jobs one after another, and reports which messages must come again. */

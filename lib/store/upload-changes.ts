@@ -32,6 +32,8 @@ export interface UploadComparison {
   /** Shaped as a run's, and names the ledger. */
   id: string;
   at: string;
+  /** How many records its ledger holds. */
+  size?: number;
   /** When the records that have left their pages count as removed. */
   confirmAt?: number;
   /** Present until all that follows from it is done. */

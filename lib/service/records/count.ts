@@ -3,7 +3,6 @@
 import { randomUUID } from "node:crypto";
 import { sumRecords } from "../../store/record-parts.ts";
 import { changeSite, type RecordCount, type Site } from "../../store/sites.ts";
-import type { Snapshot } from "../../store/snapshots.ts";
 import type { Table } from "../../store/table.ts";
 import { recordSet } from "./read.ts";
 
@@ -11,7 +10,7 @@ export type Served = Pick<RecordCount, "records" | "more">;
 
 /** Bounds what one site adds to the time of a list of sites. */
 export const MAX_COUNTED_PAGES = 5000;
-/** Up to here, counting at every upload costs next to nothing. */
+/** Up to here, counting after every batch of uploads costs next to nothing. */
 export const FEW_UPLOADS = 25;
 /** Upkeep counts for the sites that a list leaves out. */
 const COUNTS_IN_A_LIST = 8;
@@ -50,16 +49,17 @@ export async function countRecords(table: Table, site: Site): Promise<RecordCoun
 }
 
 /** To be called after each change of a page's records. Resolves to the site as it is now. */
-export async function renewRecordCount(table: Table, snapshot: Snapshot): Promise<Site | undefined> {
+export function dropRecordCount(table: Table, site: string): Promise<Site | undefined> {
+  return changeSite(table, site, (now) => now.recordCount && { ...now, recordCount: undefined });
+}
+
+/** After a batch of uploads, so that a list of many small sites need not count any. */
+export async function countFewUploads(table: Table, site: Site): Promise<void> {
+  if (site.published || site.hasManyUploads) return;
   const id = randomUUID();
-  const site = await changeSite(table, snapshot.site, (now) => {
-    const countsAtOnce = snapshot.origin.kind === "upload" && !now.published && !now.hasManyUploads;
-    return countsAtOnce ? { ...now, recordCount: { id } } : now.recordCount && { ...now, recordCount: undefined };
-  });
-  if (site?.recordCount?.id !== id) return site;
+  await changeSite(table, site.name, (now) => ({ ...now, recordCount: { id } }));
   const { records, more } = await sumRecords(table, { site: site.name }, FEW_UPLOADS);
   await finish(table, site, id, more ? { hasManyUploads: true } : { recordCount: { id, records } });
-  return site;
 }
 
 function finish(table: Table, { name }: Site, id: string, result: Partial<Site>): Promise<unknown> {

@@ -13,7 +13,7 @@ import { noteArrival } from "../arrivals.ts";
 import { recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { storedLine } from "../typed/annex.ts";
-import { renewRecordCount } from "./count.ts";
+import { dropRecordCount } from "./count.ts";
 import { placeUpload } from "./kept.ts";
 import { recordSet } from "./read.ts";
 import { touchDataset } from "./touch-dataset.ts";
@@ -129,7 +129,7 @@ export async function withdrawRecords(services: Services, snapshot: Snapshot): P
 
 /** Resolves to the site as it is now. A run that is not served yet tells the site's dataset when it ends. */
 async function noteChangedRecords(services: Services, snapshot: Snapshot): Promise<Site | undefined> {
-  const site = await renewRecordCount(services.table, snapshot);
+  const site = await dropRecordCount(services.table, snapshot.site);
   const { origin } = snapshot;
   const isServed = site && recordSet(site).run === (origin.kind === "run" ? origin.run : undefined);
   if (isServed) await touchDataset(services, site);

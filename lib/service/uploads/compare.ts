@@ -17,12 +17,17 @@ import type { Change } from "../changes/diff.ts";
 import { writeLines } from "../changes/lines.ts";
 import type { CompareUploadsJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
+import { countFewUploads } from "../records/count.ts";
 import { touchDataset } from "../records/touch-dataset.ts";
+import { needRoom } from "../room.ts";
 import { Ledger } from "./ledger.ts";
 import { readLedger, readUpload, writeLedger } from "./ledger-file.ts";
 
 const UPLOADS_A_JOB = 200;
 const READ_AHEAD = 16;
+const USUAL_RECORD_BYTES = 400;
+/** Each comparison reads and writes the whole ledger, so a large one rests in between, unless a full batch waits. */
+const REST = { fromRecords: 5000, msARecord: 1 };
 
 /** Turns the uploads that have arrived into one set of changes, as a run would give. Safe to repeat, also at once. */
 export async function compareUploads(services: Services, job: CompareUploadsJob): Promise<void> {
@@ -30,13 +35,22 @@ export async function compareUploads(services: Services, job: CompareUploadsJob)
   const latest = await getComparison(table, job.site);
   if (latest) await finish(services, job, latest);
   const arrivals = await firstArrivals(table, job.site, UPLOADS_A_JOB);
+  const restMs = arrivals.length > 0 && arrivals.length < UPLOADS_A_JOB ? restOf(latest, services.now().getTime()) : 0;
+  if (restMs > 0) return queues.send("extract", [job], { delaySeconds: Math.ceil(restMs / 1000) });
   const isDue = (latest?.confirmAt ?? Infinity) <= services.now().getTime();
   const site = arrivals.length > 0 || isDue ? await getSite(table, job.site) : undefined;
   if (!site) return;
   // A site with runs serves theirs, and what is uploaded to it only fills in its history.
   const taken = site.published ? arrivals : await compare(services, site, latest, arrivals);
+  await countFewUploads(table, site);
   await deleteArrivals(table, taken ?? []);
   if (taken?.length !== arrivals.length || arrivals.length === UPLOADS_A_JOB) await queues.send("extract", [job]);
+}
+
+function restOf(latest: UploadComparison | undefined, now: number): number {
+  const { at = "", size = 0 } = latest ?? {};
+  const sinceMs = now - Date.parse(at);
+  return size >= REST.fromRecords && sinceMs >= 0 ? size * REST.msARecord - sinceMs : 0;
 }
 
 /** Resolves to the arrivals that it took, or to undefined if another job came first. */
@@ -48,6 +62,8 @@ async function compare(
 ): Promise<Arrival[] | undefined> {
   const { table, objects } = services;
   const { name, layout } = site;
+  const held = arrivals.reduce((sum, { file }) => sum + file.records, latest?.size ?? 0);
+  needRoom(services, "records", held * USUAL_RECORD_BYTES);
   const ledger = new Ledger(await readLedger(services, site, latest?.id), layout.columns, diffOptions(site, true));
   const { taken, news } = await takeIn(services, site, ledger, arrivals);
   const now = services.now().getTime();
@@ -70,7 +86,7 @@ async function compare(
   };
   const records = state.pages.reduce((sum, page) => sum + (page.isDeparture ? 0 : page.records.length), 0);
   const unfinished = { set: changes.length > 0 ? set : undefined, records, replaces: latest?.id };
-  const mine = { id, at, confirmAt: ledger.confirmAt(), unfinished };
+  const mine = { id, at, size: records, confirmAt: ledger.confirmAt(), unfinished };
   const stored = await replaceComparison(table, name, latest?.id, mine);
   if (stored?.id !== id) {
     // Its changes stay until they expire: a write whose answer was lost may have counted, and been followed since.
