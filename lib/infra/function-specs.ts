@@ -36,8 +36,6 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   ingest: {
     ...WORKER,
     description: "Keeps uploaded pages, and learns or applies their site's wrapper",
-    // It waits for no web server, so a smaller size would save little and work a backlog off more slowly.
-    smallMb: 1024,
     // A third of this is the least that a page of a batch gets.
     timeoutSeconds: 360,
     reads: ALL_AREAS,

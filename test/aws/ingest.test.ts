@@ -111,6 +111,38 @@ describe("the template's ingest and API bundles", () => {
     expect(Buffer.from(await original.arrayBuffer())).toEqual(body);
   });
 
+  it("are kept as their version in the inbox, even once they are replaced and deleted there", async () => {
+    const [Key, first] = ["replaced/page.html", listPage(books(6))];
+    await cloud.upload(Key, first);
+    await cloud.drain();
+    const [{ snapshot }] = await uploadsOf("replaced");
+    await cloud.upload(Key, listPage(books(9)));
+    await cloud.aws.s3.deleteObject({ Bucket: cloud.template.outputs.InboxBucket, Key });
+    await cloud.drain();
+
+    const form = async (name: string) => (await cloud.request(`/v1/snapshots/${snapshot}/${name}`)).text();
+    expect(await form("original")).toBe(first);
+    expect(await form("xtm")).toMatch(/The Harbour at Dusk.*<\/topicMap>/s);
+    const copies = await cloud.aws.s3.listObjectsV2({
+      Bucket: cloud.template.outputs.DataBucket,
+      Prefix: "pages/site=replaced/",
+    });
+    expect(copies.KeyCount).toBe(0);
+  });
+
+  it("go to the large twin only when they are large", async () => {
+    const { invocations } = cloud.lambda("ingest-large");
+    for (const [bytes, handed] of [
+      [1_000_000, 0],
+      [3_000_000, 1],
+    ]) {
+      const before = invocations.length;
+      await cloud.upload(`padded-${bytes}/page.html`, listPage().padEnd(bytes));
+      await cloud.drain();
+      expect([invocations.length - before, (await recordsOf(`padded-${bytes}`)).length]).toEqual([handed, 8]);
+    }
+  });
+
   it("take 4.5 MB from the console, and say what to do with more", async () => {
     const padded = (bytes: number) => Buffer.from(listPage().padEnd(bytes));
     expect((await throughConsole(padded(4_499_000))).status).toBe(200);
