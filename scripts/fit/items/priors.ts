@@ -29,13 +29,14 @@ export const PRIORS = {
     first: 1.5, "leads away": -1.2, alone: 2.5, background: -1, stated: 1.8,
   },
   DESCRIPTION_WEIGHTS: {
-    bias: -2, far: -1.2, above: -2, apart: -0.5, called: 3, "called short": -1, headed: 2.5, declared: 2.5, length: 2.5, prose: 2,
-    "one of its paragraphs": -1.5, controls: -1.5, hidden: -0.5, stated: 4, meta: 2.3,
+    bias: -2.5, far: -1.5, above: -2, apart: -0.5, called: 3, "called short": -1, headed: 2.5, declared: 2.5, length: 2.5, prose: 2,
+    "one of its paragraphs": -1.5, controls: -1.5, hidden: -0.5, stated: 4, meta: 2.6, "brief and far": -5, "on topic": 2,
+    "small print": -2.5, "cut short": -2,
   },
   COLUMN_WEIGHTS: {
     bias: -2.5, said: 3, "says label": 3, "says lead": 1.8, "says tail": 1.8, "says class": 1.8, "says around": 0.3, "says data": 2.2, "says link": 0.8,
     "exact label": 1.5, "other label": -1, "is its label": -4, form: 2.5, misfit: -3, "other form": -1.5, far: -1.5, above: -0.5, apart: -0.5, gaps: -1.5,
     constant: -1.5, stated: -1.2, labelled: 0.5, list: 0, namesake: -1, part: -0.5, lines: -1, "holds label": -2.5, "in heading": -1, control: -1.5,
-    "in page title": 0.8, "several numbers": -1.5, counted: -0.5, joined: -0.3, long: -1.5,
+    "in page title": 0.8, "several numbers": -1.5, counted: -1, "far and unproven": -1, wordy: -2, joined: -0.3, long: -1.5,
   },
 } satisfies Record<string, Weights>;

@@ -89,6 +89,11 @@ export function isConstant(candidate: Candidate): boolean {
   return values.length > 1 && variety(values) === 0;
 }
 
+/** Whether some place has it alone, without counting. */
+export function isFirm({ place }: Candidate, sheets: readonly Sheet[]): boolean {
+  return place.at.some((at) => !isCounted(at) && sheets.every((sheet) => (indexOf(sheet).get(at)?.length ?? 0) <= 1));
+}
+
 export function firstFact({ facts }: Candidate): Fact | undefined {
   return facts.find(({ length }) => length > 0)?.[0];
 }

@@ -1,9 +1,9 @@
 // Which candidates are fields, where the user has named no columns: what varies, what is labelled, and what is stated.
 import { marksOf } from "../../dom/marks.ts";
 import { share } from "../../model/statistics.ts";
-import { type Candidate, fillOf, firstFact, isConstant, valuesOf } from "./align.ts";
+import { type Candidate, fillOf, firstFact, isConstant, isFirm, valuesOf } from "./align.ts";
 import { essence, isWithin, nearness } from "./context.ts";
-import { indexOf, isCounted } from "./places.ts";
+import { isCounted } from "./places.ts";
 import type { Fact, Sheet } from "./types.ts";
 
 const MOST_FIELDS = 150;
@@ -87,9 +87,7 @@ export function isRow({ kind, value, isLoose }: Fact): boolean {
 
 /** Counting, or the first of many, may meet the template's own texts in another order on each page. */
 function isShuffled(one: Candidate, texts: readonly ReadonlySet<string>[], sheets: readonly Sheet[]): boolean {
-  const isFirm = (at: string): boolean =>
-    !isCounted(at) && sheets.every((sheet) => (indexOf(sheet).get(at)?.length ?? 0) <= 1);
-  return !one.place.at.some(isFirm) && share(valuesOf(one), (value) => texts.every((all) => all.has(value))) > 0.5;
+  return !isFirm(one, sheets) && share(valuesOf(one), (value) => texts.every((all) => all.has(value))) > 0.5;
 }
 
 /** Whether it only puts fixed words around another field's value, as "More by Ann Lee" does. */

@@ -39,7 +39,7 @@ export function findLabelled(flow: Flow, elements: readonly Element[]): Fact[] {
     const last = pieces[pair.to - 1] as Piece;
     const to = pair.to - Number(pair.to - from > 1 && ACTION.test(last.text) && isControl(last.element));
     const value = `${rest ?? ""} ${joinLines(pieces, rest ? from + 1 : from, to)}`.replace(
-      /^[\s:：|•·]+|[\s|•·,;]+$/g,
+      /^[\s:：|•·]+|[\s|•·,;]+$|(?<=\d{5})\.$/g,
       "",
     );
     // A heading over other labels names a group.

@@ -18,6 +18,10 @@ const GENERIC = /[-_ ](?:number|no|name|id|count|code|title|text)$|^(?:number[-_
 /** A word this long that ends another is no accident: "Hoofduitgeverij" is a publisher. */
 const SHORTEST_STEM = 6;
 
+/** A label, or a template's placeholder. */
+const NO_VALUE = /[:：]$|\{\{|^\$\{?[a-z_]/i;
+const BARCODE = /(?:\d[ -]?){8}(?!\d*\.)/;
+
 const wordsOf = remembering(wordsIn);
 
 /** Gives the evidence that a candidate is a column, or nothing where there is none. */
@@ -27,6 +31,7 @@ export function evidenceFor(wanted: Wanted): (profile: Profile) => Features | un
   const says = listenFor(names, meaning);
   const shape = SHAPES[wanted.type ?? "text"] ?? (meaning ? MEANINGS.get(meaning)?.shape : shapeOfName(wanted.name));
   const isNumeric = shape === "count" || shape === "grade" || shape === "amount";
+  const isSingle = isNumeric || /^(?:brand|company|date|gtin|isbn|sku)$/.test(meaning ?? "");
   return ({ said, fits, shows, standing, traits, type, candidate }) => {
     if ((type === "image") !== (wanted.type === "image") || wanted.type === "link") return undefined;
     const mentions = PLACES.map((key): [string, number] => [`says ${key}`, Math.max(0, ...said[key].map(says))]);
@@ -35,6 +40,8 @@ export function evidenceFor(wanted: Wanted): (profile: Profile) => Features | un
     const isOpen = meaning !== undefined && Object.hasOwn(MAJOR, meaning) && standing["in page title"];
     if (loudest === 0 && form === 0 && !isOpen) return undefined;
     const value = firstFact(candidate)?.value ?? "";
+    if (isSingle && candidate.place.all && candidate.facts.some((facts) => facts[1] ?? facts[0]?.all)) return undefined;
+    if (NO_VALUE.test(value) || (/^(?:gtin|isbn)$/.test(meaning ?? "") && !BARCODE.test(value))) return undefined;
     return toFeatures({
       ...standing,
       ...Object.fromEntries(mentions),
@@ -45,6 +52,7 @@ export function evidenceFor(wanted: Wanted): (profile: Profile) => Features | un
       form,
       misfit: shape && 1 - (fits[shape] ?? 0),
       "other form": (shape === "words" || !shape) && Math.max(fits.date ?? 0, traits.money ?? 0),
+      wordy: isNumeric && value.split(" ").length > 5,
       "several numbers": isNumeric && /\d[^\d.,/]+\d/.test(value),
       long: shape !== "prose" && !candidate.place.all && standing.long,
     });

@@ -1,5 +1,5 @@
 // A page as the run of its texts, cut into lines as a browser would.
-import { hasWords, isHidden, isShown, SILENT_TAGS, shownText } from "../../dom/content.ts";
+import { hasWords, isHidden, isShown, SILENT_TAGS, shownText, textIn } from "../../dom/content.ts";
 import { BLOCK_TAGS, collapseSpace, contains } from "../../dom/query.ts";
 import { raisedAs } from "../../dom/raised.ts";
 import type { Document, Element, Node } from "../../dom/tree.ts";
@@ -26,6 +26,9 @@ export interface Flow {
 /** Style sheets set such neighbours apart: "Red" and "Large", "Pages" and "48", or "4.9" and "12 reviews". */
 const WORD_BREAK = /^(?:[\p{Ll}\d:][\p{Lu}]|[\p{L}:][\d\p{Sc}]|\d[\d(]|:\p{L})/u;
 
+/** A hidden span with more text than this is the rest of a description, behind "Read more". */
+const FOLDED = 60;
+
 export function readFlow({ body, elements }: Document): Flow {
   const pieces: Piece[] = [];
   const [starts, ends] = [new Int32Array(elements.length), new Int32Array(elements.length)];
@@ -40,7 +43,7 @@ export function readFlow({ body, elements }: Document): Flow {
     starts[element.index] = pieces.length;
     const hidden = inHidden || (element !== body && isHidden(element));
     const isBlock = BLOCK_TAGS.has(element.tag);
-    const isPanel = isBlock && !SILENT_TAGS.has(element.tag);
+    const isPanel = !SILENT_TAGS.has(element.tag) && (isBlock || (hidden && textIn(element).length > FOLDED));
     if (isBlock) line++;
     if (!isShown(element) && !isPanel) {
       starts.fill(pieces.length, element.index, element.end);

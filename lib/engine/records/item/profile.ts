@@ -7,12 +7,11 @@ import { judgeValues, ramp, type ValueEvidence } from "../../match/values.ts";
 import type { Features } from "../../model/linear.ts";
 import { collect, groupBy, mean, share } from "../../model/statistics.ts";
 import { type ColumnType, inferType, itemsOf, valueContext } from "../../values/index.ts";
-import { type Candidate, fillOf, firstFact, isConstant } from "./align.ts";
+import { type Candidate, fillOf, firstFact, isConstant, isFirm } from "./align.ts";
 import { essence, isWithin, nearness, toFeatures } from "./context.ts";
 import { toCell } from "./find.ts";
 import { couldBeLabel } from "./labels.ts";
 import { neighbour } from "./pieces.ts";
-import { isCounted } from "./places.ts";
 import type { Fact, Sheet } from "./types.ts";
 
 /**
@@ -80,7 +79,12 @@ export function profileAll(candidates: readonly Candidate[], sheets: readonly Sh
       constant: isConstant(candidate),
       stated: first.kind === "stated",
       labelled: first.kind === "labelled" && !first.isLoose,
-      counted: isCounted(place.at[0] ?? ""),
+      counted: !place.all && first.kind !== "labelled" && !isFirm(candidate, sheets),
+      "far and unproven":
+        sheets.length === 1 &&
+        first.kind !== "labelled" &&
+        said.data.length === 0 &&
+        nearness(first, sheets[0] as Sheet).far,
       joined: of(({ kind, from, to }) => kind !== "labelled" && to - from > 1),
       list: place.all,
       namesake: place.nth !== undefined,

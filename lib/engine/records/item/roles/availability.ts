@@ -27,6 +27,8 @@ export function availabilityOptions(sheet: Sheet): Option[] {
   const weigh = (fact: Fact): Option[] => {
     const { value, element, from, to, kind, label = "" } = fact;
     if (kind === "image" || value.length > LONGEST_STATEMENT || pieces[from]?.line !== pieces[to - 1]?.line) return [];
+    // "In stock:" is a label, and what follows may be "no".
+    if (kind !== "labelled" && /:/.test(value)) return [];
     const lacks = isLacking(value);
     const isLabelled = meaningsIn(label).at(-1) === "availability";
     if (lacks === undefined && !isLabelled) return [];
