@@ -34,13 +34,21 @@ export function withLearnOptions(command: Command): Command {
     .optionsGroup("Options:");
 }
 
+export function itemOption(): Option {
+  return new Option("--item", "take each page as one record, as a product's own page is").conflicts([
+    "collection",
+    "want",
+    "within",
+  ]);
+}
+
 /** `LearnOptions` as they are typed. */
 export interface LearnArguments extends Omit<LearnOptions, "schema"> {
   schema?: string;
 }
 
-export function learnOptions({ collection, want, within, schema }: LearnArguments): LearnOptions {
-  return { collection, want, within, schema: schema === undefined ? undefined : loadSchema(schema) };
+export function learnOptions({ item, collection, want, within, schema }: LearnArguments): LearnOptions {
+  return { item, collection, want, within, schema: schema === undefined ? undefined : loadSchema(schema) };
 }
 
 export function formatOption(formats: readonly string[], defaultHelp: string): Option {

@@ -23,7 +23,7 @@ async function open(reach: Reach, { url, html, render }: z.output<z.ZodObject<ty
   return reach.fetchPage(url, { render });
 }
 
-const { schema, collection, want, within, typed } = extractRecords.input.shape;
+const { schema, item, collection, want, within, typed } = extractRecords.input.shape;
 
 export const PAGE_TOOLS: Tool[] = [
   tool({
@@ -31,7 +31,7 @@ export const PAGE_TOOLS: Tool[] = [
     description:
       "A page's list as a table. `schema` gives exactly your columns: one that the page lacks is null and named in `missing`. `next` is the list's next page. To keep the table up to date, give add_site the same url and schema.",
     annotations: READS,
-    input: { ...PAGE, schema, collection, want, within, typed },
+    input: { ...PAGE, schema, item, collection, want, within, typed },
     async run(reach, { url, html, render, typed, ...hints }) {
       const { records, ...notes } = learnAndExtract(await open(reach, { url, html, render }), hints, {
         typed,

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { type ExtractOptions, readSchema } from "../../engine/records/index.ts";
+import { type ExtractOptions, isItemWrapper, readSchema } from "../../engine/records/index.ts";
 import { positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
@@ -7,6 +7,7 @@ import { type ExtractLinkOptions, followsLinks, withExtractLinkOptions } from ".
 import { withLocaleOptions } from "../locale-options.ts";
 import {
   formatOption,
+  itemOption,
   jobsOption,
   type LearnArguments,
   learnOptions,
@@ -15,7 +16,7 @@ import {
   withInputOptions,
   withLearnOptions,
 } from "../options.ts";
-import { ExtractionRun } from "../pages/extraction.ts";
+import { ExtractionRun, ITEM_SAMPLES } from "../pages/extraction.ts";
 import { type InputOptions, Inputs, isWebAddress } from "../pages/inputs.ts";
 import { startSettings } from "../pages/requests.ts";
 import type { Source } from "../pages/source.ts";
@@ -45,7 +46,7 @@ interface Options extends InputOptions, StartOptions, LearnArguments, ExtractOpt
 export function register(program: Command, io: Io): void {
   const command = program
     .command("extract")
-    .description("Print the records of list pages. Without a wrapper, it learns one from the first page.")
+    .description("Print the records of list pages, or with --item of detail pages. Without a wrapper, it learns one.")
     .argument("<page...>", PAGES_HELP)
     .addOption(
       new Option("-w, --wrapper <file>", "use this wrapper, and exit 3 on drift").conflicts([
@@ -56,6 +57,7 @@ export function register(program: Command, io: Io): void {
       ]),
     )
     .addOption(schemaOption())
+    .addOption(itemOption().conflicts(["pages", "next"]))
     .addOption(formatOption(RECORD_FORMATS, RECORD_FORMAT_DEFAULT))
     .option("--typed", "parse numbers, money and dates, as Parquet always does")
     .addOption(new Option("--decimal-mark <mark>", "how --typed reads 1.234").choices([".", ","]))
@@ -95,27 +97,18 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
     withPageColumn: options.pageColumn ?? false,
     jobs: options.jobs,
   };
+  const isItem = settings.wrapper ? isItemWrapper(settings.wrapper) : options.item;
+  if (options.item && !isItem)
+    throw new UsageError("--item needs a wrapper for detail pages, and this one is for a list.");
   const output = await recordWriter(format, io);
   const links = followsLinks(options) ? await import("../links/writer.ts") : undefined;
   const readSite = async (starts: string[], inputs: Inputs, into: RecordWriter): Promise<void> => {
     const writer = links ? new links.LinkWriter(into, options, settings.extract, inputs, io) : into;
     const run = new ExtractionRun(settings, writer, io);
-    // Files are gathered so that threads can share them, and URLs are fetched in their turn.
-    const files: Source[][] = [];
-    for (const argument of starts) {
-      if (isWebAddress(argument)) {
-        await run.addAll(files.splice(0).flat());
-        await run.follow(
-          argument,
-          { ...startSettings(options), maxPages: options.pages ?? 1, next: options.next },
-          inputs,
-        );
-      } else files.push(await inputs.expand(argument));
-    }
-    await run.addAll(files.flat());
+    await (isItem ? readItems(starts, inputs, run) : readLists(starts, inputs, run, options));
     await writer.end();
   };
-  await Inputs.use(options, io, async (inputs) => {
+  await Inputs.use({ ...options, item: isItem }, io, async (inputs) => {
     const starts = await startsOf(args, options, inputs);
     const { schema } = settings.learn;
     if (!options.combine || !schema) return readSite(starts, inputs, output);
@@ -124,4 +117,30 @@ async function extractAll(args: string[], options: Options, io: Io): Promise<voi
     for (const start of starts) await readSite([start], inputs, combiner.writerFor(start));
     await combiner.writeTo(output);
   });
+}
+
+async function readLists(starts: string[], inputs: Inputs, run: ExtractionRun, options: Options): Promise<void> {
+  // Files are gathered so that threads can share them, and URLs are fetched in their turn.
+  const files: Source[][] = [];
+  for (const argument of starts) {
+    if (isWebAddress(argument)) {
+      await run.addAll(files.splice(0).flat());
+      await run.follow(
+        argument,
+        { ...startSettings(options), maxPages: options.pages ?? 1, next: options.next },
+        inputs,
+      );
+    } else files.push(await inputs.expand(argument));
+  }
+  await run.addAll(files.flat());
+}
+
+/** URLs are fetched a few at a time, so that the first of them are the samples and the rest need not be held in memory. */
+async function readItems(starts: string[], inputs: Inputs, run: ExtractionRun): Promise<void> {
+  const waiting: Source[][] = [];
+  for (const argument of starts) {
+    waiting.push(await inputs.expand(argument));
+    if (isWebAddress(argument) && waiting.length >= ITEM_SAMPLES) await run.addItems(waiting.splice(0).flat());
+  }
+  await run.addItems(waiting.flat());
 }

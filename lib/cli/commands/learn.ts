@@ -2,7 +2,14 @@ import type { Command } from "commander";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { extract, learn } from "../../engine/records/index.ts";
 import type { Io } from "../io.ts";
-import { type LearnArguments, learnOptions, PAGES_HELP, withInputOptions, withLearnOptions } from "../options.ts";
+import {
+  itemOption,
+  type LearnArguments,
+  learnOptions,
+  PAGES_HELP,
+  withInputOptions,
+  withLearnOptions,
+} from "../options.ts";
 import { type InputOptions, Inputs } from "../pages/inputs.ts";
 import type { Source } from "../pages/source.ts";
 import { attempt } from "../pages/tasks.ts";
@@ -20,9 +27,10 @@ const MOST_SAMPLES = 20;
 export function register(program: Command, io: Io): void {
   const command = program
     .command("learn")
-    .description("Learn a wrapper from sample pages of one list.")
+    .description("Learn a wrapper from sample pages of one list, or with --item from detail pages of one template.")
     .argument("<page...>", PAGES_HELP)
     .addOption(schemaOption())
+    .addOption(itemOption())
     .option("-o, --output <file>", "write the wrapper here instead of printing it")
     .action(async (args: string[], options: Options) => {
       const settings = learnOptions(options);

@@ -8,7 +8,7 @@ export interface ExtractTask {
   options: ExtractOptions;
 }
 
-export type Extracted = Extraction<object> & Pick<Verdict, "status" | "reasons">;
+export type Extracted = Extraction<object> & Pick<Verdict, "status" | "reasons" | "gone">;
 
 export function extractPage({ wrapper, options }: ExtractTask, page: ParsedPage): Extracted {
   const { verdict, extraction } = verifyAndExtract(wrapper, page, options);
@@ -17,5 +17,6 @@ export function extractPage({ wrapper, options }: ExtractTask, page: ParsedPage)
     ...verdict.notices.filter((notice) => !page.warnings?.includes(notice)),
     ...(extraction.warnings ?? []),
   ];
-  return { ...extraction, ...(warnings.length > 0 && { warnings }), status: verdict.status, reasons: verdict.reasons };
+  const { status, reasons, gone } = verdict;
+  return { ...extraction, ...(warnings.length > 0 && { warnings }), status, reasons, gone };
 }

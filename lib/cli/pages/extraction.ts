@@ -5,11 +5,14 @@ import {
   type ExtractOptions,
   extract,
   findFurther,
+  isItemWrapper,
   type LearnOptions,
+  learn,
   learnAndExtract,
   type TableRules,
   type Wrapper,
 } from "../../engine/records/index.ts";
+import { spread } from "../../engine/values/index.ts";
 import { typesOf } from "../../format/column-types.ts";
 import type { Table } from "../../format/flat.ts";
 import { EXIT, type Io } from "../io.ts";
@@ -31,6 +34,9 @@ export interface ExtractionSettings {
   withPageColumn: boolean;
   jobs: number | undefined;
 }
+
+/** How many detail pages a wrapper is learned from. */
+export const ITEM_SAMPLES = 10;
 
 /** Takes pages through one wrapper into one output, and reports those that fail or drift. */
 export class ExtractionRun {
@@ -63,6 +69,24 @@ export class ExtractionRun {
     const task = { kind: "extract", wrapper: this.wrapper(), options: this.settings.extract } as const;
     for await (const outcome of eachPage(sources.slice(done), task, extractPage, this.settings.jobs))
       await this.report(outcome);
+  }
+
+  /** Takes detail pages. Without a wrapper, it learns one from several of them, evenly spread. */
+  async addItems(sources: Source[]): Promise<void> {
+    const isGone = ({ status }: Source): boolean => status === 404 || status === 410;
+    for (const { name, status } of sources.filter(isGone))
+      this.io.note(`${name}: The item is gone: the server answers ${status}.`);
+    const pages = sources.filter((source) => !isGone(source));
+    const samples = (this.wrapper ? [] : spread(pages, ITEM_SAMPLES)).flatMap((source) => {
+      const outcome = attempt(source, (page) => page);
+      return "result" in outcome ? outcome.result : [];
+    });
+    if (samples.length > 0) {
+      const wrapper = learn(samples, this.settings.learn);
+      this.rules = wrapper;
+      this.wrapper = () => wrapper;
+    }
+    await this.addAll(pages);
   }
 
   /** Takes the pages of the list that starts at an address. */
@@ -101,9 +125,11 @@ export class ExtractionRun {
     if ("failure" in outcome) return this.io.fail(outcome.failure);
     const { name } = outcome;
     this.io.warn(name, outcome.warnings);
-    const { status, reasons } = outcome.result;
-    if (status === "blocked") return this.io.fail(`${name}: This is not the list. ${reasons.join(" ")}`);
-    if (status === "empty") this.io.note(`${name}: The list is empty.`);
+    const { status, reasons, gone } = outcome.result;
+    const wrapper = status === "blocked" ? this.wrapper?.() : undefined;
+    if (wrapper)
+      return this.io.fail(`${name}: This is not the ${isItemWrapper(wrapper) ? "item" : "list"}. ${reasons.join(" ")}`);
+    if (status === "empty") this.io.note(`${name}: ${gone ? reasons.join(" ") : "The list is empty."}`);
     if (status === "drifted") {
       this.io.note(`tpgrid: ${name}: The layout has drifted, so its records may be wrong. See \`tpgrid repair\`.`);
       for (const reason of reasons) this.io.note(`  ${reason}`);

@@ -5,7 +5,7 @@ import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { type LinkOptions, linkSettings, withSiteLinkOptions } from "../links/options.ts";
 import { withLocaleOptions } from "../locale-options.ts";
-import { nextOption, withLearnOptions } from "../options.ts";
+import { itemOption, nextOption, withLearnOptions } from "../options.ts";
 import {
   type AccessOptions,
   accessSettings,
@@ -69,6 +69,7 @@ export function withSettingOptions(command: Command): Command {
       .option("--time-zone <name>", "for cron, such as Europe/Berlin")
       .option("--jitter <minutes>", "start each scheduled run up to this much later", wholeNumber)
       .addOption(schemaOption())
+      .addOption(itemOption())
       .option("-w, --wrapper <file>", "start from this reviewed wrapper, in place of learning one")
       .option("--key <column>", "the column that identifies a record; may be repeated", repeated)
       .option("--append-only", "keep the records that leave the list, and call none removed")
@@ -88,12 +89,12 @@ export function withSettingOptions(command: Command): Command {
 
 /** Only what was given, so that the result serves as a patch too. */
 export function settingsFrom(options: SettingOptions, io: Io, urls: string[] = []): SiteSettings {
-  const { firstPage, maxPages, schedule, timeZone, key, ignore, secretFeed, repair, collection, want, within } =
+  const { firstPage, maxPages, schedule, timeZone, key, ignore, secretFeed, repair, item, collection, want, within } =
     options;
   const { appendOnly, dataset, locale, currency, dateOrder } = options;
   const url = [...urls, ...(options.url ?? [])];
   const settings: SiteSettings = {
-    ...{ firstPage, maxPages, schedule, timeZone, ignore, secretFeed, repair, collection, want, within },
+    ...{ firstPage, maxPages, schedule, timeZone, ignore, secretFeed, repair, item, collection, want, within },
     ...{ appendOnly, dataset, locale, currency, dateOrder },
     ...startsFrom(url, options),
     request: startSettings(options).request,

@@ -51,8 +51,8 @@ export async function settleUpload(services: Services, given: Site, kept: KeptPa
   return hasChanged ? settleUpload(services, latest, { ...kept, snapshot: judged }) : outcome;
 }
 
-function asksForList({ settings: { schema, collection, want, within } }: Site): boolean {
-  return (schema ?? collection ?? want ?? within) !== undefined;
+function asksForList({ settings: { item, schema, collection, want, within } }: Site): boolean {
+  return item === true || (schema ?? collection ?? want ?? within) !== undefined;
 }
 
 /** A page whose case was closed gives its records if a wrapper fits it now, and is no sign of drift if none does. */

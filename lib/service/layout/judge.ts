@@ -14,6 +14,7 @@ import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, learnWrapper, relearnSite } f
 import type { VerifiedPage } from "./tasks.ts";
 import { markDrift } from "./transitions.ts";
 import { addVersion, type Draft, isTooWide, isUnfilled, loadVersion, transition } from "./versions.ts";
+import { widenItemWrapper } from "./widen.ts";
 
 /** What a site's wrappers make of one page. */
 export interface Judgement extends Omit<Outcome, "records"> {
@@ -59,9 +60,13 @@ export async function judgePage(
 ): Promise<Judgement> {
   const again = (changed: Site) => judgePage(services, changed, snapshot, page, isArticle, others);
   const judgement = await tryWrappers(services, site, page, { grows: true });
-  if (judgement?.state === "extracted") return judgement;
+  if (judgement?.state === "extracted") {
+    const widened = await widenItemWrapper(services, site, snapshot, page, judgement.notices);
+    return widened ? again(widened) : judgement;
+  }
   const pointedAt = site.settings.want ?? site.settings.within ?? site.settings.collection;
-  if (isArticle && (judgement || pointedAt === undefined)) return ARTICLE;
+  // A job or a recipe reads like an article, and is an item all the same.
+  if (isArticle && !site.settings.item && (judgement || pointedAt === undefined)) return ARTICLE;
   if (!judgement) return createFirstWrapper(services, site, snapshot, page, again);
   return judgement.state === "held"
     ? repairWrapper(services, site, snapshot, [page, ...others], judgement, again)

@@ -22,7 +22,7 @@ import {
 } from "./versions.ts";
 
 /** The settings that say which list to read, and those that say which columns to give. */
-export const LIST_SETTINGS = ["collection", "want", "within"] as const;
+export const LIST_SETTINGS = ["item", "collection", "want", "within"] as const;
 export const COLUMN_SETTINGS = ["schema", "wrapper"] as const;
 
 const RECENT_PAGES = 20;

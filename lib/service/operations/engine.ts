@@ -38,6 +38,7 @@ export const extractRecords = operation({
   input: {
     ...PAGE,
     ...HINTS,
+    item: z.boolean().optional().describe("Takes the page as one record, as a product's own page is"),
     typed: z.boolean().optional().describe("Gives numbers, money and dates parsed"),
     ...SettingFields.pick({ locale: true, currency: true, dateOrder: true }).shape,
     tree: z.boolean().optional().describe("Nests records under their headings"),
@@ -52,7 +53,7 @@ export const extractRecords = operation({
   }),
   async run(
     { engine },
-    { wrapper: given, typed, tree, locale, currency, dateOrder, schema, collection, want, within, ...source },
+    { wrapper: given, typed, tree, locale, currency, dateOrder, schema, item, collection, want, within, ...source },
   ) {
     if (given && schema)
       throw new InvalidFieldError("schema", "cannot stand beside a wrapper, which has its own columns");
@@ -62,7 +63,7 @@ export const extractRecords = operation({
       const { extraction, verdict } = await engine.run("verifyAndExtractWithOptions", given, page, options);
       return { ...extraction, verdict };
     }
-    const wrapper = await engine.run("learn", page, { schema, collection, want, within });
+    const wrapper = await engine.run("learn", page, { schema, item, collection, want, within });
     return { ...(await engine.run("extractWithOptions", wrapper, page, options)), wrapper };
   },
 });

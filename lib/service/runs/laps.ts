@@ -22,7 +22,20 @@ function basisOf(settings: SiteSettings): string {
   const { url, firstPage, maxPages, collection, want, within, schema, wrapper, request, next, urlsFrom } = settings;
   // Left out where they are not set, so that a site keeps the basis that an earlier release stored.
   const reach = (request ?? next ?? urlsFrom) ? [request, next, urlsFrom] : [];
-  return stableId(JSON.stringify([url, firstPage, maxPages, collection, want, within, schema, wrapper, ...reach]));
+  return stableId(
+    JSON.stringify([
+      url,
+      firstPage,
+      maxPages,
+      collection,
+      want,
+      within,
+      schema,
+      wrapper,
+      ...reach,
+      ...(settings.item ? ["item"] : []),
+    ]),
+  );
 }
 
 /** Whether an edit or a rollback has replaced a wrapper that read one of the run's pages. */

@@ -107,8 +107,8 @@ export async function removeSite(
     refuseIfDeclared(current, options.declared);
     if (current.removed && !options.purge) return undefined;
     // These stay, as the kept wrapper was made by them.
-    const { collection, want, within, schema, wrapper } = current.settings;
-    const settings = { collection, want, within, schema, wrapper };
+    const { item, collection, want, within, schema, wrapper } = current.settings;
+    const settings = { item, collection, want, within, schema, wrapper };
     const removed = { at: now.toISOString(), purging: options.purge === true };
     const schedules = scheduleStateFor(current, settings, now);
     return { ...current, settings, schedules, removed, declared: undefined, feedToken: undefined };

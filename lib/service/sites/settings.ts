@@ -156,6 +156,7 @@ export const SettingFields = z
       .describe("Whether a confident repair takes effect at once (the default) or waits"),
     schema: GivenSchema.describe("The columns to give"),
     wrapper: readBy(readWrapper, WrapperShape).describe("A reviewed wrapper to start from, in place of learning"),
+    item: z.boolean().describe("Takes each page as one record, as a product's own page is"),
     collection: z.int().min(1).max(100).describe("Which of the page's collections to learn"),
     want: z.string().min(1).max(500).describe("A text that one of the wanted records holds"),
     within: z
@@ -179,6 +180,11 @@ export const SettingFields = z
 export const SiteSettingsSchema: z.ZodType<SiteSettings> = SettingFields.superRefine((settings, context) => {
   const complain = (field: string, message: string): void =>
     context.addIssue({ code: "custom", path: [field], message });
+  for (const field of ["collection", "want", "within"] as const)
+    if (settings.item && settings[field] !== undefined)
+      complain(field, "chooses a list, and the pages of an item site have none");
+  if (settings.item && settings.wrapper && !isItemWrapper(settings.wrapper))
+    complain("wrapper", "is for a list, and an item site needs one from `learn --item`");
   if (!isFetched(settings) && settings.schedule) complain("url", "is needed for a site with a schedule");
   if (!settings.url && settings.crawl?.schedule && !settings.crawl.url)
     complain("url", "is needed for a scheduled crawl");

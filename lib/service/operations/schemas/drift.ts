@@ -16,6 +16,7 @@ const ColumnHealth = z.object({
 export const Verdict = z
   .object({
     status: z.enum(RUN_VERDICTS),
+    gone: z.literal(true).optional().describe("An item's page says that the item is no longer there"),
     reasons: Texts,
     notices: Texts.describe("What holds nothing back, such as a new field"),
     columns: z.array(ColumnHealth),
