@@ -55,14 +55,17 @@ describe("verify", () => {
   it.each([
     ["a redesign", redesigned[0], /another layout/],
     ["a price that was not filled in", changed("$129.00", "{{ price }}"), /"price" is empty/],
-    [
-      "a reworded label",
-      changed("<th>Material", "<th>Main material"),
-      /"material" is empty, where the page shows "Oak"/,
-    ],
+    ["a reworded label", changed("<th>Material", "<th>Materiale"), /"material" is empty, where the page shows "Oak"/],
   ])("flags %s", (_, page, reason) => {
     const { status, reasons } = verify(asked, page);
     expect([status, reasons.join()]).toEqual(["drifted", expect.stringMatching(reason)]);
+  });
+});
+
+it("tells of a label that may be the old one reworded, and leaves the column empty", () => {
+  expect(verifyAndExtract(asked, changed("<th>Material", "<th>Shade lining material"))).toMatchObject({
+    verdict: { status: "cosmetic", notices: [expect.stringContaining('"material" is empty')] },
+    extraction: { records: [{ material: null }] },
   });
 });
 

@@ -1,7 +1,6 @@
 // Whether an item wrapper still fits a page. One record says little by its values, so this goes by where they are found.
 import type { ParsedPage } from "../../dom/page.ts";
 import { share } from "../../model/statistics.ts";
-import { fillOf as fillInSamples } from "../../records/item/align.ts";
 import { isRow, ROW_REACH } from "../../records/item/choose.ts";
 import { labelKey } from "../../records/item/labels.ts";
 import { type ItemReading, readItem } from "../../records/item/read.ts";
@@ -106,10 +105,11 @@ function judgeColumns(wrapper: ItemWrapper, reading: Reading): ColumnHealth[] {
   const { page, records } = reading;
   let successors: ReturnType<typeof findSuccessors> | undefined;
   /** What the page, learned afresh, has for a column that the wrapper leaves empty. */
-  const missedBy = ({ fields: [id = ""] }: Column): string | undefined => {
+  const missedBy = ({ fields: [id = ""] }: Column): { value: string; sure: boolean } | undefined => {
     successors ??= findSuccessors(wrapper, [page]);
     const found = successors.matches.get(id);
-    return found?.sure && fillInSamples(found.candidate) > 0 ? found.candidate.facts[0]?.[0]?.value : undefined;
+    const value = found?.candidate.facts[0]?.[0]?.value;
+    return found && value !== undefined ? { value, sure: found.sure } : undefined;
   };
   return columnsOf(wrapper).map((column): ColumnHealth => {
     const { name, required } = column;
@@ -129,7 +129,8 @@ function judgeColumns(wrapper: ItemWrapper, reading: Reading): ColumnHealth[] {
     }
     if (weight === "minor") return sound;
     const missed = missedBy(column);
-    if (missed !== undefined) return trouble(`is empty, where the page shows ${quote(missed)}`, true);
+    if (missed)
+      return trouble(`is empty, where the page shows ${quote(missed.value)}`, missed.sure || weight === "essential");
     const isExcused = column.type === "money" && !required && isUnpriced(readSheet(page));
     return weight === "essential" && !isExcused ? trouble("is empty", true) : sound;
   });

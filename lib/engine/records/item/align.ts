@@ -13,6 +13,7 @@ export interface Candidate {
 }
 
 const KEPT_PLACES = 4;
+const OWN_MARK = /^css [\w-]+[.#[][^ ]+$/;
 const MOST_NAMESAKES = 3;
 /** Items of one list have no more than this many pieces between them, such as a comma. */
 const LIST_GAP = 1;
@@ -57,7 +58,10 @@ export function alignFacts(sheets: readonly Sheet[]): Candidate[] {
     const rank = (at: string): number =>
       order.indexOf(at) +
       order.length * Number(!place.all && indexes.some((index) => (index.get(at)?.length ?? 0) > 1));
-    const at = place.at.sort((a, b) => rank(a) - rank(b)).slice(0, KEPT_PLACES);
+    const ranks = place.at.sort((a, b) => rank(a) - rank(b));
+    // Where its own class singles it out, counting could only outvote that with a neighbour.
+    const isMarked = ranks.some((at) => OWN_MARK.test(at) && isAlone(at, sheets));
+    const at = ranks.filter((one) => !isMarked || isAlone(one, sheets)).slice(0, KEPT_PLACES);
     if (!place.nth) at.push(...standIns(facts[n]?.[0] as Fact, sheets[n] as Sheet));
     const prefix = place.all || !/^(?:css|after)/.test(at[0] ?? "") ? undefined : sharedPrefix(valuesOf({ facts }));
     return [{ place: { ...place, at, ...(prefix && { prefix }) }, facts }];
@@ -91,7 +95,11 @@ export function isConstant(candidate: Candidate): boolean {
 
 /** Whether some place has it alone, without counting. */
 export function isFirm({ place }: Candidate, sheets: readonly Sheet[]): boolean {
-  return place.at.some((at) => !isCounted(at) && sheets.every((sheet) => (indexOf(sheet).get(at)?.length ?? 0) <= 1));
+  return place.at.some((at) => isAlone(at, sheets));
+}
+
+function isAlone(at: string, sheets: readonly Sheet[]): boolean {
+  return !isCounted(at) && sheets.every((sheet) => (indexOf(sheet).get(at)?.length ?? 0) <= 1);
 }
 
 export function firstFact({ facts }: Candidate): Fact | undefined {
