@@ -45,9 +45,9 @@ const APP = `
       observer.observe(end.current);
     }, [next]);
     return <main><h1>Joinery</h1><ul>
-      {items.map(({ id, name, price }) => <li key={id} class="product" style="height: 120px">
-        <img src={"/pictures/" + id + ".jpg"} height="60" onError={({ target }) => { target.src = "/none.png"; }} />
-        <h2><a href={"/products/" + id}>{name}</a></h2><span class="price">{price}</span></li>)}
+      {items.map(({ id, name, price, link, picture }) => <li key={id} class="product" style="height: 120px">
+        <img src={picture} height="60" onError={({ target }) => { target.src = "/none.png"; }} />
+        <h2><a href={link}>{name}</a></h2><span class="price">{price}</span></li>)}
       {next && <li ref={end}>Loading…</li>}
     </ul></main>;
   }
@@ -68,7 +68,9 @@ export function startEndlessShop(count: number, first: Handler = () => undefined
     if (pathname === "/app.js") return { headers: { "content-type": "text/javascript" }, body: bundle };
     if (pathname !== "/api/products") return shell('import "/app.js";');
     const page = Number(searchParams.get("page"));
-    const items = products(count).slice((page - 1) * PER_PAGE, page * PER_PAGE);
+    const items = products(Math.min(count, page * PER_PAGE))
+      .slice((page - 1) * PER_PAGE)
+      .map((it) => ({ ...it, link: `/products/${it.id}`, picture: `/pictures/${it.id}.jpg` }));
     return json({ items, next: page * PER_PAGE < count ? `/api/products?page=${page + 1}` : null });
   });
 }

@@ -43,7 +43,11 @@ export async function jobFetcher(
       starts,
       store: tableSession(table, name, login),
     },
-    render: renderOptions(settings.render, { renderer, encoding: settings.encoding }),
+    render: renderOptions(settings.render, {
+      renderer,
+      encoding: settings.encoding,
+      expects: settings.item ? "page" : "list",
+    }),
     turns: tableTurns(table, now),
     robotsCache: tableRobots(table, now, name, job),
     retries: 0,
