@@ -68,7 +68,9 @@ it("logs a repair once, however many jobs find it unsent", async () => {
   await system.idle();
   for (const n of [1, 2, 3]) writeFileSync(inInbox(`${n}.html`), tablePage(books(8, n)));
   await system.idle();
-  expect(lines.filter(({ announcement }) => announcement)).toMatchObject([{ type: "repair", site: "shop" }]);
+  expect(lines.filter(({ announcement, type }) => announcement && type !== "changes")).toMatchObject([
+    { type: "repair", site: "shop" },
+  ]);
 });
 
 it("waits for a file that is still being written", async () => {

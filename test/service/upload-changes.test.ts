@@ -125,13 +125,25 @@ describe("a page under a new name each time", () => {
     );
   });
 
-  it("is known by its records, and an older one that comes late changes nothing", async () => {
+  it("is known by its address and records within minutes, and an older one that comes late changes nothing", async () => {
     const { put, news } = await uploadedShop();
-    const fetched = (day: number) => ({ "fetched-at": `2026-03-0${day}T08:00:00Z` });
+    const fetched = (minute: number) => ({
+      "fetched-at": `2026-03-01T08:0${minute}:00Z`,
+      "source-url": "https://shop.example/",
+    });
     put("2.html", ALL.slice(0, 8), fetched(2));
     put("3.html", ALL.slice(1, 8), fetched(3));
     expect(await news()).toEqual(said("removed", 0));
     put("1.html", [cheaper(ALL[3]), ...ALL.slice(4, 9)], fetched(1));
+    expect(await news()).toEqual([]);
+  });
+
+  it("removes nothing if it has no address, since it may be another view of the list", async () => {
+    const { put, news } = await uploadedShop();
+    put("a.html", ALL.slice(0, 8));
+    put("b.html", [cheaper(ALL[1]), ...ALL.slice(2, 9)]);
+    expect(await news()).toEqual([...said("added", 8), ...said("changed", 1)]);
+    put("old.html", [ALL[20], ...ALL.slice(0, 7)], { "fetched-at": "2020-01-01T00:00:00Z" });
     expect(await news()).toEqual([]);
   });
 });

@@ -31,7 +31,11 @@ export function register(program: Command, io: Io): void {
 async function sendTest(url: string, { format, secret, allowPrivate = false, proxy }: Options, io: Io): Promise<void> {
   const { data: endpoint, error: refusal } = EndpointSchema.safeParse({ url, format, secret });
   if (!endpoint)
-    throw new UsageError(refusal.issues.map(({ path, message }) => `The ${path.join()} ${message}.`).join(" "));
+    throw new UsageError(
+      refusal.issues
+        .map(({ path, message }) => `${path[0] === "url" ? "The address" : "The key"} ${message}.`)
+        .join(" "),
+    );
   const now = (): Date => new Date();
   const sender = { post: postJson, secrets: environmentSecrets(), config: { allowPrivate, proxy }, now };
   const message = testMessage("example", randomUUID(), now());

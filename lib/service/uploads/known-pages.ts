@@ -74,21 +74,18 @@ export class KnownPages {
     const [atUrl, ...others] = pages.filter((page) => bothGiven(page) && page.url === upload.url);
     const apartMs = Math.abs(Date.parse(upload.fetchedAt) - Date.parse(atUrl?.fetchedAt ?? ""));
     if (others.length === 0 && apartMs >= NEXT_ROUND_MS) return atUrl;
-    return this.#mostlyTheSame(upload).find(
-      ({ path, url, isDeparture }) =>
-        !isDeparture && (path === upload.path || !url || !upload.url || url === upload.url),
-    );
+    return this.mostlyTheSame(upload).find(({ path, url }) => path === upload.path || (url && url === upload.url));
   }
 
   /** The pages that have over half of an upload's records, which are over half of theirs. */
-  #mostlyTheSame({ records }: UploadedPage): UploadedPage[] {
+  mostlyTheSame({ records }: UploadedPage): UploadedPage[] {
     const shared = new Map<UploadedPage, number>();
     for (const identity of new Set(records.map(this.identityOf))) {
       const pages = new Set(this.#sightings.get(identity)?.map(({ page }) => page));
       for (const page of pages) shared.set(page, (shared.get(page) ?? 0) + 1);
     }
     return [...shared]
-      .filter(([page, count]) => count > Math.max(records.length, page.records.length) / 2)
+      .filter(([page, count]) => !page.isDeparture && count > Math.max(records.length, page.records.length) / 2)
       .map(([page]) => page);
   }
 }

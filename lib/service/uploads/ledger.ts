@@ -49,9 +49,12 @@ export class Ledger {
       this.#pages.add({ ...upload, at: former.at, emptied: former.emptied, formerPaths: former.formerPaths });
       return [];
     }
-    if (isReread || (former && former.order > upload.order)) return [];
-    const isOpening = this.#noteRound(upload, former);
-    const isBaseline = former ? former.isVoid : isOpening || (overwrites && !this.#knowsPath(upload));
+    // With no address, what looks like another version may as well be another view of the list, and removes nothing.
+    const versions = former ? [former] : this.#pages.mostlyTheSame(upload);
+    const isOutdated = versions.some(({ order }) => order > upload.order);
+    if (isReread || (former && isOutdated)) return [];
+    const isOpening = this.#noteRound(upload, versions.length > 0);
+    const isBaseline = former ? former.isVoid : isOpening || isOutdated || (overwrites && !this.#knowsPath(upload));
     if (former) this.#pages.delete(former);
     const changes = this.#compare(upload, former);
     const news = changes.filter((change) => this.#isNews(change, upload, former));
@@ -89,9 +92,9 @@ export class Ledger {
   }
 
   /** Whether an upload belongs to the first round, which also ends when a page comes again. */
-  #noteRound({ at }: UploadedPage, former: UploadedPage | undefined): boolean {
+  #noteRound({ at }: UploadedPage, comesAgain: boolean): boolean {
     const { since = at, until = at } = this.#state.opening ?? {};
-    const isOpening = !former && at <= until && at - since < LONGEST_ROUND_MS;
+    const isOpening = !comesAgain && at <= until && at - since < LONGEST_ROUND_MS;
     this.#state.opening = { since, until: isOpening ? Math.max(until, at + PAUSE.leastMs) : 0 };
     return isOpening;
   }
