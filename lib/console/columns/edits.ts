@@ -26,6 +26,8 @@ export function joined(names: string[], first: string, second: string, name: str
 export interface Exclusion {
   rows: string;
   keep: string;
+  /** How many of the records that is. */
+  count: number;
 }
 
 const LONGEST_VALUE = 200;
@@ -33,21 +35,22 @@ const LONGEST_VALUE = 200;
 const isComparable = ({ name, type }: TableColumn): boolean =>
   (type === "text" || type === "link") && name !== "availability";
 
-/** Ways to leave out one row: by what sets it apart from most others, and then by its own values. */
+/** Ways to leave out one row: by its own values, or by what sets it apart from most others. The narrowest first. */
 export function exclusionsOf(row: Row, columns: TableColumn[], records: Row[]): Exclusion[] {
-  const isUsual = (name: string): boolean => records.filter((each) => each[name] !== null).length > records.length / 2;
   const oddities = columns.flatMap(({ name }) => {
-    if (isUsual(name) === (row[name] !== null)) return [];
+    const count = records.filter((each) => (each[name] === null) === (row[name] === null)).length;
+    if (count > records.length / 2) return [];
     return row[name] === null
-      ? { rows: `with no ${name}`, keep: `exists(${inCondition(name)})` }
-      : { rows: `with any ${name}`, keep: `empty(${inCondition(name)})` };
+      ? { rows: `with no ${name}`, keep: `exists(${inCondition(name)})`, count }
+      : { rows: `with any ${name}`, keep: `empty(${inCondition(name)})`, count };
   });
   const values = columns.filter(isComparable).flatMap(({ name }) => {
     const value = row[name];
     if (typeof value !== "string" || value.length > LONGEST_VALUE) return [];
-    return { rows: `whose ${name} is “${value}”`, keep: `${inCondition(name)} != ${JSON.stringify(value)}` };
+    const count = records.filter((each) => each[name] === value).length;
+    return { count, rows: `whose ${name} is “${value}”`, keep: `${inCondition(name)} != ${JSON.stringify(value)}` };
   });
-  return [...oddities, ...values];
+  return [...oddities, ...values].sort((a, b) => a.count - b.count);
 }
 
 export function bothOf(present: string | undefined, added: string): string {

@@ -6,8 +6,6 @@ import type { TableColumn } from "../ui/record-table.tsx";
 import { Failure } from "../ui/states.tsx";
 import { bothOf, type Edit, exclusionsOf } from "./edits.ts";
 
-const OFFERED = 8;
-
 interface Props {
   /** The row that was clicked, if one was. */
   row?: Row;
@@ -25,19 +23,18 @@ export function RowsDialog({ row, columns, records, where, edit, close }: Props)
   return (
     <Dialog title="Leave rows out" close={close}>
       {row && (
-        <div class="items">
-          {exclusionsOf(row, columns, records)
-            .slice(0, OFFERED)
-            .map(({ rows, keep: condition }) => (
-              <button
-                key={condition}
-                type="button"
-                disabled={busy}
-                onClick={() => run(bothOf(where, condition), `Left out the rows ${rows}`)}
-              >
-                <span class="clip">Rows {rows}</span>
-              </button>
-            ))}
+        <div class="items exclusions">
+          {exclusionsOf(row, columns, records).map(({ rows, keep: condition, count }) => (
+            <button
+              key={condition}
+              type="button"
+              disabled={busy}
+              onClick={() => run(bothOf(where, condition), `Left out the rows ${rows}`)}
+            >
+              <span class="clip">Rows {rows}</span>
+              <small>{count}</small>
+            </button>
+          ))}
         </div>
       )}
       <Failure error={error} />

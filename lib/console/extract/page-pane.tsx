@@ -28,7 +28,7 @@ interface Answer {
 }
 
 const OFFERED_LISTS = 2;
-const ADVICE = "Click a value to make it a column, or drag over a part of one. Click another list to take it.";
+const ADVICE = "Click a value to make it a column, or another list to take it.";
 
 export function PagePane({ bench, pointing, under, focus, onPoint, onCell, onFile }: Props): VNode {
   const { draft, editing, step } = bench;
@@ -69,11 +69,15 @@ export function PagePane({ bench, pointing, under, focus, onPoint, onCell, onFil
   };
 
   const said = answer?.step === step ? answer : undefined;
+  const hint = offered
+    ? `Click to take these ${counted(offered.count, "record")}.`
+    : step.done
+      ? `${step.done}.`
+      : ADVICE;
   return (
     <section class="card pane" aria-label="The page">
       <header>
         <ListChoice collections={draft.collections} step={step} take={takeList} />
-        <span class="muted hint">{offered && `Click to take these ${counted(offered.count, "record")}`}</span>
       </header>
       <PageFrame
         title="The page"
@@ -91,7 +95,7 @@ export function PagePane({ bench, pointing, under, focus, onPoint, onCell, onFil
         onFile={onFile}
       />
       <footer class={said && "warn"}>
-        <output>{said?.text ?? (step.done ? `${step.done}.` : ADVICE)}</output>
+        <output>{said?.text ?? hint}</output>
         {said?.offers.map(({ rank, count }) => (
           <button key={rank} type="button" onClick={() => takeList(rank)}>
             Take the list of {count} here

@@ -21,7 +21,7 @@ export interface Setting {
 
 type Plain = Omit<Setting, "name" | "label" | "text" | "patch">;
 
-const SCHEDULES = ["every hour", "every 6 hours", "daily", "0 6 * * 1-5"];
+const SCHEDULES = ["every hour", "every 6 hours", "every day", "0 6 * * 1-5"];
 const REPAIRS = { "": "Use a confident repair at once", review: "Always wait for my approval" };
 const WHEN = { "": "Of new records", changed: "Of new and changed records", always: "Of all records, in every run" };
 const SECRETS = "A secret is given by reference, as in {env:NAME} or {ssm:/path}.";

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { cellText } from "../../format/cell.ts";
+import { useSize } from "./use-size.ts";
 
 /** A record of texts or of typed values. */
 type Shown = Record<string, unknown>;
@@ -36,8 +37,9 @@ const SHOWN_ITEMS = 12;
 const LIST_CHARACTERS = 8;
 const WIDTH = { sampledRecords: 40, perCharacter: 7.2, padding: 26, least: 70, number: 48 };
 /** The title, the link and the price must fit side by side, also on a phone. */
-const WIDEST = { text: 260, address: 170 };
-const WIDEST_ON_A_PHONE = { text: 140, address: 70 };
+const WIDEST = { text: 260, address: 130 };
+const WIDEST_ON_A_PHONE = { text: 130, address: 70 };
+const PHONE_WIDTH = 500;
 
 const px = (length: number): string => `${length}px`;
 
@@ -46,7 +48,11 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd, onHe
   const box = useRef<HTMLDivElement>(null);
   const [view, setView] = useState({ top: 0, height: 800 });
   const [cursor, setCursor] = useState<CellAt>();
-  const widths = useMemo(() => columns.map((column) => widthOf(column, records)), [columns, records[0]]);
+  const widest = (useSize(box)?.width ?? innerWidth) < PHONE_WIDTH ? WIDEST_ON_A_PHONE : WIDEST;
+  const widths = useMemo(
+    () => columns.map((column) => widthOf(column, records, widest)),
+    [columns, records[0], widest],
+  );
   const first = Math.max(0, Math.floor(view.top / ROW_HEIGHT) - SPARE_ROWS);
   const end = Math.min(records.length, Math.ceil((view.top + view.height) / ROW_HEIGHT) + SPARE_ROWS);
   const shown = marked ?? cursor;
@@ -183,14 +189,13 @@ function textOf(value: unknown): string {
     .join("amount" in value ? " " : "; ");
 }
 
-function widthOf({ name, type = "" }: TableColumn, records: Shown[]): number {
+function widthOf({ name, type = "" }: TableColumn, records: Shown[], widest: typeof WIDEST): number {
   const texts = records.slice(0, WIDTH.sampledRecords).map((record) => textOf(record[name]));
   const isList = records.slice(0, WIDTH.sampledRecords).some((record) => Array.isArray(record[name]));
   const longest = Math.max(
     name.length + type.length + 3,
     ...texts.map((text) => text.length + (isList ? LIST_CHARACTERS : 0)),
   );
-  const widest = innerWidth < 500 ? WIDEST_ON_A_PHONE : WIDEST;
   const most = texts.some((text) => /^(?:https?:|data:|\/)/.test(text)) ? widest.address : widest.text;
   return Math.round(Math.min(most, Math.max(WIDTH.least, longest * WIDTH.perCharacter + WIDTH.padding)));
 }

@@ -148,7 +148,7 @@ function rankOf({ records }: Wrapper, collections: Collection[]): number {
 }
 
 function summarize(
-  { rank, confidence, confident, path, count, columns, wrapper }: Collection,
+  { rank, confidence, confident, path, count, wrapper }: Collection,
   page: ParsedPage,
 ): CollectionSummary {
   return {
@@ -157,7 +157,7 @@ function summarize(
     confident,
     path,
     count,
-    columns,
+    columns: displayOrder(wrapper),
     elements: locate(wrapper, page).flatMap(({ elements }) => elements),
   };
 }
