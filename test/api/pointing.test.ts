@@ -47,6 +47,14 @@ describe("a click in a record", () => {
   });
 });
 
+it("takes the heading over a group of records as their column", async () => {
+  const shelf = (name, n) => `<h2 class="shelf">${name}</h2>${/<ul.*<\/ul>/s.exec(listPage(books(4, 4 * n)))[0]}`;
+  const shelves = shopPage(["Fiction", "Travel", "Poetry"].map(shelf).join(""));
+  const [{ index: point }] = select(parsePage({ html: shelves }).document, ".shelf");
+  const answer = await inspect({ html: shelves, schema: ["title", "price"], point });
+  expect(added(answer).slice(3, 5)).toEqual(["Fiction", "Travel"]);
+});
+
 it("takes the list around a click elsewhere, and says where there is none", async () => {
   const { records, pointed } = await click("ol li");
   expect(records.flatMap(Object.values)).toEqual(["Open late", "Dogs welcome"]);

@@ -130,7 +130,11 @@ it("follows a site's uploads and edits without a reload", async () => {
   await page.getByText(/gave none.*PDF/).waitFor();
   await upload("live", "1.html", listPage());
   await page.getByText("8 records", { exact: true }).waitFor();
-  await upload("live", "2.html", listPage(books(3, 8)));
+  await page
+    .getByLabel("Upload pages")
+    .setInputFiles({ name: "2.html", mimeType: "text/html", buffer: Buffer.from(listPage(books(3, 8))) });
+  await page.getByRole("link", { name: "live/2.html" }).waitFor();
+  await page.getByRole("link", { name: "records", exact: true }).click();
   await page.getByText("11 records", { exact: true }).waitFor();
   await button("Columns").click();
   await page.getByLabel("Keep url").uncheck();

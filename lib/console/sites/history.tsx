@@ -11,6 +11,7 @@ import { Badge, Rows, When } from "../ui/parts.tsx";
 import { Empty, Listed } from "../ui/states.tsx";
 import { ago, counted } from "../ui/words.ts";
 import type { TabProps } from "./site-view.tsx";
+import { isFetched } from "./sites-view.tsx";
 
 const sentence = (text: string | undefined): VNode | null => (text ? <div class="sentence">{text}</div> : null);
 
@@ -24,7 +25,7 @@ export function Runs({ site, version }: TabProps): VNode {
       list={list}
       empty={
         <Empty title="No runs yet">
-          {site.url ? "Run it now, or wait for its schedule." : "Give it an address in its settings."}
+          {isFetched(site) ? "Run it now, or wait for its schedule." : "Give it an address in its settings."}
         </Empty>
       }
     >
@@ -63,14 +64,12 @@ function linksOf(links: Run["details"], noun: string): VNode | null {
   const troubles = (["failed", "gone", "held", "pending"] as const).flatMap((state) =>
     links[state] ? `${links[state]} ${state}` : [],
   );
-  return <small>{[`${links.fetched} of ${counted(links.due, noun)}`, ...troubles].join(", ")}</small>;
+  return <small class="nowrap">{[`${links.fetched} of ${counted(links.due, noun)}`, ...troubles].join(", ")}</small>;
 }
 
 function noteOn({ error, reasons, notices = [], cut, waitsUntil }: Run): string | undefined {
   if (waitsUntil) return `It waits for the site, and goes on ${ago(waitsUntil)}.`;
-  return (
-    error?.message ?? [reasons[0], cut && "It did not reach the end of the list.", notices[0]].filter(Boolean).join(" ")
-  );
+  return error?.message ?? reasons[0] ?? notices[0] ?? (cut && "It did not reach the end of the list.");
 }
 
 export function Uploads({ site, version }: TabProps): VNode {

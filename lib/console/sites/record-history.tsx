@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import type { Change, Row } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
 import { link } from "../address.ts";
-import { useList } from "../api/hooks.ts";
+import { get } from "../api/client.ts";
+import { useList, useLoad } from "../api/hooks.ts";
 import { Dialog } from "../ui/forms.tsx";
 import { Badge, Outside, Rows, When } from "../ui/parts.tsx";
-import { Listed } from "../ui/states.tsx";
+import { Listed, Loaded } from "../ui/states.tsx";
 import { Values } from "./changes.tsx";
 
 interface Props {
@@ -22,7 +23,12 @@ interface Props {
 export function RecordDialog({ path, record, columns, keyColumns, close }: Props): VNode {
   const { _snapshot: snapshot, _wrapper: version, _fetched_at: fetchedAt } = record;
   const troubles = [record._detail_error, record._file_error].map(cellText).filter(Boolean);
-  const key = keyColumns && Object.fromEntries(keyColumns.map((name) => [name, record[name]]));
+  // Where no key is stated, any change tells which one was found.
+  const key = useLoad([], async () => {
+    const [change] = keyColumns ? [] : (await get<{ changes: Change[] }>(`${path}/changes`, { limit: 1 })).changes;
+    const names = keyColumns ?? (change && Object.keys(change.key));
+    return names ? Object.fromEntries(names.map((name) => [name, record[name]])) : null;
+  });
   return (
     <Dialog title={cellText(record[columns[0] ?? ""]) || "A record"} close={close}>
       <dl class="whole">
@@ -41,7 +47,7 @@ export function RecordDialog({ path, record, columns, keyColumns, close }: Props
         <a href={link([], { snapshot: cellText(snapshot), version: cellText(version) })}>this page</a>.
       </p>
       <h3>History</h3>
-      {key ? <History path={path} recordKey={key} /> : NO_CHANGES}
+      <Loaded state={key}>{(values) => (values ? <History path={path} recordKey={values} /> : NO_CHANGES)}</Loaded>
     </Dialog>
   );
 }

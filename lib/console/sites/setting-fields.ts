@@ -90,6 +90,7 @@ export function settingsOf(site: Site): Record<string, Setting[]> {
         text: site.repair === "review" ? "review" : "",
       },
     ],
+    "Further pages and forms": pagingSettings(site),
     Records: [
       {
         name: "schema",
@@ -121,6 +122,40 @@ export function settingsOf(site: Site): Record<string, Setting[]> {
       setting("proxy", "Proxy", { placeholder: "http://user:{env:PROXY_PASSWORD}@host:3128" }),
     ],
   };
+}
+
+function pagingSettings({ next, request, urlsFrom, skipFailing }: Site): Setting[] {
+  const form = Object.entries(request?.form ?? {}).map(([name, value]) => [name, String(value)]);
+  return [
+    {
+      name: "next",
+      label: "Selector of the next page's link",
+      placeholder: "Found by itself",
+      text: next ?? "",
+      patch: (text) => ({ next: text ?? null }),
+    },
+    {
+      name: "request",
+      label: "Form to send to the addresses",
+      control: "lines",
+      placeholder: "query=bicycle\npage={page}",
+      text: pairsText(Object.fromEntries(form), "="),
+      patch: (text) => ({ request: text ? { form: pairsIn("request", text, "=") } : null }),
+    },
+    {
+      name: "urlsFrom",
+      label: "Sitemap that lists the addresses",
+      text: urlsFrom && "sitemap" in urlsFrom ? urlsFrom.sitemap : "",
+      patch: (text) => ({ urlsFrom: text ? { sitemap: webAddress(text) } : null }),
+    },
+    {
+      name: "skipFailing",
+      label: "When one of several addresses fails",
+      control: { "": "The run fails", true: "Skip it, and keep its records" },
+      text: (skipFailing ?? urlsFrom) ? "true" : "",
+      patch: (text) => ({ skipFailing: Boolean(text) }),
+    },
+  ];
 }
 
 function linkSettings({ follow, download, status }: Site): Setting[] {

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import type { Site } from "../../api/types.ts";
 import { link } from "../address.ts";
-import { get, sitePath } from "../api/client.ts";
+import { call, get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
 import { layoutsOf, reviewOf } from "../drift/layout.ts";
+import { Confirm } from "../ui/forms.tsx";
 import { Badge, Facts, Heading, Notices, Outside, Tabs, When } from "../ui/parts.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { ChangeList } from "./changes.tsx";
@@ -14,7 +15,8 @@ import { Events, Runs, Uploads, Wrappers } from "./history.tsx";
 import { Notifications } from "./notifications.tsx";
 import { Records } from "./records.tsx";
 import { Settings } from "./settings.tsx";
-import { PauseOrResume, RunNow, refreshMs } from "./sites-view.tsx";
+import { isFetched, PauseOrResume, RunNow, refreshMs } from "./sites-view.tsx";
+import { UploadPages } from "./upload-pages.tsx";
 
 export interface TabProps {
   site: Site;
@@ -73,12 +75,15 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
     <>
       <Heading
         title={title}
-        about={url ? <Outside url={url} /> : "Its pages are uploaded"}
+        about={
+          url ? <Outside url={url} /> : `Its ${site.urlsFrom ? "addresses are listed elsewhere" : "pages are uploaded"}`
+        }
         up={{ name: "Sites", href: "#/sites" }}
       >
         <a class="button" href={link(["archive", name])}>
           Archive
         </a>
+        {!isFetched(site) && <UploadPages site={name} />}
         <PauseOrResume site={site} done={changed} />
         <RunNow site={site} done={changed} primary />
       </Heading>
@@ -118,7 +123,22 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
         </div>
       )}
       <Notices notices={status.notices} />
-      {url && (
+      {status.source && !declared && (
+        <div class="actions">
+          <Confirm
+            label="Drop the browser"
+            title="Read its JSON request instead?"
+            action="Read it from now on"
+            work={() => call("PATCH", sitePath(name), { ...status.source, render: null }).then(changed)}
+          >
+            <p>
+              All the records of the last run came from {status.source.url}. The site will fetch that in place of its
+              page, with no browser. Its next run takes this as a change of layout, which may need your review.
+            </p>
+          </Confirm>
+        </div>
+      )}
+      {isFetched(site) && (
         <Facts
           facts={{
             Records: <Counts status={status} />,

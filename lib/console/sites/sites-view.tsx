@@ -10,6 +10,8 @@ import { counted, hostOf } from "../ui/words.ts";
 import { Health, needsAttention } from "./concerns.tsx";
 import { Counts } from "./counts.tsx";
 
+export const isFetched = ({ url, urlsFrom }: Site): boolean => (url ?? urlsFrom) !== undefined;
+
 export const refreshMs = (sites: Site[]): number =>
   sites.some(({ status }) => status.activeRun || status.updating) ? 1000 : 5000;
 
@@ -36,12 +38,12 @@ export function SitesView(): VNode {
           <Rows
             items={[...troubled, ...sites.filter((site) => !needsAttention(site))]}
             columns={{
-              Site: ({ name, url }) => (
+              Site: ({ name, url, urlsFrom }) => (
                 <>
                   <a class="name" href={link(["sites", name])}>
                     {name}
                   </a>
-                  <small>{hostOf([url].flat()[0]) ?? "no address"}</small>
+                  <small>{hostOf([url].flat()[0]) ?? (urlsFrom ? "listed addresses" : "uploads")}</small>
                 </>
               ),
               Health: (site) => (
@@ -82,7 +84,7 @@ function NextStep({ site, done }: { site: Site; done(): void }): VNode | null {
 }
 
 export function RunNow({ site, done, primary }: { site: Site; done(): void; primary?: boolean }): VNode | null {
-  if (!site.url) return null;
+  if (!isFetched(site)) return null;
   return (
     <ActionButton
       primary={primary}

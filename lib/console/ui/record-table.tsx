@@ -32,6 +32,7 @@ interface Props {
 /** As in table.css. Only the rows in view exist, so their height must be known. */
 const ROW_HEIGHT = 34;
 const SPARE_ROWS = 10;
+const ADDRESS = /^https?:\/\/\S+$/;
 const SHOWN_ITEMS = 12;
 /** The room that a list's length and its items' frames take. */
 const LIST_CHARACTERS = 8;
@@ -167,6 +168,14 @@ export function RecordTable({ columns, records, marked, onPoint, onNearEnd, onHe
 
 /** A list is shown item by item, after its length, since the cell may have room for few of them. */
 function Cell({ value }: { value: unknown }): ComponentChildren {
+  // Addresses all begin alike, so it is their end that is kept in view.
+  if (typeof value === "string" && ADDRESS.test(value)) {
+    return (
+      <div class="clip tail">
+        <bdi dir="ltr">{value}</bdi>
+      </div>
+    );
+  }
   if (!Array.isArray(value) || value.length < 2) return textOf(value);
   return (
     <>

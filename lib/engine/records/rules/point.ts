@@ -42,7 +42,7 @@ export function addColumnAt(wrapper: Wrapper, input: PageInput, index: number): 
   const reading = readRecords(wrapper, parsePage(input));
   const element = reading.page.document.elements[index];
   const record = element && reading.records.find(({ elements }) => elements.some((own) => contains(own, element)));
-  if (!element || !record) return undefined;
+  if (!element || !record) return element && headingAt(wrapper, element, reading);
   let present: string | undefined;
   for (const target of targetsAt(element, record, reading)) {
     const field = reading.fields.find(({ id, source }) => source === target.source && reads(record.cells[id], target));
@@ -54,6 +54,15 @@ export function addColumnAt(wrapper: Wrapper, input: PageInput, index: number): 
   throw new BadWrapperError(
     textIn(element) ? "That holds several values. Click one of them." : "That has no text, picture or link to take.",
   );
+}
+
+/** A heading over groups of records is a field of theirs that stands outside them. */
+function headingAt(wrapper: Wrapper, element: Element, { fields, records }: Reading): PointedColumn | undefined {
+  const holdsIt = (cell: Cell | undefined): boolean => cell?.element !== undefined && contains(cell.element, element);
+  const field = fields.find(({ id, heading }) => heading && records.some(({ cells }) => holdsIt(cells[id])));
+  if (!field) return undefined;
+  const shown = wrapper.columns.find((column) => column.fields.includes(field.id));
+  return shown ? { wrapper, column: shown.name, isNew: false } : showField(wrapper, field);
 }
 
 function targetsAt(element: Element, record: RecordReading, { page, fields }: Reading): Target[] {
