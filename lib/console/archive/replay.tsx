@@ -1,11 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Crawl, Located } from "../../api/types.ts";
 import { go, link } from "../address.ts";
 import { get, sitePath } from "../api/client.ts";
 import { useLoad } from "../api/hooks.ts";
 import { Outside } from "../ui/parts.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty, Loaded, Waiting } from "../ui/states.tsx";
 import { size, webAddress } from "../ui/words.ts";
 
 /** No scripts and no origin. A click may change the console's address, which is how the console follows a link. */
@@ -97,9 +97,11 @@ export function NotArchived({ url, children }: { url: string; children?: Compone
 }
 
 function Frame({ src }: { src: string }): VNode {
+  const [loaded, setLoaded] = useState<string>();
   return (
     <div class="frame">
-      <iframe key={src} title="Replay" sandbox={SANDBOX} src={src} />
+      <iframe key={src} title="Replay" sandbox={SANDBOX} src={src} onLoad={() => setLoaded(src)} />
+      {loaded !== src && <Waiting />}
     </div>
   );
 }

@@ -129,7 +129,7 @@ function Summary({ site, changed }: Omit<TabProps, "version">): VNode {
             label="Drop the browser"
             title="Read its JSON request instead?"
             action="Read it from now on"
-            work={() => call("PATCH", sitePath(name), { ...status.source, render: null }).then(changed)}
+            work={() => call("PATCH", sitePath(name), { request: null, ...status.source, render: null }).then(changed)}
           >
             <p>
               All the records of the last run came from {status.source.url}. The site will fetch that in place of its
