@@ -100,7 +100,7 @@ export function notReached({ url, sign }: ListRequest, cause: string): string {
   return `${promise}, and ${url.slice(0, 200)} did not give it: ${cause.replace(/\.$/, "")}. A plain request cannot reach it ${REMEDY}`;
 }
 
-export function unreachable(sign: string): string {
+function unreachable(sign: string): string {
   return `The list shows that there is more (${sign}), but a plain request cannot reach it ${REMEDY}`;
 }
 

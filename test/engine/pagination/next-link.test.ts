@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { findNextLink } from "../../../lib/engine/pagination/index.ts";
+import { findNextLink } from "../../../lib/engine/pagination/next-link.ts";
 
 const LIST = "https://example.org/list";
 const next = (html: string, url = `${LIST}?page=2`): string | undefined => findNextLink({ html, url });
