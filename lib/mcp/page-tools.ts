@@ -17,10 +17,12 @@ const PAGE = {
   render: z.boolean().optional().describe("Loads the page in a browser, for one that needs its scripts"),
 };
 
-async function open(reach: Reach, { url, html, render }: z.output<z.ZodObject<typeof PAGE>>): Promise<ParsedPage> {
+type GivenPage = z.output<z.ZodObject<typeof PAGE>>;
+
+async function open(reach: Reach, { url, html, render }: GivenPage, item?: boolean): Promise<ParsedPage> {
   if (html !== undefined) return parsePage({ html, url });
   if (url === undefined) throw new InvalidFieldError("url", "is needed, or else html");
-  return reach.fetchPage(url, { render });
+  return reach.fetchPage(url, { render, item });
 }
 
 const { schema, item, collection, want, within, typed } = extractRecords.input.shape;
@@ -29,14 +31,14 @@ export const PAGE_TOOLS: Tool[] = [
   tool({
     name: "extract_records",
     description:
-      "A page's list as a table. `schema` gives exactly your columns: one that the page lacks is null and named in `missing`. `next` is the list's next page. To keep the table up to date, give add_site the same url and schema.",
+      "A page's list as a table, or with `item` a detail page as one record. `schema` gives exactly your columns: one that the page lacks is null and named in `missing`. `next` is the list's next page. To keep the table up to date, give add_site the same url and schema.",
     annotations: READS,
     input: { ...PAGE, schema, item, collection, want, within, typed },
     async run(reach, { url, html, render, typed, ...hints }) {
-      const { records, ...notes } = learnAndExtract(await open(reach, { url, html, render }), hints, {
-        typed,
-      }).extraction;
-      return { ...notes, count: records.length, records: new Paged(records) };
+      const page = await open(reach, { url, html, render }, hints.item);
+      const { records, ...notes } = learnAndExtract(page, hints, { typed }).extraction;
+      const warnings = [...(page.warnings ?? []), ...(notes.warnings ?? [])];
+      return { ...notes, warnings, count: records.length, records: new Paged(records) };
     },
   }),
   tool({

@@ -7,7 +7,8 @@ import type { ParsedPage } from "../engine/dom/index.ts";
 export interface Reach {
   /** A server or a stack, which keeps the sites. */
   api: ApiClient;
-  fetchPage(url: string, options: { render?: boolean }): Promise<ParsedPage>;
+  /** Its `warnings` include those of fetching, such as that a browser did not reach the end of the list. */
+  fetchPage(url: string, options: { render?: boolean; item?: boolean }): Promise<ParsedPage>;
 }
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {

@@ -88,6 +88,14 @@ it("reads an article, and a long list in parts", async () => {
   );
 });
 
+it("reads a detail page as one record, and passes on what is wrong with a page", async () => {
+  const html = "<main><h1>Copper Kettle</h1><p class=price>$24.50</p><p>SKU: HW-1001</p></main>";
+  const { records } = await call("extract_records", { html, item: true, schema: ["title", "price"] });
+  expect(records).toEqual([{ title: "Copper Kettle", price: "$24.50" }]);
+  pages["/garbled"] = { body: Buffer.from(listPage().replaceAll("</li>", "\xe9</li>"), "latin1") };
+  expect((await call("extract_records", { url: `${shop.url}/garbled` })).warnings.join()).toMatch(/utf-8/i);
+});
+
 it("describes its tools, and names what is wrong with a call", async () => {
   const { tools } = await agent.listTools();
   expect(tools.find(({ name }) => name === "add_site").inputSchema.properties).toHaveProperty("schedule.description");

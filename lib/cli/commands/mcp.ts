@@ -5,11 +5,20 @@ import { ApiClient } from "../../client/index.ts";
 import { LIMITS } from "../../engine/limits.ts";
 import { mcpServer } from "../../mcp/server.ts";
 import { absoluteUrl } from "../arguments.ts";
-import type { Io } from "../io.ts";
+import { Io } from "../io.ts";
 import { type InputOptions, withPage } from "../pages/inputs.ts";
 import { apiAddress, apiOption } from "../sites/api-option.ts";
 
 type Options = Pick<InputOptions, "allowPrivate" | "proxy">;
+
+/** An agent never sees standard error. */
+class Listener extends Io {
+  readonly warnings: string[] = [];
+
+  override warn(_subject: string, warnings: readonly string[] = []): void {
+    this.warnings.push(...warnings);
+  }
+}
 
 export function register(program: Command, io: Io): void {
   program
@@ -21,7 +30,10 @@ export function register(program: Command, io: Io): void {
     .action(async (options: Options, command: Command) => {
       const server = mcpServer({
         api: new ApiClient(apiAddress(command)),
-        fetchPage: (url, asked) => withPage(url, { ...options, ...asked }, io, (page) => page),
+        fetchPage: (url, asked) => {
+          const heard = new Listener(io.streams);
+          return withPage(url, { ...options, ...asked }, heard, (page) => ({ ...page, warnings: heard.warnings }));
+        },
       });
       const { stdin, stdout } = io.streams;
       await server.connect(new StdioServerTransport(stdin, stdout, { maxBufferSize: 2 * LIMITS.pageBytes }));
