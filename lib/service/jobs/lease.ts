@@ -81,6 +81,7 @@ export class Lease<State extends JobState> {
 
   /** Records progress. @throws LeaseLostError */
   async update(changes: Partial<State>): Promise<void> {
+    if (this.beforeUpdate) await this.check();
     this.#shown = {};
     await this.#confirm({ ...this.#deferred?.changes, ...changes, ...(await this.beforeUpdate?.()), attempts: 0 });
     this.#deferred = undefined;
