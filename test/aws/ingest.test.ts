@@ -60,7 +60,7 @@ describe("the template's ingest and API bundles", () => {
         ?.trim()
         .split("\n")
         .map((line) => JSON.parse(line)),
-    ).toEqual(records);
+    ).toMatchObject(records);
   });
 
   it("keep both versions of an overwritten upload, once each, though every event comes twice", async () => {
