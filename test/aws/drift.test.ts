@@ -22,7 +22,11 @@ async function unrepaired(): Promise<number | undefined> {
   return cloud.metric("UnrepairedSites").at(-1);
 }
 
-const newsOf = (site: string): string[] => cloud.announcements.filter((it) => it.site === site).map(({ type }) => type);
+const layoutNews = () => cloud.announcements.filter(({ type }) => type !== "changes");
+const newsOf = (site: string): string[] =>
+  layoutNews()
+    .filter((it) => it.site === site)
+    .map(({ type }) => type);
 
 describe("drift, with the template's bundles", () => {
   it("rings, announces once, and repairs a redesign under the same columns", async () => {
@@ -35,8 +39,8 @@ describe("drift, with the template's bundles", () => {
     await drop("shop/more.html", tablePage(books(8, 8)), 3);
 
     expect(cloud.metric("Drift")).toEqual([1]);
-    expect(cloud.announcements).toMatchObject([{ type: "repair", site: "shop", id: expect.any(String) }]);
-    expect(cloud.notifications).toEqual(cloud.announcements);
+    expect(layoutNews()).toMatchObject([{ type: "repair", site: "shop", id: expect.any(String) }]);
+    expect(cloud.notifications).toEqual(layoutNews());
     expect((await cloud.json("/v1/sites/shop/wrappers")).wrappers).toHaveLength(2);
     expect(after.columns).toEqual(before.columns);
     const cells = ({ columns, records }: typeof before): unknown[] =>
