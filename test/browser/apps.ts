@@ -53,6 +53,11 @@ const APP = `
   }
   render(<Shop />, document.getElementById("app"));`;
 
+const PICTURE = {
+  headers: { "content-type": "image/svg+xml" },
+  body: '<svg xmlns="http://www.w3.org/2000/svg" width="60" height="60"/>',
+};
+
 let bundle: string | undefined;
 
 /** A Preact app with an endless list, which it gets page by page from a JSON API. `first` may answer in its place. */
@@ -66,6 +71,7 @@ export function startEndlessShop(count: number, first: Handler = () => undefined
     if (own) return own;
     const { pathname, searchParams } = new URL(request.url ?? "", "http://shop.test");
     if (pathname === "/app.js") return { headers: { "content-type": "text/javascript" }, body: bundle };
+    if (pathname.startsWith("/pictures/")) return PICTURE;
     if (pathname !== "/api/products") return shell('import "/app.js";');
     const page = Number(searchParams.get("page"));
     const items = products(Math.min(count, page * PER_PAGE))
