@@ -22,7 +22,7 @@ it("adds a browser function that may only log, and that only those who read page
     "logs:CreateLogStream",
     "logs:PutLogEvents",
   ]);
-  expect(holdersOf(template, "lambda:InvokeFunction")).toEqual(["verify", "extract", "api"]);
+  expect(holdersOf(template, "TpgridBrowserFunction")).toEqual(["verify", "extract", "api"]);
 });
 
 it("refuses a site with render in a stack with no browser", () => {
