@@ -33,7 +33,7 @@ const ONLY_ON: Readonly<Record<string, RegExp>> = {
 };
 
 /** What an article counts for, beside a detail page. */
-const ARTICLE = 0.3;
+const ARTICLE = 0.15;
 
 export function* readExamples(corpus: string): Generator<Example> {
   for (const { site, truth, page } of readPages<ProductTruth>(corpus, "products")) {

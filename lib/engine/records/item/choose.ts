@@ -27,11 +27,14 @@ export function chooseFields(
 ): Candidate[] {
   const fields = [...chosen];
   const add = (group: readonly Candidate[], isCopy: (a: Candidate, b: Candidate) => boolean): void => {
-    for (const one of group) if (!fields.some((field) => field === one || isCopy(one, field))) fields.push(one);
+    for (const one of group)
+      if (fields.length < MOST_FIELDS && !fields.some((field) => field === one || isCopy(one, field))) fields.push(one);
   };
   const ofKind = (...kinds: Fact["kind"][]): Candidate[] =>
     candidates.filter((one) => kinds.includes(firstFact(one)?.kind as Fact["kind"]));
-  const labelled = ofKind("labelled").filter((one) => isSpecification(one, sheets));
+  const labelled = ofKind("labelled")
+    .slice(0, 2 * MOST_FIELDS)
+    .filter((one) => isSpecification(one, sheets));
   add(
     labelled,
     (one, field) => repeats(one, field) && (liesIn(field, one) || firstFact(one)?.label === firstFact(field)?.label),
@@ -49,7 +52,10 @@ export function chooseFields(
       !labelled.some((field) => overlapsLabel(one, field)) &&
       one.facts.every((list, n) => list.every((fact) => isOneLine(fact, sheets[n] as Sheet))),
   );
-  add(plainest(varying, labelled), (one, field) => repeats(one, field) || (rewords(one, field) && !liesIn(field, one)));
+  add(
+    plainest(varying.slice(0, 3 * MOST_FIELDS), labelled),
+    (one, field) => repeats(one, field) || (rewords(one, field) && !liesIn(field, one)),
+  );
   add(
     ofKind("image").filter((one) => isOwnPicture(one, chosen)),
     repeats,
@@ -59,7 +65,7 @@ export function chooseFields(
     ofKind("stated").filter((one) => isDatum(one, isShell)),
     repeats,
   );
-  const kept = new Set(fields.slice(0, MOST_FIELDS));
+  const kept = new Set(fields);
   return [...chosen.filter(({ place }) => place.role), ...candidates.filter((one) => kept.has(one))];
 }
 

@@ -21,6 +21,7 @@ const LONGEST_LABEL = 48;
 const MOST_WORDS = 6;
 const LONGEST_VALUE = 600;
 const MOST_PIECES = 60;
+const JUDGED_ROWS = 40;
 const LEADING_LABEL = /^([^:：]{2,48}?) ?(?::(?=\s|$|\p{Lu}|(?<=\p{L}:)\d)|：) ?(.*)$/su;
 /** A link that stands after a value and is no part of it. */
 const ACTION =
@@ -135,7 +136,7 @@ function byMarkup(parent: Element, flow: Flow): Pair[] {
 
   if (children.some(({ tag }) => tag === "dt"))
     return children.flatMap((child, n) => {
-      const next = children.slice(n + 1).find(({ tag }) => tag !== "dd");
+      const next = children.slice(n + 1, n + MOST_PIECES).find(({ tag }) => tag !== "dd");
       return child.tag === "dt" ? pair(child, end(child), next ? start(next) : end(parent)) : [];
     });
   if (parent.tag === "table") {
@@ -157,9 +158,12 @@ function byMarkup(parent: Element, flow: Flow): Pair[] {
   const isTwofold = children.length <= 2 && (!second || start(second) <= end(first) + 1);
   if (!isTwofold && pieces[start(parent)]?.line !== pieces[end(parent) - 1]?.line) return [];
   if (second && look(second) === look(first) && first.tag === "li") return [];
-  const alike = (parent.parent ? filled(parent.parent).slice(0, 40) : []).filter(
+  const alike = (parent.parent?.children.slice(0, JUDGED_ROWS) ?? []).filter(
     (row) =>
-      row.tag === parent.tag && filled(row).length <= children.length + 1 && look(filled(row)[0]) === look(first),
+      row.kind === "element" &&
+      row.tag === parent.tag &&
+      filled(row).length <= children.length + 1 &&
+      look(filled(row)[0]) === look(first),
   );
   const words = marksOf(first).map((mark) => wordsOf(mark).at(-1) ?? "");
   const isCalledLabel = first.tag === "label" || words.some((word) => /^(?:label|lbl|key|term)$/.test(word));

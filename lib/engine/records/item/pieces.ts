@@ -72,7 +72,10 @@ export function joinPieces(pieces: readonly Piece[], from: number, to: number): 
   const run = pieces.slice(from, to);
   const seen = run.every(({ hidden }) => hidden) ? run : run.filter(({ hidden }) => !hidden);
   return seen.reduce((text, piece, n) => {
-    const isApart = piece.spaced || piece.line !== seen[n - 1]?.line || WORD_BREAK.test(text.slice(-1) + piece.text[0]);
+    const isApart =
+      piece.spaced ||
+      piece.line !== seen[n - 1]?.line ||
+      WORD_BREAK.test(`${seen[n - 1]?.text.at(-1)}${piece.text[0]}`);
     return text + (isApart && n > 0 ? " " : "") + piece.text;
   }, "");
 }

@@ -7,7 +7,10 @@ import { titleOptions } from "./roles/title.ts";
 import { TITLE_WEIGHTS } from "./roles/weights.ts";
 import { findShown } from "./shown.ts";
 import { findStated } from "./stated.ts";
-import type { Sheet } from "./types.ts";
+import type { Fact, Sheet } from "./types.ts";
+
+/** Weighing takes time with the square of their number, and an item is not this far from its heading. */
+const MOST_FACTS = 4000;
 
 const sheets = new WeakMap<ParsedPage, Sheet>();
 
@@ -31,5 +34,11 @@ function survey(page: ParsedPage): Sheet {
   const shown = all.filter(({ element, from, to }) =>
     to > from ? !isAside(from) && !isAside(to - 1) : !asides[element?.index ?? 0],
   );
-  return { page, pieces, shown, stated: findStated(page, asides), heading, asides };
+  return { page, pieces, shown: nearest(shown, heading), stated: findStated(page, asides), heading, asides };
+}
+
+function nearest(facts: Fact[], heading: Fact | undefined): Fact[] {
+  const at = facts.findIndex(({ from }) => from >= (heading?.from ?? 0));
+  const start = Math.max(0, Math.min(at - MOST_FACTS / 4, facts.length - MOST_FACTS));
+  return facts.slice(start, start + MOST_FACTS);
 }

@@ -25,6 +25,8 @@ const LONGEST_PRICE = 32;
 /** Amounts within this many pieces of each other stand in one price box. */
 const BOX = 6;
 
+const MOST_AMOUNTS = 400;
+
 const found = new WeakMap<Sheet, Price[]>();
 
 export function priceOptions(sheet: Sheet): Price[] {
@@ -74,7 +76,7 @@ function weighPrices(sheet: Sheet): Price[] {
       const amount = amountOf(fact);
       return amount === undefined ? [] : [{ fact, amount }];
     });
-  const candidates = priced(sheet.shown.filter((fact) => couldBePrice(fact, language)));
+  const candidates = priced(sheet.shown.filter((fact) => couldBePrice(fact, language)).slice(0, MOST_AMOUNTS));
   const shown = candidates.filter((one) => !candidates.some((other) => isPlainer(other, one)));
   const stated = priced([...declared, ...inState]).filter(({ amount }) => amount > 0);
   const counts = tally(shown.map(({ amount }) => amount));

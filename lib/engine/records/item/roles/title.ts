@@ -46,6 +46,8 @@ export function titleOptions(sheet: Pick<Sheet, "page" | "pieces" | "shown" | "s
       [heading?.tag ?? "plain"]: kind !== "stated",
       "first h1": heading && heading === closest(firstHeading?.element ?? null, ({ tag }) => tag === "h1"),
       "part of heading": (heading && (isIn(from - 1) || isIn(to))) || fact.part !== undefined,
+      // "Blue Door" in a heading that goes on with a code or a variant.
+      "leads heading": heading && !isIn(from - 1) && isIn(to) && words.length > 2,
       lines: pieces[from]?.line !== pieces[to - 1]?.line,
       "in title": inTitle,
       "covers title": Math.max(0, ...leads.map((lead) => share(lead, (word) => words.includes(word)))),
