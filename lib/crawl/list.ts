@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import type { Further, Trail } from "../engine/pagination/index.ts";
 import type { HttpRequest } from "../fetch/index.ts";
+import type { Outline } from "./outline.ts";
 import { type JobRequest, padded } from "./request.ts";
 
 /**
@@ -27,6 +28,10 @@ export interface ListRequest extends JobRequest<ListLabel>, PageAsked {
   seen?: number;
   /** What the page before showed of there being more. */
   sign?: string;
+  /** Whether that was a count, so that an answer with no records leaves the list short. */
+  isOwed?: boolean;
+  /** Of the page before. */
+  before?: Outline;
 }
 
 /** What came of a request. */
@@ -35,7 +40,10 @@ export interface ListPage {
   finalUrl: string;
   /** The same for pages with the same records. Absent when it has none. */
   digest?: string;
-  records: number;
+  /** Of all its records, whether or not they meet a condition. */
+  outline: Outline;
+  /** It has the records of the page before too. */
+  isCumulative?: boolean;
   further?: Further & { request?: PageAsked };
   /** For a page that has lost its next link: where that led. */
   formerNext?: string;
@@ -71,8 +79,15 @@ export function digestOfBody({ text }: NonNullable<HttpRequest["body"]>): string
   return hash("sha256", text).slice(0, 24);
 }
 
-export function trailOf({ url, method, body, page, seen = 0, label }: ListRequest, next?: string): Trail {
-  return { request: { url, method, body }, page, seen, probed: label === "probed", next };
+export function trailOf(request: ListRequest, isCumulative: boolean, next?: string): Trail {
+  const { url, method, body, page, label } = request;
+  return {
+    request: { url, method, body },
+    page,
+    seen: seenBefore(request, isCumulative),
+    probed: label === "probed",
+    next,
+  };
 }
 
 /** Whether a status says no more than that the list ended on the page before. */
@@ -106,7 +121,7 @@ function unreachable(sign: string): string {
 
 export async function turnPage(request: ListRequest, page: ListPage, plan: ListPlan): Promise<ListStep> {
   const { finalUrl, digest, further } = page;
-  if (digest === undefined) return { isNew: false, traces: [] };
+  if (digest === undefined) return { isNew: false, traces: [], shortfall: shortfallOfEmpty(request) };
   // One address answers all the posts of a pager.
   const marks = request.method === "POST" ? [digest] : [finalUrl, digest];
   const traces = [request.key, ...marks];
@@ -117,13 +132,27 @@ export async function turnPage(request: ListRequest, page: ListPage, plan: ListP
     return { isNew: false, traces: [], shortfall };
   }
   const isFresh = next && unseen.includes(next.key) && !traces.includes(next.key);
-  const isStuck = !next && further?.kind === "unreachable";
+  // A button or a cursor that leads back to a request already made keeps its place where we cannot see it.
+  const isStuck = next ? !isFresh && further?.kind === "inferred" : further?.kind === "unreachable";
   return {
     isNew: true,
     traces,
     next: isFresh ? next : undefined,
-    shortfall: isStuck ? unreachable(further.sign) : undefined,
+    shortfall: isStuck ? unreachable(signOf(further) ?? "") : undefined,
   };
+}
+
+/** What it means that a request gave no records, if not that the list has ended. */
+export function shortfallOfEmpty(request: ListRequest): string | undefined {
+  return request.isOwed ? notReached(request, "it gave no records") : undefined;
+}
+
+function seenBefore({ seen = 0, before }: ListRequest, isCumulative = false): number {
+  return isCumulative && before ? seen - before.count : seen;
+}
+
+function signOf(further: Further | undefined): string | undefined {
+  return further && "sign" in further ? further.sign : undefined;
 }
 
 function keyOf({ url, body, stowed = body && digestOfBody(body) }: PageAsked): string {
@@ -131,13 +160,14 @@ function keyOf({ url, body, stowed = body && digestOfBody(body) }: PageAsked): s
 }
 
 function successor(request: ListRequest, found: ListPage, { requestOf }: ListPlan): ListRequest | undefined {
-  const { label, list, page, seen = 0 } = request;
-  const { further, formerNext } = found;
-  const sign = further && "sign" in further ? further.sign : undefined;
+  const { label, list, page } = request;
+  const { further, formerNext, outline, isCumulative } = found;
   const to = (asked: PageAsked, why: ListLabel): ListRequest => ({
     ...listRequest(asked, why, list, page + 1),
-    seen: seen + found.records,
-    sign,
+    seen: seenBefore(request, isCumulative) + outline.count,
+    sign: signOf(further),
+    isOwed: why === "inferred" && further?.kind === "inferred" ? further.isCounted : undefined,
+    before: outline,
   });
   // Where a template's pages link to each other, the one that does not is the last.
   if (label === "numbered" && further?.kind !== "linked") return undefined;

@@ -176,6 +176,8 @@ export interface PageReading extends Pick<Outcome, "state" | "code" | "reasons" 
   further?: ListPage["further"];
   /** For a page that has lost its next link though it is as full as before: where that led. */
   formerNext?: string;
+  outline?: ListPage["outline"];
+  isCumulative?: ListPage["isCumulative"];
   records: number;
   /** Of its records as JSON, or of the page itself if it was held. */
   digest: string;

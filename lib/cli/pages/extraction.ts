@@ -96,7 +96,8 @@ export class ExtractionRun {
       findFurther: (page, trail) => findFurther(this.wrapper?.() ?? [], page, trail),
       allRecords: (page, { records }) => {
         const { where, ...unconditional } = this.wrapper?.() ?? {};
-        return where === undefined ? records : extract(unconditional as Wrapper, page).records;
+        const isWhole = where === undefined && !this.settings.extract.tree;
+        return isWhole ? records : extract(unconditional as Wrapper, page).records;
       },
       report: (outcome) => this.report(outcome),
     };

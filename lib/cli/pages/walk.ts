@@ -6,9 +6,11 @@ import {
   listRequest,
   notReached,
   saysEnded,
+  shortfallOfEmpty,
   trailOf,
   turnPage,
 } from "../../crawl/list.ts";
+import { outgrows, outlineOf } from "../../crawl/outline.ts";
 import { isTemplate, pageRequest, type StartSettings } from "../../crawl/start.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import type { Further, Trail } from "../../engine/pagination/index.ts";
@@ -35,6 +37,28 @@ export interface ListReader {
 interface Walked extends Extracted {
   further?: Further;
   all: object[];
+  isCumulative: boolean;
+}
+
+/** Holds each page back until the next has come, which may take its place. */
+class Backlog {
+  readonly #reader: ListReader;
+  #held: Outcome<Extracted> | undefined;
+
+  constructor(reader: ListReader) {
+    this.#reader = reader;
+  }
+
+  async add(outcome: Outcome<Extracted>, isCumulative = false): Promise<void> {
+    if (!isCumulative) await this.flush();
+    this.#held = outcome;
+  }
+
+  async flush(): Promise<void> {
+    const held = this.#held;
+    this.#held = undefined;
+    if (held) await this.#reader.report(held);
+  }
 }
 
 /** Goes through a list's pages from an address, as far as they stay on its host and are sound. */
@@ -45,11 +69,32 @@ export async function walkList(
   inputs: Inputs,
   io: Io,
 ): Promise<void> {
-  const { maxPages } = settings;
-  if (maxPages === 1 || !URL.canParse(start)) {
+  if (settings.maxPages === 1 || !URL.canParse(start)) {
     const request = listRequest({ url: start }, "start", 0, 1);
-    return reader.report(attempt(await inputs.start(start), (page) => reader.read(page, request)));
+    const outcome = attempt(await inputs.start(start), (page) => reader.read(page, request));
+    await reader.report(outcome);
+    const { next, more }: Partial<Extracted> = "result" in outcome ? outcome.result : {};
+    if (next && !more) io.note(`The list goes on at ${next}, which --pages follows.`);
+    return;
   }
+  const backlog = new Backlog(reader);
+  try {
+    await walkPages(start, settings, reader, backlog, inputs, io);
+  } finally {
+    await backlog.flush();
+  }
+}
+
+async function walkPages(
+  start: string,
+  settings: WalkSettings,
+  reader: ListReader,
+  backlog: Backlog,
+  inputs: Inputs,
+  io: Io,
+): Promise<void> {
+  const { maxPages } = settings;
+  const warn = (shortfall: string | undefined): void => io.warn(start, shortfall ? [`${shortfall}.`] : []);
   const seen = new Set<string>();
   const plan = {
     requestOf: isTemplate(start, settings) ? (page: number) => pageRequest(start, settings, page) : undefined,
@@ -57,34 +102,34 @@ export async function walkList(
   };
   for (let request = listRequest(pageRequest(start, settings), "start", 0, 1); ; ) {
     const source = await inputs.fetch(request);
-    if (endsList(request, source.status ?? 0) || (isUnpromised(request) && isBlank(source.content))) return;
+    if (endsList(request, source.status ?? 0)) return;
+    if (isUnpromised(request) && isBlank(source.content)) return warn(shortfallOfEmpty(request));
     const outcome = attempt(source, (page): Walked => {
       const { more: _, ...read } = reader.read(page, request);
-      return {
-        ...read,
-        further: reader.findFurther(page, trailOf(request, settings.next)),
-        all: reader.allRecords(page, read),
-      };
+      const all = reader.allRecords(page, read);
+      const isCumulative = outgrows(all, request.before);
+      const further = reader.findFurther(page, trailOf(request, isCumulative, settings.next));
+      return { ...read, further, all, isCumulative };
     });
     const fault = faultOf(outcome);
     if (fault !== undefined && isGuess(request) && isPastTheEnd(outcome)) return;
-    if (fault !== undefined && isMadeUp(request)) return io.warn(start, [`${notReached(request, fault)}.`]);
-    if ("failure" in outcome) return reader.report(outcome);
+    if (fault !== undefined && isMadeUp(request)) return warn(notReached(request, fault));
+    if ("failure" in outcome) return backlog.add(outcome);
 
-    const { records, status, further, all } = outcome.result;
+    const { records, status, further, all, isCumulative } = outcome.result;
     const finalUrl = source.url ?? request.url;
     const digest = status === "empty" ? undefined : hash("sha256", JSON.stringify(all));
     const { isNew, traces, next, shortfall } = await turnPage(
       request,
-      { finalUrl, digest, records: all.length, further },
+      { finalUrl, digest, outline: outlineOf(all), isCumulative, further },
       plan,
     );
     const isSound = status === "unchanged" || status === "cosmetic";
     if (isNew || !(isSound || (status === "empty" && isUnpromised(request)))) {
-      await reader.report(outcome);
+      await backlog.add(outcome, isSound && isCumulative);
       io.note(`Page ${request.page}: ${counted(records.length, "record")} from ${finalUrl}`);
     }
-    if (shortfall) io.warn(start, [`${shortfall}.`]);
+    warn(shortfall);
     if (!isSound || !next) return;
     if (next.page > maxPages) return io.note(`Stopped after ${maxPages} pages. The next is ${next.url}`);
     if (URL.parse(next.url)?.hostname !== URL.parse(finalUrl)?.hostname)

@@ -100,7 +100,7 @@ export function pagingOf(
           at && /^page/i.test(at.key) ? at.key : "page",
           Number(at?.value ?? trail.page) + 1,
         ));
-  return inferred(request, sign);
+  return { ...inferred(request, sign), ...(!more && { isCounted: true }) };
 }
 
 /** Where the user has said that an answer names its next page: `PATH`, or `PARAMETER=PATH` for a cursor or a number. */
@@ -134,7 +134,7 @@ export function linked(page: ParsedPage, link: string, { request }: Trail): Furt
   return { kind: "linked", request: isSamePlace ? { ...request, url } : { url } };
 }
 
-function inferred(request: PageRequest, { key, value }: Pick<Fact, "key" | "value">): Further {
+function inferred(request: PageRequest, { key, value }: Pick<Fact, "key" | "value">): Further & { kind: "inferred" } {
   return {
     kind: "inferred",
     request,

@@ -46,12 +46,14 @@ export function findControl(page: ParsedPage, ends: Ends, count: number, trail: 
     const wording = wordingOf(control);
     return /\p{L}{2}/u.test(wording) ? JSON.stringify(wording.slice(0, WORDING_LENGTH)) : "a pager";
   };
+  const counted = tally && ({ isCounted: true } as const);
   for (const control of controls) {
     const request = requestOf(page, control, trail);
-    if (request) return { kind: "inferred", request, sign: signOf(control) };
+    if (request) return { kind: "inferred", request, sign: signOf(control), ...counted };
   }
   const marked = markedAddress(page, after, last);
-  if (marked) return { kind: "inferred", request: requestTo(page, marked), sign: "a marker that loads more" };
+  if (marked)
+    return { kind: "inferred", request: requestTo(page, marked), sign: "a marker that loads more", ...counted };
   const sign = controls[0] ? signOf(controls[0]) : tally && JSON.stringify(tally.text);
   return sign ? { kind: "unreachable", sign } : undefined;
 }

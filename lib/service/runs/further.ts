@@ -1,6 +1,6 @@
 // The way on from a run's page to the next.
-import { digestOfBody, type ListRequest, trailOf } from "../../crawl/list.ts";
-import type { Further } from "../../engine/pagination/index.ts";
+import { digestOfBody, type ListRequest } from "../../crawl/list.ts";
+import type { Further, Trail } from "../../engine/pagination/index.ts";
 import { FetchError, fetchableUrl } from "../../fetch/index.ts";
 import type { PageReading, RunRef } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
@@ -16,16 +16,16 @@ export async function wayOn(
   services: Services,
   site: Site,
   ref: RunRef,
-  request: ListRequest,
+  trail: Trail,
   page: OpenPage,
   { extraction }: Judgement,
 ): Promise<Pick<PageReading, "next" | "further">> {
-  const { next } = site.settings;
+  const { next, request } = trail;
   const isPlainLink = extraction?.next !== undefined && !extraction.more && !next && !request.body;
   if (isPlainLink) return { next: followable(extraction.next as string) };
   // This very page may have given the site its wrapper.
   const wrappers = (await wrappersInUse(services, await loadSite(services, site.name))).map(({ wrapper }) => wrapper);
-  const further = await services.engine.run("findFurther", wrappers, page, trailOf(request, next));
+  const further = await services.engine.run("findFurther", wrappers, page, trail);
   if (!further || further.kind === "unreachable") return { further };
   const { body, ...rest } = further.request;
   const url = followable(rest.url);

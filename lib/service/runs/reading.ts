@@ -1,5 +1,6 @@
 import { BLOCKING_STATUSES } from "../../crawl/answers.ts";
-import { isMadeUp } from "../../crawl/list.ts";
+import { isMadeUp, trailOf } from "../../crawl/list.ts";
+import { outgrows, outlineOf } from "../../crawl/outline.ts";
 import { sha256 } from "../../store/keys.ts";
 import { type PageReading, type Run, type RunPage, refOf } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
@@ -41,7 +42,10 @@ export async function readPage(services: Services, subject: Subject, notes: RunN
   const { columns = [], records = [], types, locale } = extraction ?? {};
   const json = JSON.stringify({ columns, records, types, locale });
   if (state !== "extracted") await recordOutcome(services, kept.snapshot, judgement);
-  const way = kept.page && (await wayOn(services, site, refOf(run), request, kept.page, judgement));
+  const all = unfiltered ?? records.map(asText);
+  const isCumulative = outgrows(all, request.before);
+  const trail = trailOf(request, isCumulative, site.settings.next);
+  const way = kept.page && (await wayOn(services, site, refOf(run), trail, kept.page, judgement));
   return {
     ...stampOf(run),
     state,
@@ -53,9 +57,11 @@ export async function readPage(services: Services, subject: Subject, notes: RunN
     verdict: verdict?.status ?? (state === "blocked" ? "blocked" : undefined),
     under: site.layout.active[0] ?? 0,
     ...way,
+    outline: outlineOf(all),
+    ...(isCumulative && { isCumulative }),
     records: records.length,
     digest: (extraction
-      ? sha256(JSON.stringify(unfiltered ?? { columns, records: records.map(asText) }))
+      ? sha256(JSON.stringify(unfiltered ?? { columns, records: all }))
       : (kept.snapshot.original?.sha256 ?? "")
     ).slice(0, 24),
     bytes: Buffer.byteLength(json),

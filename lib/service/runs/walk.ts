@@ -23,7 +23,7 @@ export interface ListedPage extends ReadPage {
 
 /** What a walk found. */
 export interface Findings {
-  /** In order, without those that only showed a list to have ended. */
+  /** In order, without those that only showed a list to have ended, or that the next one repeats. */
   pages: ListedPage[];
   records: number;
   /** The places of the pages that were expected to have records and had none. */
@@ -72,8 +72,14 @@ export class Walk {
     const listed = new Set<ReadPage>();
     const hollow: RunRequest[] = [];
     const starts: RunRequest[] = [];
+    let previous: ReadPage | undefined;
     for (const request of this.#frontier.requests()) {
-      if (request.listed) listed.add(this.#pages.known(pageKeyOf(request)));
+      if (request.listed) {
+        const page = this.#pages.known(pageKeyOf(request));
+        if (previous && page.reading.isCumulative) listed.delete(previous);
+        listed.add(page);
+        previous = page;
+      }
       if (request.hollow) hollow.push(request);
       if (request.page === 1) starts.push(request);
     }
@@ -163,14 +169,15 @@ export class Walk {
   }
 
   async #turn(request: RunRequest, { finalUrl, reading }: ReadPage) {
-    const { state, digest, records, formerNext } = reading;
+    const { state, records, formerNext, outline = { count: records, marks: [] }, isCumulative } = reading;
+    const digest = state === "empty" ? undefined : reading.digest;
     const { settings } = this.#site;
     const template = templateOf(request, settings);
     const mark = { claim: 0, step: this.#progress.step };
     const claim = (trace: string) => ({ trace, key: stableId(request.list, trace), mark });
     const step = await turnPage(
       request,
-      { finalUrl, digest: state === "empty" ? undefined : digest, records, further: furtherOf(reading), formerNext },
+      { finalUrl, digest, outline, isCumulative, further: furtherOf(reading), formerNext },
       {
         requestOf: isTemplate(template, settings) ? (page) => pageRequest(template, settings, page) : undefined,
         unseen: (traces) => this.#frontier.news(traces.map(claim)).map(({ trace }) => trace),
