@@ -41,7 +41,7 @@ export function adaptToAnswer(wrapper: Wrapper, page: ParsedPage): Adaptation | 
   };
   const columns = wrapper.columns.map((old, n) => {
     const now = carried.columns[n];
-    return isSound(old, now) ? now : { ...old, fields: [] };
+    return isSound(old, now) ? { ...now, ...table.notation(now) } : { ...old, fields: [] };
   });
   const lost = wrapper.columns.filter(({ fields }, n) => fields.length > 0 && columns[n]?.fields.length === 0);
   const [lead] =

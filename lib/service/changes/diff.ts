@@ -6,6 +6,7 @@ import { findKey, positionColumns } from "../records/key.ts";
 import { renameColumns } from "../typed/annex.ts";
 import { parseAgain } from "../typed/tables.ts";
 import { type Movement, movements } from "./movement.ts";
+import { isRespelled } from "./spelling.ts";
 
 export const CHANGE_TYPES = ["added", "changed", "removed"] as const;
 
@@ -176,7 +177,9 @@ export function changed(former: Row, record: Row, key: string[], columns: string
 /** A cell that was not known, as before its column existed, has not changed. Nor has one that is not known now. */
 function differs(before: Row, after: Row, column: string): boolean {
   const isKnown = cellOf(before, column) !== undefined && cellOf(after, column) !== undefined;
-  return isKnown && cellSignature(before, column) !== cellSignature(after, column);
+  return (
+    isKnown && cellSignature(before, column) !== cellSignature(after, column) && !isRespelled(before, after, column)
+  );
 }
 
 function distinct(records: Row[], contentOf: (record: Row) => string): Map<string, Row> {
