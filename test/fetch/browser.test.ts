@@ -26,6 +26,17 @@ describe("the request that gave the records", () => {
     });
   });
 
+  it.each([
+    ["kind=oak&kind=elm&q=", { form: { kind: ["oak", "elm"], q: "" } }],
+    ['{"requests":[{"params":"a=1&b=2"}]}', { json: { requests: [{ params: "a=1&b=2" }] } }],
+    ['{"shelf":12345678901234567891}', undefined],
+  ])("is posted as the page posted %s, or not offered", (text, sent) => {
+    const headers = { "content-type": "application/x-www-form-urlencoded" };
+    const request = { url: "https://api.test/", method: "POST", headers, body: Buffer.from(text) };
+    const found = findSource(records, [{ request, json: JSON.stringify(records) }], []);
+    expect(found?.source.request).toEqual(sent && { method: "POST", ...sent });
+  });
+
   it("is none that lacks a record, has only prices and labels, or shows a secret", () => {
     expect(findSource(records, pages.slice(0, 1), [])).toBeUndefined();
     expect(

@@ -71,13 +71,26 @@ function offerOf({ url, method, headers, body }: PageRequest): SourceOffer | und
   if (method === "GET") return { url };
   if (method !== "POST") return undefined;
   const [type = "", text] = [headers["content-type"], new TextDecoder().decode(body)];
-  if (type.includes("urlencoded"))
-    return { url, request: { method, form: Object.fromEntries(new URLSearchParams(text)) } };
+  // Scripts send JSON under a form's type to spare a preflight.
+  if (!/^\s*[[{]/.test(text))
+    return !text || type.includes("urlencoded") ? { url, request: { method, ...(text && formOf(text)) } } : undefined;
   try {
-    return { url, request: { method, json: text ? JSON.parse(text) : undefined } };
+    return { url, request: { method, json: JSON.parse(text, exactly) } };
   } catch {
     return undefined;
   }
+}
+
+function formOf(text: string): { form: Record<string, string | string[]> } {
+  const pairs = new URLSearchParams(text);
+  const fields = [...pairs].map(([name, value]) => [name, pairs.getAll(name).length > 1 ? pairs.getAll(name) : value]);
+  return { form: Object.fromEntries(fields) };
+}
+
+/** An id that lost its last digits would ask for another list. */
+function exactly(_: string, value: unknown): unknown {
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) throw new RangeError("The number is too long.");
+  return value;
 }
 
 function describe({ url, request }: SourceOffer, { headers }: PageRequest): string {
