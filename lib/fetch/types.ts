@@ -80,6 +80,7 @@ export interface LoginSettings {
 export interface Session {
   /** Present while signed in. */
   cookies?: string;
+  signedInAt?: string;
   /** A digest of credentials after whose use the site still invited to sign in, as some always do. */
   stillInvited?: string;
   /** `credentials` is a digest of those that the site did not take. */
@@ -103,7 +104,7 @@ export interface RenderSettings {
 /** A request that gives a page's records with no browser, as a site's settings would state it. */
 export interface SourceOffer {
   url: string;
-  request?: { method: "POST"; form?: Record<string, string>; json?: unknown };
+  request?: { method: "POST"; form?: Record<string, string | string[]>; json?: unknown };
 }
 
 /** What a browser noticed on a page. */

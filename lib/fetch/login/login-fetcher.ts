@@ -15,6 +15,7 @@ interface Parts {
   cookies: Cookies;
   origins: string[];
   session: Session;
+  now(): Date;
 }
 
 interface Try {
@@ -26,6 +27,10 @@ interface Try {
 /** What servers answer a wrong password with, where they do not show the form again. */
 const REFUSING_STATUSES = new Set([400, 401, 403, 422, 423]);
 const REPEATS_BODY = new Set([307, 308]);
+/** For so long after a sign-in, a wall that it did not lift is not taken for the session's end. */
+const TRUSTED_MS = 900_000;
+
+const kindOf = ({ standing, answer }: Try): string => `${standing} ${answer?.status}`;
 
 /** Signs in before the first page, and once more whenever a login wall comes back. */
 export class LoginFetcher implements Fetcher {
@@ -39,10 +44,12 @@ export class LoginFetcher implements Fetcher {
   #signingIn: Promise<void> | undefined;
   /** Whether the site answered the latest sign-in with a cookie. */
   #gotCookie = false;
-  /** Once a sign-in has not helped, no other is made. */
-  #isSpent = false;
+  /** The kinds of wall that a sign-in has not lifted. */
+  readonly #lasting = new Set<string>();
+  readonly #now: () => Date;
 
-  constructor(login: LoginOptions, { pages, cookies, origins, session }: Parts) {
+  constructor(login: LoginOptions, { pages, cookies, origins, session, now }: Parts) {
+    this.#now = now;
     this.#login = login;
     this.#pages = pages;
     this.#cookies = cookies;
@@ -86,8 +93,7 @@ export class LoginFetcher implements Fetcher {
     const hasSession = Boolean(this.#session.cookies);
     if (hasSession) {
       const tried = await this.#try(request, options);
-      const isGuest = tried.standing === "invited" && this.#session.stillInvited !== (await this.#credentials());
-      if ((tried.standing !== "walled" && !isGuest) || this.#isSpent) return this.#accept(request, tried);
+      if (tried.standing === "admitted" || (await this.#outlastsSignIn(tried))) return this.#accept(request, tried);
     }
     if (this.#signingIn === earlier) this.#signingIn = this.#signIn(hasSession).catch((error) => this.#failed(error));
     await this.#signingIn;
@@ -96,10 +102,18 @@ export class LoginFetcher implements Fetcher {
     const isOverlooked = tried.standing === "invited" && this.#gotCookie;
     if (isOverlooked) await this.#keep({ stillInvited: await this.#credentials() });
     if (isOverlooked || tried.standing === "admitted") return this.#accept(request, tried);
-    this.#isSpent = true;
+    this.#lasting.add(kindOf(tried));
     // Any other page may simply be closed to this account.
     if (!this.#login.starts.includes(request.url)) return this.#accept(request, tried);
     throw await this.#refuse(`${request.url} still asks for a login afterwards`);
+  }
+
+  async #outlastsSignIn(tried: Try): Promise<boolean> {
+    const { signedInAt = "", stillInvited } = this.#session;
+    const isRecent = Math.abs(this.#now().getTime() - Date.parse(signedInAt)) < TRUSTED_MS;
+    if (!isRecent) return false;
+    if (this.#lasting.has(kindOf(tried))) return true;
+    return tried.standing === "invited" && stillInvited === (await this.#credentials());
   }
 
   async #try(request: HttpRequest, options: FetchOptions): Promise<Try> {
@@ -143,7 +157,7 @@ export class LoginFetcher implements Fetcher {
       expectOk(answer);
     }
     this.#gotCookie = [...answer.redirects, answer].some(({ headers }) => headers["set-cookie"]);
-    await this.#keep({ refused: undefined });
+    await this.#keep({ refused: undefined, signedInAt: this.#now().toISOString() });
   }
 
   /** After a fault that says nothing of the password, the next fetch may sign in anew. */

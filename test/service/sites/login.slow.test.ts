@@ -146,6 +146,46 @@ it("signs in once for many pages at a time, and not again for a page that is clo
   expect((await fetcher.fetch(shop.url)).url).toBe(shop.url);
 });
 
+it("takes no guest's prices when the session ends after a page that is closed to the account", async () => {
+  const shop = await openShop({ wall: "401" });
+  const fetcher = await signedIn(shop);
+  expect((await fetcher.fetch(`${shop.origin.url}/staff`)).status).toBe(401);
+  shop.wall = "guest";
+  shop.sessions.clear();
+  expect(String((await fetcher.fetch(shop.url)).body)).toContain("€10.50");
+});
+
+it("takes no guest's prices from a site that invites its members to sign in too", async () => {
+  const { shop, system, run, firstPrice } = await watched({ wall: "guest" });
+  const answer = shop.origin.handler;
+  shop.origin.handler = async (...asked) => {
+    const reply = await answer(...asked);
+    return { ...reply, body: String(reply.body ?? "").replace("<b>Ada</b>", '<a href="/login">Sign in</a>') };
+  };
+  await run();
+  await run();
+  expect(shop.tried).toHaveLength(1);
+  shop.sessions.clear();
+  system.advance(3_600_000);
+  await run();
+  expect([shop.tried.length, await firstPrice()]).toEqual([2, "€10.50"]);
+});
+
+it("downloads a member's files", async () => {
+  const { shop, system, run } = await watched({}, { download: "url" });
+  const answer = shop.origin.handler;
+  shop.origin.handler = async (request, response) => {
+    if (request.url === "/offers/3" && shop.tried.length === 1) shop.sessions.clear();
+    const reply = await answer(request, response);
+    const isFile = request.url.startsWith("/offers/") && !reply.status;
+    return isFile ? { body: `%PDF-1.4 ${request.url}`, headers: { "content-type": "application/pdf" } } : reply;
+  };
+  await run();
+  const { records } = await system.get(`${SITE}/records`);
+  expect(records.map(({ url_file }) => url_file)).toEqual(Array(8).fill(expect.stringMatching(/\.pdf$/)));
+  expect(shop.tried).toHaveLength(2);
+});
+
 it("signs in from a command, and names the form's fields where one is mistyped", async () => {
   const shop = await openShop();
   vi.stubEnv("SHOP_PASSWORD", PASSWORD);
