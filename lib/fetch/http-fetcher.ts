@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { LIMITS } from "../engine/limits.ts";
 import { isLoopbackName } from "./address.ts";
 import { ACCEPT_ENCODING } from "./body.ts";
+import { withSecrets } from "./body-secrets.ts";
 import { Cookies } from "./cookies.ts";
 import { FetchError, isPassingStatus, statusError } from "./errors.ts";
 import type { Fetcher, FetcherOptions } from "./port.ts";
@@ -157,7 +158,9 @@ export class HttpFetcher implements Fetcher {
       ...(body && options.referrer && { referer: options.referrer, origin: new URL(options.referrer).origin }),
     };
     const sent = { ...requestHeaders, ...this.#privateHeaders(url) };
-    const answer = await this.#transport.send(hop, sent, options.maxBytes ?? LIMITS.pageBytes);
+    const { bodySecrets } = this.#options;
+    const revealed = body && bodySecrets ? { ...hop, body: withSecrets(body, url, bodySecrets) } : hop;
+    const answer = await this.#transport.send(revealed, sent, options.maxBytes ?? LIMITS.pageBytes);
     const jar = this.#cookies.jarFor(url);
     for (const [name, value] of answer.rawHeaders) {
       if (name.toLowerCase() === "set-cookie") jar.setCookieSync(value, url.href, { ignoreError: true });

@@ -1,3 +1,4 @@
+import type { BodySecrets } from "./body-secrets.ts";
 import type { Renderer } from "./browser/port.ts";
 import type { FetchError } from "./errors.ts";
 import type { Robots, RobotsCache } from "./robots.ts";
@@ -28,6 +29,7 @@ export interface FetcherOptions extends TransportOptions {
   maxWaitMs?: number;
   /** Sent to `origins` and nowhere else, and never part of a result or an error. */
   headers?: { origins: string[]; values: Record<string, string> };
+  bodySecrets?: BodySecrets;
   /** What `cookies()` gave, to go on with an earlier fetcher's session. */
   cookies?: string;
   login?: LoginOptions;

@@ -1,10 +1,12 @@
 // How a command reaches its pages: what a site's settings say, said once.
 import { type Command, InvalidArgumentError } from "commander";
+import type { RequestSettings } from "../../crawl/start.ts";
 import type { FetcherOptions, RenderSettings } from "../../fetch/index.ts";
 import { environmentSecrets } from "../../local/secrets.ts";
 import { headerProblem, revealHeaders } from "../../service/sites/headers.ts";
 import { revealProxy } from "../../service/sites/proxy.ts";
 import { revealForm } from "../../service/sites/references.ts";
+import { requestProblem, revealRequest } from "../../service/sites/request-secrets.ts";
 import { absoluteUrl, positiveInteger, repeated } from "../arguments.ts";
 import { UsageError } from "../errors.ts";
 
@@ -84,19 +86,27 @@ function split(text: string, separator: string, usage: string): [string, string]
   return [text.slice(0, at).trim(), text.slice(at + 1)];
 }
 
-/** @param starts The addresses that the user gave. Headers and the session go to their origins alone. */
-export async function fetcherOptions(options: FetchingOptions, starts: string[]): Promise<FetcherOptions> {
+/** @param starts The addresses that the user gave. Headers, secrets and the session go to their origins alone. */
+export async function fetcherOptions(
+  options: FetchingOptions,
+  starts: string[],
+  request?: RequestSettings,
+): Promise<FetcherOptions> {
   const { headers = {}, login } = accessSettings(options);
   for (const [name, value] of Object.entries(headers)) {
     const problem = headerProblem(name, value, { isStored: false });
     if (problem) throw new UsageError(`--header: ${JSON.stringify(name)} ${problem}.`);
   }
+  const problem = request && requestProblem(request, { isStored: false });
+  if (problem) throw new UsageError(`The request's ${problem}.`);
   const secrets = environmentSecrets();
+  const origins = starts.map((url) => new URL(url).origin);
   return {
     allowPrivate: options.allowPrivate,
     delayMs: options.delay,
     proxy: options.proxy && (await revealProxy(secrets, options.proxy)),
-    headers: { origins: starts.map((url) => new URL(url).origin), values: await revealHeaders(secrets, headers) },
+    headers: { origins, values: await revealHeaders(secrets, headers) },
+    bodySecrets: { origins, values: await revealRequest(secrets, request) },
     login: login && { ...login, starts, form: await revealForm(secrets, login.form) },
   };
 }

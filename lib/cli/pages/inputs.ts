@@ -107,7 +107,7 @@ export class Inputs {
   open(): Promise<Fetcher> {
     const { given = [], url = "", encoding, item } = this.options;
     const starts = [...given, url].filter(isWebAddress).flatMap((address) => URL.parse(address)?.href ?? []);
-    this.fetcher ??= fetcherOptions(this.options, starts).then((options) =>
+    this.fetcher ??= fetcherOptions(this.options, starts, startSettings(this.options).request).then((options) =>
       openFetcher({
         ...options,
         render: renderOptions(renderSetting(this.options), {

@@ -7,6 +7,7 @@ import type { Services } from "../ports.ts";
 import { revealHeaders } from "../sites/headers.ts";
 import { proxyFor } from "../sites/proxy.ts";
 import { revealForm } from "../sites/references.ts";
+import { revealRequest } from "../sites/request-secrets.ts";
 import { startUrls } from "../sites/start-urls.ts";
 
 /** A longer wait for a host is spent in the queue, where it costs nothing. */
@@ -28,15 +29,14 @@ export async function jobFetcher(
   const { table, config, secrets, renderer } = services;
   const now = (): Date => services.now();
   const starts = startUrls(settings);
+  const origins = starts.map((url) => new URL(url).origin);
   const { login } = settings;
   const fetcher = await services.openFetcher({
     allowPrivate: config.allowPrivate,
     ...(await proxyFor(services, settings)),
     delayMs: settings.delayMs,
-    headers: {
-      origins: starts.map((url) => new URL(url).origin),
-      values: await revealHeaders(secrets, settings.headers ?? {}),
-    },
+    headers: { origins, values: await revealHeaders(secrets, settings.headers ?? {}) },
+    bodySecrets: { origins, values: await revealRequest(secrets, settings.request) },
     login: login && {
       ...login,
       form: await revealForm(secrets, login.form),

@@ -1,5 +1,6 @@
 // The settings that say where a site's lists start, and how they are asked for.
 import * as z from "zod";
+import { requestProblem } from "./request-secrets.ts";
 
 const FormValue = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -16,6 +17,8 @@ const RequestSettings = z
     if (json !== undefined && form) complain("cannot stand beside a form");
     if (json !== undefined && method === "GET") complain("needs the method POST");
     if (typeof json === "string") complain("must be an object or a list, and not a text that holds JSON");
+    const message = requestProblem({ method, form, json });
+    if (message) context.addIssue({ code: "custom", message });
   });
 
 const FromSite = z.strictObject({ site: z.string().min(1).max(64), column: z.string().min(1).max(200) });
@@ -26,7 +29,9 @@ const FromSitemap = z.strictObject({
 });
 
 export const REACH_SETTINGS = {
-  request: RequestSettings.describe("How the start URLs are asked for. {page} in a value stands for the page number"),
+  request: RequestSettings.describe(
+    "How the start URLs are asked for. In a value, {page} is the page number and {ssm:NAME} a secret",
+  ),
   next: z
     .string()
     .min(1)

@@ -26,7 +26,7 @@ export const SourceOfferSchema = z
     request: z
       .object({
         method: z.literal("POST"),
-        form: z.record(z.string(), z.string()).optional(),
+        form: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
         json: z.unknown().optional(),
       })
       .optional(),
