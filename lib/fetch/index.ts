@@ -15,7 +15,6 @@ export type {
   RenderSettings,
   Session,
   SessionStore,
-  SourceOffer,
   Validators,
 } from "./types.ts";
 export { fetchableUrl } from "./urls.ts";

@@ -6,7 +6,7 @@ import { readTextFile } from "../files.ts";
 const MAX_NAME_LENGTH = 64;
 const HASH_LENGTH = 6;
 
-export const isAddress = (text: string): boolean => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
+const isAddress = (text: string): boolean => /^https?:\/\/\S+$/i.test(text) && URL.canParse(text);
 
 /** Each once. An argument that is no address is a file of them, one a line. */
 export function readAddresses(args: string[]): string[] {

@@ -26,7 +26,7 @@ export async function storeOriginal({ objects, config }: Services, received: Rec
 }
 
 /** Undefined once they have expired. */
-export async function findOriginal(
+async function findOriginal(
   { objects, inbox }: Services,
   { original }: Snapshot,
 ): Promise<Uint8Array | undefined> {

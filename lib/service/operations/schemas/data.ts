@@ -72,7 +72,7 @@ const Movement = z
   })
   .meta({ id: "Movement" });
 
-export const Change = z
+const Change = z
   .object({
     run: z.string().describe("For a dataset, the update of its table"),
     at: z.string(),
