@@ -26,10 +26,7 @@ export async function storeOriginal({ objects, config }: Services, received: Rec
 }
 
 /** Undefined once they have expired. */
-async function findOriginal(
-  { objects, inbox }: Services,
-  { original }: Snapshot,
-): Promise<Uint8Array | undefined> {
+async function findOriginal({ objects, inbox }: Services, { original }: Snapshot): Promise<Uint8Array | undefined> {
   if (!original) return undefined;
   const { key, version, size } = original;
   return version === undefined ? objects.get(key) : (await inbox.read({ key, version }, size))?.bytes;
