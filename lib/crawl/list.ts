@@ -67,7 +67,8 @@ export interface ListStep {
   shortfall?: string;
 }
 
-const REMEDY = "(a browser may: render, or --render; or point at the next page with next, or --next)";
+const REMEDY =
+  "(a browser may: render, or --render, with --click for a button; or point at the next page with next, or --next)";
 /** With which servers answer a page number that is out of range. */
 const PAST_THE_END_STATUSES = new Set([400, 416, 422]);
 
@@ -121,14 +122,19 @@ function unreachable(sign: string): string {
 
 export async function turnPage(request: ListRequest, page: ListPage, plan: ListPlan): Promise<ListStep> {
   const { finalUrl, digest, further } = page;
-  if (digest === undefined) return { isNew: false, traces: [], shortfall: shortfallOfEmpty(request) };
+  if (digest === undefined) {
+    const shortfall = further?.kind === "unreachable" ? unreachable(further.sign) : shortfallOfEmpty(request);
+    return { isNew: false, traces: [], shortfall };
+  }
   // One address answers all the posts of a pager.
   const marks = request.method === "POST" ? [digest] : [finalUrl, digest];
   const traces = [request.key, ...marks];
   const next = successor(request, page, plan);
   const unseen = await plan.unseen([...marks, ...(next ? [next.key] : [])]);
   if (!marks.every((mark) => unseen.includes(mark))) {
-    const shortfall = request.label === "inferred" ? notReached(request, "it gave an earlier page again") : undefined;
+    // A template whose second page is its first again has not turned a page at all.
+    const wasPromised = request.label === "inferred" || request.isOwed || (request.page === 2 && request.sign);
+    const shortfall = wasPromised ? notReached(request, "it gave an earlier page again") : undefined;
     return { isNew: false, traces: [], shortfall };
   }
   const isFresh = next && unseen.includes(next.key) && !traces.includes(next.key);
@@ -166,7 +172,7 @@ function successor(request: ListRequest, found: ListPage, { requestOf }: ListPla
     ...listRequest(asked, why, list, page + 1),
     seen: seenBefore(request, isCumulative) + outline.count,
     sign: signOf(further),
-    isOwed: why === "inferred" && further?.kind === "inferred" ? further.isCounted : undefined,
+    isOwed: further && "isCounted" in further ? further.isCounted : undefined,
     before: outline,
   });
   // Where a template's pages link to each other, the one that does not is the last.

@@ -159,7 +159,7 @@ export class ExtractionRun {
 }
 
 function goesOn(sign: string): string {
-  return `This is not the whole list: it shows that there is more (${sign}). From its URL, --pages follows it where a plain request can, and --render in a browser.`;
+  return `This is not the whole list: it shows that there is more (${sign}). From its URL, --pages follows it where a plain request can, and --render or --click in a browser.`;
 }
 
 function once<T>(make: () => T): () => T {

@@ -102,8 +102,8 @@ async function walkPages(
   };
   for (let request = listRequest(pageRequest(start, settings), "start", 0, 1); ; ) {
     const source = await inputs.fetch(request);
-    if (endsList(request, source.status ?? 0)) return;
-    if (isUnpromised(request) && isBlank(source.content)) return warn(shortfallOfEmpty(request));
+    if (endsList(request, source.status ?? 0) || (isUnpromised(request) && isBlank(source.content)))
+      return warn(shortfallOfEmpty(request));
     const outcome = attempt(source, (page): Walked => {
       const { more: _, ...read } = reader.read(page, request);
       const all = reader.allRecords(page, read);
@@ -112,7 +112,7 @@ async function walkPages(
       return { ...read, further, all, isCumulative };
     });
     const fault = faultOf(outcome);
-    if (fault !== undefined && isGuess(request) && isPastTheEnd(outcome)) return;
+    if (fault !== undefined && isGuess(request) && isPastTheEnd(outcome)) return warn(shortfallOfEmpty(request));
     if (fault !== undefined && isMadeUp(request)) return warn(notReached(request, fault));
     if ("failure" in outcome) return backlog.add(outcome);
 

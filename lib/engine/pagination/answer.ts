@@ -55,6 +55,8 @@ export function pagingOf(
 
   const more = find(NAMES.more, (value) => typeof value === "boolean" || value === 0 || value === 1);
   if ((more && !more.value) || find(NAMES.last, (value) => value === true)) return END;
+  // A walk stops at an answer with no records, which must then not pass for the end.
+  if (more && list.count === 0) return { kind: "unreachable", sign: `${signOf(more)} beside no records` };
   const link = find(NAMES.next, isAddress);
   if (link) return linked(page, String(link.value), trail);
   // An object called "continue" holds the parameters to send back.
@@ -134,12 +136,12 @@ export function linked(page: ParsedPage, link: string, { request }: Trail): Furt
   return { kind: "linked", request: isSamePlace ? { ...request, url } : { url } };
 }
 
-function inferred(request: PageRequest, { key, value }: Pick<Fact, "key" | "value">): Further & { kind: "inferred" } {
-  return {
-    kind: "inferred",
-    request,
-    sign: JSON.stringify({ [key.slice(0, 40)]: `${value}`.length > 20 ? "…" : value }).slice(1, -1),
-  };
+function inferred(request: PageRequest, fact: Pick<Fact, "key" | "value">): Further & { kind: "inferred" } {
+  return { kind: "inferred", request, sign: signOf(fact) };
+}
+
+function signOf({ key, value }: Pick<Fact, "key" | "value">): string {
+  return JSON.stringify({ [key.slice(0, 40)]: `${value}`.length > 20 ? "…" : value }).slice(1, -1);
 }
 
 function withNumber(request: PageRequest, { key, value }: Pick<Fact, "key" | "value">): PageRequest {

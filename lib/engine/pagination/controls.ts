@@ -55,7 +55,7 @@ export function findControl(page: ParsedPage, ends: Ends, count: number, trail: 
   if (marked)
     return { kind: "inferred", request: requestTo(page, marked), sign: "a marker that loads more", ...counted };
   const sign = controls[0] ? signOf(controls[0]) : tally && JSON.stringify(tally.text);
-  return sign ? { kind: "unreachable", sign } : undefined;
+  return sign ? { kind: "unreachable", sign, ...counted } : undefined;
 }
 
 /** The controls that lead to more records, likeliest first. */

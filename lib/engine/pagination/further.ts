@@ -13,6 +13,7 @@ import type { Further, ListPlace, Trail } from "./types.ts";
 /** How a list goes on after a page. Undefined at its end. */
 export function furtherOf(page: ParsedPage, list: ListPlace, trail: Trail): Further | undefined {
   const pointed = trail.next === undefined ? undefined : pointedAt(trail.next, page, trail);
+  if (pointed?.kind === "unreachable" && list.count === 0) return undefined;
   // What the user said of a site's pages may not hold for the answers to their "Load more".
   if (pointed || (trail.next !== undefined && (!isPartial(page) || list.isOwnAnswer))) return pointed;
   const header = nextInLinkHeader(page.headers.link);
@@ -25,16 +26,21 @@ export function furtherOf(page: ParsedPage, list: ListPlace, trail: Trail): Furt
   if (header) return linked(page, header, trail);
   const control = list.ends && findControl(page, list.ends, list.count, trail);
   if (control?.kind === "inferred") return control;
-  return stated ?? probe(page, list, trail, control !== undefined) ?? control;
+  return stated ?? probe(page, list, trail, control?.kind === "unreachable" ? control : undefined) ?? control;
 }
 
 /** Answers that have named their successors so far end by naming none. Others never do, and end by being empty. */
-function probe(page: ParsedPage, { count }: ListPlace, trail: Trail, showsMore: boolean): Further | undefined {
+function probe(
+  page: ParsedPage,
+  { count }: ListPlace,
+  trail: Trail,
+  more?: Further & { kind: "unreachable" },
+): Further | undefined {
   const isSilent =
     isPartial(page) && (trail.page <= 2 || trail.probed) && !/\brel="?(?:prev|first)/.test(page.headers.link ?? "");
-  const request = count > 0 && (isSilent || showsMore) ? advanced(trail, count) : undefined;
+  const request = count > 0 && (isSilent || more) ? advanced(trail, count) : undefined;
   if (!request) return undefined;
-  return showsMore ? { kind: "inferred", request, sign: "a way to more" } : { kind: "probed", request };
+  return more ? { ...more, kind: "inferred", request } : { kind: "probed", request };
 }
 
 function pointedAt(pointer: string, page: ParsedPage, trail: Trail): Further | undefined {

@@ -5,15 +5,16 @@ import type { Element } from "../dom/tree.ts";
  * How a list goes on after a page.
  * - `linked`: the page gives the next one's address as a link.
  * - `inferred`: it says that there is more, and the request is worked out from a button, a form, a cursor or a count.
- *   `isCounted` is set where it says how many records or pages there are.
  * - `probed`: it does not say. The request is the last one with its page number or offset raised.
  * - `unreachable`: it says that there is more, and not how to ask for it.
+ *
+ * `isCounted` is set where the page says how many records or pages there are.
  */
 export type Further =
   | { kind: "linked"; request: PageRequest }
   | { kind: "probed"; request: PageRequest }
   | { kind: "inferred"; request: PageRequest; sign: string; isCounted?: true }
-  | { kind: "unreachable"; sign: string };
+  | { kind: "unreachable"; sign: string; isCounted?: true };
 
 /** How a walk through a list came to a page. */
 export interface Trail {

@@ -17,12 +17,12 @@ const button = (page: number): string => `<button data-url="/?page=${page}">Load
 
 type Answer = (page: number, all: Good[]) => Reply;
 
-async function serve(answer: Answer, settings = {}) {
+async function serve(answer: Answer, settings = {}, query = "") {
   const all = goods(20);
   const origin = await startOrigin(({ url }) => answer(Number(/page=(\d+)/.exec(url)?.[1] ?? 1), all));
   const system = await testSystem();
   onTestFinished(async () => void (await Promise.all([origin.stop(), system.close()])));
-  await system.call("PUT", SITE, { url: `${origin.url}/`, delayMs: 0, ...settings });
+  await system.call("PUT", SITE, { url: `${origin.url}/${query}`, delayMs: 0, ...settings });
   return {
     all,
     records: async (query = "") => (await system.get(`${SITE}/records${query}`)).records,
@@ -34,7 +34,7 @@ async function serve(answer: Answer, settings = {}) {
     async extract(...flags: string[]) {
       const result = await tpgrid([
         "extract",
-        `${origin.url}/`,
+        `${origin.url}/${query}`,
         "--allow-private",
         "--delay",
         "0",
@@ -78,15 +78,25 @@ describe("a page that repeats all the records before its own", () => {
   });
 });
 
-it.each<[string, Answer]>([
+it.each<[string, Answer, string?]>([
+  [
+    "an answer has no records and says that there are more",
+    (n, all) => json({ items: n === 2 ? [] : all.slice(6 * n - 6, 6 * n), has_more: true }),
+  ],
+  ["the site ignores a template's number", (_, all) => json({ items: all.slice(0, 6), has_more: true }), "?p={page}"],
+  [
+    "a template's second page is missing, though the first counts more",
+    (n, all) => (n === 1 ? list(all.slice(0, 6), "<p>Showing 1–6 of 20</p>") : { status: 404 }),
+    "?page={page}",
+  ],
   ["a Load more asks for itself again", (n, all) => list(all.slice(6 * n - 6, 6 * n), button(2))],
   [
     "a tally's further records come as nothing",
     (n, all) => (n === 1 ? list(all.slice(0, 6), `<p>Showing 6 of 20</p>${button(2)}`) : { body: "" }),
   ],
   ["an API stops short of its total", (n, all) => json({ items: n < 3 ? all.slice(6 * n - 6, 6 * n) : [], total: 20 })],
-])("a list is not complete where %s", async (_, answer) => {
-  const { run, extract } = await serve(answer);
+])("a list is not complete where %s", async (_, answer, query = "") => {
+  const { run, extract } = await serve(answer, {}, query);
   expect(await run()).toMatchObject({ state: "done", complete: false, cut: "unreachable" });
   expect((await extract("--pages", "9")).stderr).toMatch(/there is more.*--render/);
 });
