@@ -1,4 +1,5 @@
 import type { Cookies } from "../cookies.ts";
+import { FetchError } from "../errors.ts";
 import { pageOf } from "../html.ts";
 import type { HttpFetcher } from "../http-fetcher.ts";
 import type { Fetcher, FetcherOptions, RenderOptions } from "../port.ts";
@@ -41,6 +42,9 @@ export class RenderingFetcher implements Fetcher {
     const { url, status, html, rendering, cookies, robots } = await this.#render.renderer.render(job);
     await takeBackCookies(jar, job.cookies, cookies);
     this.#robots = { ...this.#robots, ...robots };
+    // A list keeps the records that it got, but what an item lacks would pass for an empty value.
+    if (options.expects === "page" && rendering.cut)
+      throw new FetchError("render-failed", `${url}: ${rendering.cut}.`, { passing: true });
     const headers = { "content-type": "text/html; charset=utf-8" };
     const body = Buffer.from(BYTE_ORDER_MARK + html);
     return { ...fetched, url, status, headers, rawHeaders: Object.entries(headers), body, rendering };

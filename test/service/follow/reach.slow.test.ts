@@ -36,6 +36,23 @@ it("renders detail pages without the list's clicks, and no file", async () => {
   expect(await column("image_sha256")).not.toContain(null);
 });
 
+it("keeps a record's details while its page cannot load its data", async () => {
+  const { shop, system, run, records } = await followedShop({ render: true, follow: { when: "always" } });
+  let broken = "none";
+  system.services.renderer = {
+    async render({ document: { url, base64 }, cookies, robots }) {
+      const cut = url.endsWith(broken) ? "The page could not load all its data" : undefined;
+      const whole = Buffer.from(base64, "base64").toString();
+      const html = cut ? whole.replace(/(Pages<.th><td>)\d+/, "$10") : whole;
+      return { url, status: 200, html, cookies, robots, rendering: { cut, notices: [] } };
+    },
+  };
+  await run();
+  broken = shop.books[2].path;
+  expect(await run()).toMatchObject({ state: "done", changes: { changed: 0 } });
+  expect((await records())[2]).toMatchObject({ pages: factsOf(shop.books[2]).pages, _detail_state: "failed" });
+});
+
 it("says in Parquet what became of each record's page", async () => {
   const { shop, system, run } = await followedShop();
   shop.detailFault = (path) => (path === shop.books[1].path ? { status: 404 } : undefined);
