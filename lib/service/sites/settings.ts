@@ -16,6 +16,7 @@ import { headerProblem } from "./headers.ts";
 import { LoginSchema } from "./login.ts";
 import { siteProxyProblem } from "./proxy.ts";
 import { REACH_SETTINGS } from "./reach.ts";
+import { referencesIn } from "./references.ts";
 import { RenderSchema } from "./render.ts";
 import { isTimeZone, scheduleProblem } from "./schedule-expression.ts";
 import { isFetched } from "./start-urls.ts";
@@ -35,6 +36,8 @@ function startUrlProblem(template: string): string | undefined {
   if (!/^https?:\/\/\S/i.test(first) || !URL.canParse(first)) return "must be an http or https URL";
   const { username, password, origin, hash } = new URL(first);
   if (username || password) return "must hold no user name or password: use a header with a secret reference";
+  if (referencesIn(template).length > 0)
+    return "can hold no secret: put that into headers, or into a request that posts";
   if (URL.canParse(second) && origin === new URL(second).origin && hash === new URL(second).hash) return undefined;
   return `may have ${PAGE_PLACEHOLDER} only in its path or query`;
 }

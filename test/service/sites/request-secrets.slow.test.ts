@@ -52,8 +52,11 @@ it("lets no redirect carry it to another origin", async () => {
 it.each([
   [{ json: { auth: { apiKey: "k3y" } } }, /apiKey.* is a secret/],
   [{ method: "GET", form: { key: "{env:KEY}" } }, /into an address/],
-])("refuses %j", async (request, message) => {
-  const { put } = await watch("http://127.0.0.1/", request);
+  [undefined, /can hold no secret/, "?key={env:KEY}"],
+  [{ json: { shelf: 2 ** 60 } }, /too many digits/],
+])("refuses %j", async (request, message, query = "") => {
+  const { origin } = await startApi();
+  const { put } = await watch(`${origin.url}/${query}`, request);
   expect([put.status, JSON.stringify(put.body)]).toEqual([400, expect.stringMatching(message)]);
   expect(JSON.stringify(put.body)).not.toContain("k3y");
 });
