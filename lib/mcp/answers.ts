@@ -84,7 +84,9 @@ function fitted(value: unknown, budget: number): unknown {
 
 function cut(value: unknown, most: number): unknown {
   if (typeof value === "string") {
-    return value.length > most ? `${value.slice(0, most)}… [cut: ${value.length - most} more characters]` : value;
+    if (value.length <= most) return value;
+    const start = value.slice(0, most).replace(/\p{Cs}$/u, "");
+    return `${start}… [cut: ${value.length - start.length} more characters]`;
   }
   if (!isObject(value) && !Array.isArray(value)) return value;
   // As many members as there is room for words.

@@ -34,6 +34,13 @@ it("marks what it cuts from a value that is too large alone", async () => {
   expect(second.records[0]["…"]).toMatch(/^\[cut: \d+ more]$/);
 });
 
+it("cuts no character in half, which a strict client would refuse", async () => {
+  for (const start of ["", "x"]) {
+    const [{ title }] = await partsOf({ title: start + "😀".repeat(50_000) });
+    expect(title).toMatch(/^x?😀+… \[cut/u);
+  }
+});
+
 it("repeats a part for a repeated cursor, and names one that it has forgotten", async () => {
   const answers = new Answers();
   const long = () => answers.first({ text: pagedText("word ".repeat(20_000)) });
