@@ -39,7 +39,7 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
     // A third of this is the least that a page of a batch gets.
     timeoutSeconds: 360,
     reads: ALL_AREAS,
-    writes: [...RUN_AREAS, "exports", "datasets"],
+    writes: ["records", "pages", "runs", "state", "exports", "datasets"],
     deletes: ["records", "state", "exports", "datasets", "datasetChanges"],
     inbox: ["read"],
     sendsTo: ["ingest", "verify", "extract", "notify"],

@@ -58,6 +58,16 @@ describe("roles", () => {
     full.allResourcesProperties("AWS::IAM::Role", { ManagedPolicyArns: Match.absent() });
   });
 
+  it("write linked files only where they download them", () => {
+    const writesFiles = (name: string): boolean =>
+      JSON.parse(policyOf(plain, name))
+        .flatMap(({ PolicyDocument }) => PolicyDocument.Statement)
+        .some(
+          ({ Action, Resource }) => Action.includes("s3:PutObject") && JSON.stringify(Resource).includes("/files/"),
+        );
+    expect(["Ingest", "Extract"].map(writesFiles)).toEqual([false, true]);
+  });
+
   it("read no secret unless it is listed, and then only where they fetch", () => {
     expect(policyOf(plain)).not.toMatch(/ssm:|secretsmanager:/);
     expect(policyOf(full, "Verify")).toContain(':parameter/tpgrid/*"');
