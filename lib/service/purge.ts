@@ -2,6 +2,7 @@ import { type Area, PREFIX, sitePartition, sitePrefix } from "../store/keys.ts";
 import { getRun } from "../store/runs.ts";
 import { detailsOf, type Site, siteKey } from "../store/sites.ts";
 import { isCrawling } from "./archive/crawls.ts";
+import { forgetDatasetChanges } from "./datasets/forget.ts";
 import { isLeased } from "./jobs/lease.ts";
 import type { Delivery, PurgeJob } from "./messages.ts";
 import { forgetPages } from "./pages/forget.ts";
@@ -16,7 +17,12 @@ const WAIT_FOR_RUN_SECONDS = 2;
 type Sweep = (services: Services, site: string) => Promise<boolean>;
 
 /** Snapshots first, since the site's partition is how they are found. */
-const SWEEPS: Sweep[] = [forgetPages, ...(Object.keys(PREFIX) as Area[]).map(sweepObjects), sweepItems];
+const SWEEPS: Sweep[] = [
+  forgetPages,
+  forgetDatasetChanges,
+  ...(Object.keys(PREFIX) as Area[]).map(sweepObjects),
+  sweepItems,
+];
 
 /** Deletes all that a removed site has, over as many invocations as it takes, and last the site's item. */
 export async function purgeSite(services: Services, job: PurgeJob, delivery: Delivery): Promise<void> {

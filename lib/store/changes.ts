@@ -1,7 +1,7 @@
 import { sitePrefix } from "./keys.ts";
 import { datasetPrefix, type Owner, partitionOf } from "./owner.ts";
 import type { RunRef } from "./runs.ts";
-import type { Table, WriteOptions } from "./table.ts";
+import type { Key, Table, WriteOptions } from "./table.ts";
 
 export interface ChangeCounts {
   added: number;
@@ -17,6 +17,8 @@ export interface ChangeSet extends ChangeCounts {
   at: string;
   key: string[];
   columns: string[];
+  /** For a dataset's: the sites whose records it shows. */
+  sites?: string[];
 }
 
 const PREFIX = "changes#";
@@ -31,8 +33,15 @@ export function baselineKey({ site, run }: RunRef): string {
   return `${sitePrefix("state", site)}baseline-${run}.v1.jsonl`;
 }
 
+const setKey = (owner: Owner, { run }: ChangeSet): Key => ({ pk: partitionOf(owner), sk: PREFIX + run });
+
 export function putChangeSet(table: Table, owner: Owner, set: ChangeSet, options: WriteOptions): Promise<void> {
-  return table.put({ pk: partitionOf(owner), sk: PREFIX + set.run }, set, options);
+  return table.put(setKey(owner, set), set, options);
+}
+
+/** Leaves one that is there as it is. */
+export async function addChangeSet(table: Table, owner: Owner, set: ChangeSet, options: WriteOptions): Promise<void> {
+  await table.create(setKey(owner, set), set, options);
 }
 
 /** Newest first, between two runs that are both included. */

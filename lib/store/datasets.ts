@@ -86,6 +86,10 @@ export async function listDatasets(table: Table, page: PageRequest): Promise<Pag
   return { items: items.map(({ value }) => value).filter(({ members }) => members.length > 0), cursor };
 }
 
+export async function* allDatasets(table: Table): AsyncGenerator<Dataset> {
+  for await (const { value } of table.all<Dataset>({ pk: PARTITION })) yield value;
+}
+
 export function isOutdated({ stamp, table }: Dataset): boolean {
   return stamp !== table?.stamp;
 }

@@ -87,6 +87,44 @@ describe("a dataset", () => {
     ]);
   });
 
+  it("calls a record changed that its site lists anew, and nothing that happens to a second listing", async () => {
+    const { north, run, changes } = await twoShops({ schema: { ...KEYED, columns: [...COLUMNS, "url"] }, key: "url" });
+    const [first] = north.books;
+    north.books[0] = { ...first, path: "/book/2000", price: "$9.99" };
+    await run("north");
+    const relisted = { type: "changed", before: { price: first.price }, moved: { price: { by: -1 } } };
+    expect(await changes()).toMatchObject([relisted]);
+
+    north.books.push({ ...first, path: "/book/2001", price: "$5.00" });
+    await run("north");
+    north.books.at(-1).price = "$4.00";
+    await run("north");
+    expect(await changes()).toMatchObject([relisted]);
+
+    north.books.shift();
+    await run("north");
+    expect(await changes()).toMatchObject([{ type: "changed", moved: { price: { from: 9.99, to: 4 } } }, relisted]);
+  });
+
+  it("forgets the past changes of a purged site, even one that had left", async () => {
+    const { system, north, south, run, told } = await twoShops();
+    north.books[0].price = "$1.00";
+    await run("north");
+    south.books[1].price = "$777.77";
+    await run("south");
+    south.books.splice(1, 1);
+    await run("south");
+    await system.call("PATCH", "/v1/sites/south", { dataset: null });
+    await system.drain();
+    expect(await told()).toHaveLength(3);
+
+    await system.call("DELETE", "/v1/sites/south?purge=true");
+    await system.drain();
+    expect(await told()).toEqual([`changed north ${title(0)}`]);
+    expect((await system.get(`${BOOKS}/feed.atom`)).match(/<entry>/g)).toHaveLength(1);
+    expect([...system.objects].filter(([, body]) => body.includes("777.77"))).toEqual([]);
+  });
+
   it("calls nothing removed that a cut run did not reach", async () => {
     const { system, north, run, told } = await twoShops();
     north.perPage = 5;

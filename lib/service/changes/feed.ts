@@ -30,7 +30,9 @@ export interface FeedSubject {
 export async function atomFeed({ table, objects }: Services, subject: FeedSubject, selfUrl: string): Promise<string> {
   const { owner, createdAt } = subject;
   const sets: ChangeSet[] = [];
-  for await (const set of changeSetsOf(table, owner)) if (sets.push(set) === FEED_LIMITS.entries) break;
+  for await (const set of changeSetsOf(table, owner)) {
+    if (totalOf(set) > 0 && sets.push(set) === FEED_LIMITS.entries) break;
+  }
   const entries = await Promise.all(
     sets.map(async (set) => entry(subject, set, await firstChanges(objects, owner, set, FEED_LIMITS.changesAnEntry))),
   );

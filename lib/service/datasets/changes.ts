@@ -61,12 +61,17 @@ export async function datasetChanges(
     const [was, is] = [old.get(identity), now.get(identity)];
     return was && is ? takeover(was, is, key, after.columns) : [];
   });
+  const replaced = new Set<string>();
   const own = reported.flatMap(({ site, changes }) =>
     changes.flatMap((change) => {
       const identity = identityOf(change.record, key);
       if (!identity) return fromSite(site, change);
-      const rows = [old.get(identity), now.get(identity)] as const;
-      return reachesTable(site, change, rows, after.columns)
+      const [was, is] = [old.get(identity), now.get(identity)];
+      if ([was, is].some((row) => row && row._site !== site)) return [];
+      if (was && is && replacesRow(change, was, is, after.columns)) {
+        return !replaced.has(identity) && replaced.add(identity) ? takeover(was, is, key, after.columns) : [];
+      }
+      return reachesTable(change, [was, is], after.columns)
         ? fromSite(site, { ...change, key: pick(change.record, key) })
         : [];
     }),
@@ -74,23 +79,35 @@ export async function datasetChanges(
   return [...takeovers, ...own];
 }
 
-/** An upload's changes are found after it is served, so the former table may show them already. */
-function reachesTable(
-  site: string,
-  { type, record }: Change,
-  [was, is]: readonly [DatasetRecord?, DatasetRecord?],
-  columns: string[],
-): boolean {
-  if ([was, is].some((row) => row && row._site !== site)) return false;
-  // A second listing on the same site adds nothing, and its removal takes nothing away.
-  if (type === "added") return !was || differences(was, record, columns).length === 0;
-  return type === "changed" || !is;
+/** The sites whose records some changes show. */
+export function sitesIn(changes: DatasetChange[]): string[] {
+  return [...new Set(changes.flatMap(({ site, before }) => [site, String(before?._site ?? site)]))];
 }
 
-/** The record's site has dropped it, and another's copy takes its place. */
+/** Whether a listing's coming or going has put another of the same site in the table, as when a job is posted anew. */
+function replacesRow({ type, record }: Change, was: Row, is: Row, columns: string[]): boolean {
+  if (type === "changed" || differences(was, is, columns).length === 0) return false;
+  return differences(type === "added" ? is : was, record, columns).length === 0;
+}
+
+/**
+ * What happens to a second listing on the same site does not. An upload's changes are found after it is served, so the
+ * former table may show them already.
+ */
+function reachesTable({ type, record, before = {} }: Change, [was, is]: [Row?, Row?], columns: string[]): boolean {
+  if (type === "added") return !was || differences(was, record, columns).length === 0;
+  if (type === "removed") return !is;
+  if (!was || !is) return true;
+  const concerned = columns.filter((column) => Object.hasOwn(before, column));
+  const isServed = (row: Row): boolean => differences(row, is, concerned).length === 0;
+  return !isServed(was) || isServed(record) || isServed(before);
+}
+
+/** The record has been dropped, and a copy takes its place. */
 function takeover(was: DatasetRecord, is: DatasetRecord, key: string[], columns: string[]): DatasetChange {
   const change = changed(withoutProvenance(was), withoutProvenance(is), key, differences(was, is, columns));
-  return fromSite(is._site, { ...change, before: { ...change.before, _site: was._site } });
+  const formerSite = was._site !== is._site && { _site: was._site };
+  return fromSite(is._site, { ...change, before: { ...change.before, ...formerSite } });
 }
 
 function fromSite(site: string, change: Change): DatasetChange {

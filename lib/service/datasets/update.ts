@@ -1,6 +1,6 @@
 // Any number of workers may update a dataset at once. Each writes files of its own, and one conditional write decides.
 import { randomUUID } from "node:crypto";
-import { type ChangeSet, changesKey, putChangeSet } from "../../store/changes.ts";
+import { addChangeSet, type ChangeSet, changesKey } from "../../store/changes.ts";
 import {
   changeDataset,
   type Dataset,
@@ -17,7 +17,7 @@ import { writeLines } from "../changes/lines.ts";
 import type { UpdateDatasetJob } from "../messages.ts";
 import type { Objects, Services } from "../ports.ts";
 import { newFeedToken } from "../sites/feed-token.ts";
-import { type DatasetChange, datasetChanges, newChanges } from "./changes.ts";
+import { type DatasetChange, datasetChanges, newChanges, sitesIn } from "./changes.ts";
 import { type Contribution, contributions, noticesOf, sharedKey, sizeOf } from "./members.ts";
 import { mergeSites } from "./merge.ts";
 import { inTurn, secondsToWait } from "./turns.ts";
@@ -91,7 +91,7 @@ async function writeChanges(
   if (changes.length === 0) return undefined;
   const run = `${facts.at.replace(/[-:.]/g, "")}-${randomUUID().slice(0, 8)}`;
   await writeLines(objects, changesKey({ dataset, run }), changes);
-  return { run, ...facts, ...countChanges(changes) };
+  return { run, ...facts, ...countChanges(changes), sites: sitesIn(changes) };
 }
 
 /** Done again before a table is replaced, in case its worker broke off. */
@@ -100,7 +100,7 @@ async function listChanges(
   { name, table: { changes } = {} as DatasetTable }: Dataset,
 ): Promise<void> {
   const expiresAt = changes && expiryAfter(new Date(changes.at), config.runDays);
-  if (changes) await putChangeSet(table, { dataset: name }, changes, { expiresAt });
+  if (changes) await addChangeSet(table, { dataset: name }, changes, { expiresAt });
 }
 
 /** Copies the table to where Athena reads it, and deletes what no reader needs. */
