@@ -147,7 +147,8 @@ async function show({ api, sites, io }: Context, { json }: { json?: boolean }): 
   );
 }
 
-async function athena({ api, io }: Context, { bucket }: { bucket?: string }): Promise<void> {
+async function athena({ sites, api, io }: Context, { bucket }: { bucket?: string }): Promise<void> {
   const { name, columns, types } = await api.dataset();
-  await printAthenaTable({ dataset: name }, columns, { bucket, types }, io);
+  const hasLinks = (await sites.list()).some((site) => site.dataset === name && (site.follow ?? site.download));
+  await printAthenaTable({ dataset: name }, columns, { bucket, types, hasLinks }, io);
 }
