@@ -244,6 +244,22 @@ describe("the commands", () => {
     });
   });
 
+  it("give Athena the state of a dataset's links, if a site follows them", async () => {
+    const settings = ["--schema", "title,url", "--delay", "0"];
+    await ask("datasets", "add", "linked", `${origin.url}/board/0`, ...settings);
+    expect((await ask("datasets", "athena", "linked")).stdout).toContain("`_format` int\n)");
+    await ask("datasets", "set", "linked", "--follow", "url");
+    expect((await ask("datasets", "athena", "linked")).stdout).toContain("`_detail_state` string");
+  });
+
+  it("warn of values that stay text, whether they page or download", async () => {
+    await ask("sites", "add", "open", `${origin.url}/fair`, "--delay", "0", "--schema", schema);
+    const said = async (...options: string[]) => (await ask("sites", "records", "open", ...options)).stderr;
+    expect(await said("--typed")).toContain("day or the month first");
+    expect(await said("--typed", "--limit", "3")).toContain("day or the month first");
+    expect(await said()).toBe("");
+  });
+
   it("combine sites of different layouts with no server", async () => {
     const urls = [0, 1, 2].map((n) => `${origin.url}/board/${n}`);
     const options = ["--allow-private", "--schema", "title,author,price", "--key", "title", "--typed", "-f", "csv"];

@@ -4,6 +4,7 @@ import { FAIR, FAIR_SCHEMA, fairPage } from "../support/fair.ts";
 import { testSystem } from "../support/services.ts";
 
 const SITE = "/v1/sites/fair";
+const OPEN_DATE = /column "date" are left as text: "03\/04\/2026" could have the day or the month first/;
 const columnsOnly = (record: object) => Object.fromEntries(Object.entries(record).filter(([name]) => name[0] !== "_"));
 
 async function fair(settings = {}) {
@@ -38,7 +39,7 @@ describe("a site's typed records", () => {
   it("leave an open date as text and say so, until the site's date order settles it", async () => {
     const { system, typed } = await fair();
     expect((await typed())[0].date).toBe("03/04/2026");
-    expect((await system.get(SITE)).status.notices.join()).toContain("day or the month first");
+    expect((await system.get(`${SITE}/records?typed=true`)).warnings).toEqual([expect.stringMatching(OPEN_DATE)]);
 
     await system.call("PATCH", SITE, { dateOrder: "month-first", currency: "USD" });
     const atOnce = await typed("&limit=3");
@@ -51,6 +52,14 @@ describe("a site's typed records", () => {
     const [, file] = [...system.objects].find(([key]) => key.startsWith("records/"));
     expect(JSON.parse(file.toString().split("\n")[0])._typed.date).toEqual({ day: "2026-03-04", time: null });
     expect(await typed("&limit=3")).toEqual(atOnce);
+    expect((await system.get(`${SITE}/records?typed=true`)).warnings).toBeUndefined();
+  });
+
+  it("trouble a site with a notice only if its settings rely on them", async () => {
+    const [{ system: plain }, { system: reliant }] = [await fair(), await fair({ currency: "USD" })];
+    expect((await plain.get(SITE)).status.notices).toEqual([]);
+    expect((await plain.get(`${SITE}/records`)).warnings).toBeUndefined();
+    expect((await reliant.get(SITE)).status.notices).toEqual([expect.stringMatching(OPEN_DATE)]);
   });
 
   it("follow a column that is renamed before its page is read again", async () => {

@@ -9,6 +9,7 @@ type Query = Record<string, string | number | boolean | undefined>;
 
 /** The routes for the records and changes of a site or a dataset. */
 export class DataApi {
+  readonly name: string;
   readonly #client: ApiClient;
   readonly #base: string;
 
@@ -16,6 +17,7 @@ export class DataApi {
     const [kind, name] = ["site" in owner ? "site" : "dataset", nameOf(owner)];
     const problem = siteNameProblem(name);
     if (problem) throw new UsageError(`A ${kind}'s name ${problem}.`);
+    this.name = name;
     this.#client = new ApiClient(url);
     this.#base = `/v1/${kind}s/${encodeURIComponent(name)}`;
   }

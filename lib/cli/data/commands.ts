@@ -78,6 +78,8 @@ export async function printRecords({ api, io, format, typed, limit }: Wish, sour
   if (limit === undefined) {
     const file = await api.file({ format, typed, source }, () => io.note("The server is writing the file."));
     for await (const bytes of file) await io.print(bytes);
+    // A file has no room for them.
+    if (typed) io.warn(api.name, (await api.records({ typed, source, limit: PAGE })).warnings);
     return;
   }
   const pages = [];
@@ -100,6 +102,7 @@ export async function printRecords({ api, io, format, typed, limit }: Wish, sour
   const writer = await recordWriter(format, io);
   await writer.write(columns, records, mergeTypes(pages.map(({ types }) => types)));
   await writer.end();
+  io.warn(api.name, pages.find(({ warnings }) => warnings)?.warnings);
   if (cursor && format === "table" && limit === SHOWN)
     io.note(`These are the first ${SHOWN}. Give --limit or --format for more.`);
 }

@@ -7,7 +7,7 @@ import type { Outcome, Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";
 import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
-import { localeOf, type ParsedExtraction } from "../typed/tables.ts";
+import { localeOf, type ParsedExtraction, reliesOnTypes } from "../typed/tables.ts";
 import { keepBaseline } from "./baselines.ts";
 import { wrappersInUse, wrappersOf } from "./in-use.ts";
 import { COLUMN_SETTINGS, differIn, LIST_SETTINGS, learnWrapper, relearnSite } from "./learn.ts";
@@ -87,7 +87,7 @@ export async function tryWrappers(
   for (const used of await wrappersInUse(services, site)) {
     const verified = await services.engine.run("verifyPage", used.wrapper, page, grows, localeOf(site.settings));
     await keepBaseline(services, site, used, verified.baseline);
-    const judgement = judgementOf(verified, used.wrapper, used.version);
+    const judgement = judgementOf(verified, site, used.wrapper, used.version);
     if (judgement.state === "extracted") return judgement;
     judgements.push(judgement);
   }
@@ -103,11 +103,12 @@ export async function judgeWith(
   version = site.layout.latest + 1,
 ): Promise<Judgement> {
   const verified = await engine.run("verifyPage", wrapper, page, false, localeOf(site.settings));
-  return judgementOf(verified, wrapper, version);
+  return judgementOf(verified, site, wrapper, version);
 }
 
 function judgementOf(
   { verdict, extraction, unfiltered }: VerifiedPage,
+  { settings }: Site,
   { columns }: Wrapper,
   wrapper: number,
 ): Judgement {
@@ -122,7 +123,9 @@ function judgementOf(
       (column) => extraction.missing?.includes(column.name) && !isUnfilled(column) && !emptied.includes(column.name),
     )
     .map(({ name }) => `Column ${JSON.stringify(name)} has no value in any record of the page.`);
-  const notices = brief([...new Set([...verdict.notices, ...fruitless, ...(extraction.warnings ?? [])])]);
+  const { warnings = [], doubts = [] } = extraction;
+  const remarks = [...verdict.notices, ...fruitless, ...warnings, ...(reliesOnTypes(settings) ? doubts : [])];
+  const notices = brief([...new Set(remarks)]);
   return { ...judgement, extraction, unfiltered, notices, emptied };
 }
 

@@ -8,7 +8,7 @@ import { type Site, standInOf } from "../../store/sites.ts";
 import { ConflictError } from "../errors.ts";
 import type { Services } from "../ports.ts";
 import { asText, asTyped } from "../typed/annex.ts";
-import { parseAgain, showTypes } from "../typed/tables.ts";
+import { doubtsAbout, parseAgain, showTypes } from "../typed/tables.ts";
 import type { Provenance, StoredRecord } from "./publish.ts";
 import { isShown, type ViewedPart, viewParts, viewRecord } from "./view.ts";
 
@@ -27,6 +27,7 @@ export interface RecordsPage {
   types?: ColumnTypes;
   records: ShownRecord[];
   cursor?: string;
+  warnings?: string[];
 }
 
 /** Where a reader stopped. It names its run, so that paging stays in that run when a newer one is published. */
@@ -94,11 +95,14 @@ export async function pageOf(
   const records: StoredRecord[] = [];
   const answer = (place?: Place): RecordsPage => {
     const columns = parts.length > 0 ? [...new Set(parts.flatMap((part) => part.columns))] : known;
+    const types = typed ? mergeTypes(parts.map((part) => part.types)) : undefined;
+    const warnings = types ? doubtsAbout(records, types) : [];
     return {
       columns,
-      types: typed ? showTypes(mergeTypes(parts.map(({ types }) => types))) : undefined,
+      types: types && showTypes(types),
       records: records.map((record) => showRecord(columns, record, typed)),
       cursor: place && Buffer.from(JSON.stringify(place)).toString("base64url"),
+      warnings: warnings.length > 0 ? warnings : undefined,
     };
   };
   let bytes = 0;

@@ -12,10 +12,17 @@ export interface ParsedExtraction extends Extraction {
   types?: ColumnTypes;
   /** What they were parsed by. */
   locale?: Locale;
+  /** Of the values that could be read two ways, and so stay text. */
+  doubts?: string[];
 }
 
 export function localeOf({ locale, currency, dateOrder }: SiteSettings): Locale {
   return { locale, currency, dateOrder };
+}
+
+/** Whether a site's settings show that somebody uses its typed values. */
+export function reliesOnTypes({ locale, currency, dateOrder, dataset, notify = [] }: SiteSettings): boolean {
+  return Boolean(locale ?? currency ?? dateOrder ?? dataset) || notify.some(({ where }) => where);
 }
 
 /** One table from a page's texts and its typed values. */
@@ -32,7 +39,7 @@ export function withParsed(
       Object.fromEntries(parsed.map(([name, kind]) => [name, toAnnex(kind, typed.records[at]?.[name])])),
     ),
   );
-  return { ...texts, ...typed, records, types };
+  return { ...texts, records, types, doubts: typed.warnings };
 }
 
 /** Parses, from the texts alone, the cells that have not been parsed: those that an earlier release stored, say. */
@@ -85,6 +92,18 @@ export function parseAgain<R extends object>(
     withAnnex(record, Object.fromEntries(Object.entries(annexOf(record)).filter((entry) => isKept(record, ...entry)))),
   );
   return parseRecords(stripped, types, to, fetchedAt);
+}
+
+/** Why some of these records' values stay text, where a setting would have them parsed. */
+export function doubtsAbout(records: { _fetched_at: string }[], types: ColumnTypes): string[] {
+  return Object.entries(types).flatMap(([column, kind]) => {
+    const unread = records.flatMap((record) => {
+      const parsed = [annexOf(record)[column]].flat();
+      return [textsOf(record as Row, column)].flat().filter((_, at) => parsed[at] === null);
+    });
+    const { doubts } = typeColumn(kind.type, unread, { meaning: kind.meaning, fetchedAt: records[0]?._fetched_at });
+    return doubts.map((doubt) => `Some values of column ${JSON.stringify(column)} are left as text: ${doubt}`);
+  });
 }
 
 /** As the API gives them out. */
