@@ -57,7 +57,13 @@ export const ColumnTypes = z
   .meta({ id: "ColumnTypes", description: "The columns that are parsed or hold lists. The others hold one text" });
 
 export function recordsPage<Record extends z.ZodType>(record: Record) {
-  return z.object({ columns: Texts, types: ColumnTypes.optional(), records: z.array(record), cursor: Cursor });
+  return z.object({
+    columns: Texts,
+    types: ColumnTypes.optional(),
+    records: z.array(record),
+    cursor: Cursor,
+    warnings: Texts.optional().describe("Of typed values that could be read two ways, and so stay text"),
+  });
 }
 
 export const RecordsFile = z.discriminatedUnion("state", [Inline, Ready, Preparing]);
