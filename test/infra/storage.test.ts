@@ -41,6 +41,8 @@ describe("storage", () => {
         "TpgridExtractQueueJobsE85CA320",
         "TpgridCrawlQueueDeadLetters677155DF",
         "TpgridCrawlQueueJobs4D94806B",
+        "TpgridNotifyQueueDeadLetters88DED1E2",
+        "TpgridNotifyQueueJobs69D20279",
         "TpgridSchedulesGroup36368E2E",
       ]
     `);
@@ -77,7 +79,13 @@ describe("storage", () => {
         .filter((rule) => rule.ExpirationInDays || rule.NoncurrentVersionExpiration)
         .map((rule) => ({ [rule.Prefix ?? "inbox"]: rule.ExpirationInDays }));
     expect(expiries(plain)).toEqual([{ "exports/": 2 }]);
-    expect(expiries(full)).toEqual([{ inbox: 30 }, { "exports/": 2 }, { "pages/": 30 }, { "runs/": 90 }]);
+    expect(expiries(full)).toEqual([
+      { inbox: 30 },
+      { "exports/": 2 },
+      { "pages/": 30 },
+      { "files/": 30 },
+      { "runs/": 90 },
+    ]);
   });
 
   it("names retained data for an import, and points the old inbox at the new queue", () => {
