@@ -28,8 +28,10 @@ export interface ListRequest extends JobRequest<ListLabel>, PageAsked {
   seen?: number;
   /** What the page before showed of there being more. */
   sign?: string;
-  /** Whether that was a count, so that an answer with no records leaves the list short. */
+  /** Whether a count is not reached yet, so that an answer with no records leaves the list short. */
   isOwed?: boolean;
+  /** The list's records, as an earlier page stated them: the fragments after it state nothing. */
+  total?: number;
   /** Of the page before. */
   before?: Outline;
 }
@@ -168,11 +170,14 @@ function keyOf({ url, body, stowed = body && digestOfBody(body) }: PageAsked): s
 function successor(request: ListRequest, found: ListPage, { requestOf }: ListPlan): ListRequest | undefined {
   const { label, list, page } = request;
   const { further, formerNext, outline, isCumulative } = found;
+  const seen = seenBefore(request, isCumulative) + outline.count;
+  const { isCounted, total = request.total } = further && "sign" in further ? further : {};
   const to = (asked: PageAsked, why: ListLabel): ListRequest => ({
     ...listRequest(asked, why, list, page + 1),
-    seen: seenBefore(request, isCumulative) + outline.count,
+    seen,
     sign: signOf(further),
-    isOwed: further && "isCounted" in further ? further.isCounted : undefined,
+    isOwed: isCounted ?? (why === "probed" && seen < (total ?? 0) ? true : undefined),
+    total,
     before: outline,
   });
   // Where a template's pages link to each other, the one that does not is the last.

@@ -46,7 +46,7 @@ export function findControl(page: ParsedPage, ends: Ends, count: number, trail: 
     const wording = wordingOf(control);
     return /\p{L}{2}/u.test(wording) ? JSON.stringify(wording.slice(0, WORDING_LENGTH)) : "a pager";
   };
-  const counted = tally && ({ isCounted: true } as const);
+  const counted = tally && ({ isCounted: true, total: tally.total } as const);
   for (const control of controls) {
     const request = requestOf(page, control, trail);
     if (request) return { kind: "inferred", request, sign: signOf(control), ...counted };
@@ -155,7 +155,10 @@ function markedAddress(page: ParsedPage, after: readonly Element[], last: Elemen
 }
 
 /** "Showing 1–12 of 48", if it counts this list's records, or "Page 1 of 4". */
-function tallyIn(elements: readonly Element[], count: number): { text: string; goesOn: boolean } | undefined {
+function tallyIn(
+  elements: readonly Element[],
+  count: number,
+): { text: string; goesOn: boolean; total?: number } | undefined {
   for (const element of elements) {
     if (element.end - element.index > CONTROL_ELEMENTS || !/\b(?:of|von|sur|de|di|van)\b/.test(ownText(element)))
       continue;
@@ -168,7 +171,7 @@ function tallyIn(elements: readonly Element[], count: number): { text: string; g
       .map((digits) => Number(digits.replace(/\D/g, "")))
       .reverse();
     if (upTo <= all && (upTo - from + 1 === count || PAGE_OF.test(match[0])))
-      return { text: match[0], goesOn: upTo < all };
+      return { text: match[0], goesOn: upTo < all, total: from === 1 && !PAGE_OF.test(match[0]) ? all : undefined };
   }
   return undefined;
 }

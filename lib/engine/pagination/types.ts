@@ -7,14 +7,21 @@ import type { Element } from "../dom/tree.ts";
  * - `inferred`: it says that there is more, and the request is worked out from a button, a form, a cursor or a count.
  * - `probed`: it does not say. The request is the last one with its page number or offset raised.
  * - `unreachable`: it says that there is more, and not how to ask for it.
- *
- * `isCounted` is set where the page says how many records or pages there are.
  */
 export type Further =
   | { kind: "linked"; request: PageRequest }
   | { kind: "probed"; request: PageRequest }
-  | { kind: "inferred"; request: PageRequest; sign: string; isCounted?: true }
-  | { kind: "unreachable"; sign: string; isCounted?: true };
+  | ({ kind: "inferred"; request: PageRequest } & Promised)
+  | ({ kind: "unreachable" } & Promised);
+
+/** What a page shows of there being more. */
+interface Promised {
+  sign: string;
+  /** It says how many records or pages there are. */
+  isCounted?: true;
+  /** The records of the whole list, where markup states them. */
+  total?: number;
+}
 
 /** How a walk through a list came to a page. */
 export interface Trail {

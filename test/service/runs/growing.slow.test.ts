@@ -94,11 +94,26 @@ it.each<[string, Answer, string?]>([
     "a tally's further records come as nothing",
     (n, all) => (n === 1 ? list(all.slice(0, 6), `<p>Showing 6 of 20</p>${button(2)}`) : { body: "" }),
   ],
+  [
+    "fragments dry up before the first page's count",
+    (n, all) =>
+      n === 1
+        ? list(all.slice(0, 6), `<p>Showing 6 of 20</p>${button(2)}`)
+        : { body: cards(n === 2 ? all.slice(6, 12) : []) },
+  ],
   ["an API stops short of its total", (n, all) => json({ items: n < 3 ? all.slice(6 * n - 6, 6 * n) : [], total: 20 })],
 ])("a list is not complete where %s", async (_, answer, query = "") => {
   const { run, extract } = await serve(answer, {}, query);
   expect(await run()).toMatchObject({ state: "done", complete: false, cut: "unreachable" });
-  expect((await extract("--pages", "9")).stderr).toMatch(/there is more.*--render/);
+  expect((await extract("--pages", "9")).stderr).toMatch(/(?:there is more|may go on).*--render/);
+});
+
+it("a list is complete where fragments end at the first page's count", async () => {
+  const { run } = await serve((n, all) => {
+    const some = all.slice(6 * n - 6, 6 * n);
+    return n === 1 ? list(some, `<p>Showing 6 of 20</p>${button(2)}`) : { body: cards(some) };
+  });
+  expect(await run()).toMatchObject({ complete: true, records: 20 });
 });
 
 it("extract says that a linked list goes on", async () => {
