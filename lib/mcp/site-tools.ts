@@ -1,7 +1,7 @@
 // Sites live on a server or a stack, so they run on when the agent has gone.
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import type { Run, Site } from "../api/types.ts";
+import type { RecordsPage, Run, Site } from "../api/types.ts";
 import type { ApiClient } from "../client/index.ts";
 import * as ops from "../service/operations/index.ts";
 import { SiteName } from "../service/operations/schemas/common.ts";
@@ -81,8 +81,10 @@ export const SITE_TOOLS: Tool[] = [
         records: count,
         lastRun,
       } = (await api.json<Site>("GET", sitePath(site))).status;
-      const records = api.all<object>(sitePath(site, "/records", { typed, limit: FETCHED_AT_ONCE }), "records");
-      return { health, notices, lastRun, columns, count, records: new Paged(records, (part) => part.map(cellsOf)) };
+      const path = sitePath(site, "/records", { typed, limit: FETCHED_AT_ONCE });
+      const warnings = typed ? (await api.json<RecordsPage>("GET", path)).warnings : undefined;
+      const records = new Paged(api.all<object>(path, "records"), (part) => part.map(cellsOf));
+      return { health, notices, warnings, lastRun, columns, count, records };
     },
   }),
   tool({
