@@ -56,7 +56,7 @@ describe("sites that the stack declares", () => {
   });
 
   it("fail the deployment, with the reason, when they cannot be stored", async () => {
-    await expect(cloud.deploySites("Update", { broken: { url: origin.url, schedule: "daily" } })).rejects.toThrow(
+    await expect(cloud.deploySites("Update", { broken: { url: origin.url, schedule: "often" } })).rejects.toThrow(
       "schedule",
     );
   });

@@ -92,7 +92,7 @@ describe("tpgrid sites", () => {
     const file = Object.fromEntries(
       Array.from({ length: 30 }, (_, n) => [`s${n}`, { url: shop.url, maxPages: n + 1 }]),
     );
-    const faulty = await apply({ ...file, bad: { url: shop.url, schedule: "daily" } });
+    const faulty = await apply({ ...file, bad: { url: shop.url, schedule: "often" } });
     expect(faulty).toMatchObject({ code: 1, stderr: expect.stringContaining("bad: schedule: must be rate") });
     expect((await apply(file, "--dry-run")).stderr).toBe("Dry run: 30 added.\n");
     expect(await exported()).toEqual({});

@@ -14,6 +14,13 @@ const NICKNAMES = new Map([
   ["@ANNUALLY", "0 0 1 1 *"],
 ]);
 
+/** Rates, so that the sites which say "daily" do not all fall due at midnight. */
+const ADVERBS = new Map([
+  ["HOURLY", "EVERY HOUR"],
+  ["DAILY", "EVERY DAY"],
+  ["WEEKLY", "EVERY WEEK"],
+]);
+
 const UNITS = [
   { spelling: /^M(?:IN(?:UTE)?S?)?$/, unit: "minute", times: 1 },
   { spelling: /^H(?:(?:OU)?RS?)?$/, unit: "hour", times: 1 },
@@ -25,11 +32,12 @@ const UNITS = [
 export function inSchedulerDialect(expression: string): [string] | [byDay: string, byWeekday: string] {
   if (/^(?:rate|cron)\(/.test(expression)) return [expression];
   const text = expression.toUpperCase().replace(/\s+/g, " ");
-  if (text.startsWith("EVERY ")) return [fromWords(text)];
+  const words = ADVERBS.get(text) ?? text;
+  if (words.startsWith("EVERY ")) return [fromWords(words)];
   const fields = (NICKNAMES.get(text) ?? text).split(" ");
   if (fields.length === 5) return fromCrontab(fields);
   throw new BadScheduleError(
-    'must be rate(...) or cron(...), five cron fields as in "0 8 * * 1-5", or "every 6 hours"',
+    'must be rate(...) or cron(...), five cron fields as in "0 8 * * 1-5", "daily" or "every 6 hours"',
   );
 }
 

@@ -57,6 +57,9 @@ describe("the other dialects", () => {
   it.each([
     ["every 6 hours", "rate(6 hours)", "2026-03-04T16:07"],
     ["Every  hour", "rate(1 hour)", "2026-03-04T11:07"],
+    ["hourly", "rate(1 hour)", "2026-03-04T11:07"],
+    ["Daily", "rate(1 day)", "2026-03-05T10:07"],
+    ["weekly", "rate(7 days)", "2026-03-11T10:07"],
     ["every 15min", "rate(15 minutes)", "2026-03-04T10:22"],
     ["every 2 weeks", "rate(14 days)", "2026-03-18T10:07"],
     ["0 8 * * *", "cron(0 8 * * ? *)", "2026-03-05T08:00"],
@@ -95,7 +98,7 @@ describe("the other dialects", () => {
 
 describe("a faulty expression", () => {
   it.each([
-    ["daily", "rate(...) or cron(...)"],
+    ["often", "rate(...) or cron(...)"],
     ["0 0 8 * * *", "five cron fields"],
     ["0 8 * * 8", '"8" for the day of the week, which takes 0 to 7'],
     ["0 8 30 2 *", "never comes"],

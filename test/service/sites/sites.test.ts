@@ -39,7 +39,7 @@ describe("settings", () => {
       ["url", { url: Array(50).fill(url + "x".repeat(1000)) }],
       ["schedule", { url, schedule: "cron(0 8 * * * *)" }],
       ["schedule", { url, schedule: "cron(0 8 * * ? 2001)" }],
-      ["crawl.schedule", { url, crawl: { schedule: "weekly" } }],
+      ["crawl.schedule", { url, crawl: { schedule: "often" } }],
       ["crawl.schedule", { url, crawl: { schedule: "cron(0 8 * * ? 2001)" } }],
       ["timeZone", { timeZone: "Mars/Olympus" }],
       ["maxPages", { maxPages: 0 }],
