@@ -110,8 +110,14 @@ it("gives an upload's original readable, and its links as not archived", async (
   await upload("news", "story.html.gz", gzipSync(articlePage()));
   await page.goto(`${serve.url}/#/snapshots?site=news`);
   expect(await downloaded(page.getByRole("link", { name: "↓ Original" }))).toBe(articlePage());
+  const inTab = await page.getByRole("link", { name: "Open in a tab" }).getAttribute("href");
   await replay().getByRole("link", { name: "News" }).click();
   await page.getByRole("heading", { name: "Not archived" }).waitFor();
+  for (const address of [inTab, inTab.replace(/\?.*/, "")]) {
+    await page.goto(serve.url + address);
+    await page.getByRole("link", { name: "News" }).click();
+    await page.getByRole("heading", { name: "Not archived" }).waitFor();
+  }
 });
 
 it("finds a page by the start of a word, shows its structure, and goes back to the search", async () => {

@@ -70,7 +70,12 @@ export const ARCHIVE_ROUTES: Route[] = [
     },
     answer: (file, c) => (file.state === "inline" ? inert(file) : c.redirect(file.url, 303)),
   }),
-  route("GET /v1/snapshots/{id}/restored", ops.restoreSnapshot, asFile("Sandboxed content", "text/html")),
+  route("GET /v1/snapshots/{id}/restored", ops.restoreSnapshot, {
+    ...asFile("Sandboxed content", "text/html"),
+    // In a browser's tab, the page's own links would lead into the API. A program gets them as they were.
+    read: ({ req }) =>
+      req.header("accept")?.startsWith("text/html") && !req.query("viewer") ? { viewer: "/#/snapshots" } : {},
+  }),
   frameMapRoute,
 
   route("GET /v1/sites/{site}/metadata", ops.getMetadata),
