@@ -30,6 +30,7 @@ const SMALLEST_SCALE = 0.6;
 const MARKS = `
 :where(svg:not([width])) { max-width: 2em; max-height: 2em }
 *::before, *::after { pointer-events: none !important }
+* { user-select: text !important }
 html, body { overflow: visible !important }
 [data-tpgrid-record] { outline: 2px solid #12a08d !important; outline-offset: -1px; background-color: #12a08d12 !important }
 [data-tpgrid-offered] { outline: 2px dashed #7a5af0 !important; outline-offset: -1px; cursor: pointer !important }
@@ -65,6 +66,8 @@ export function PageFrame({ title, html, records, offered, target, focus, follow
       if (file) latest.current.onFile?.(file);
     });
     unpin(page);
+    // A drag over a link is to select a part of its text.
+    for (const link of page.links) link.draggable = false;
     page.addEventListener("pointerover", (over) => latest.current.onPoint?.(indexesOn(over)));
     page.documentElement.addEventListener("pointerleave", () => latest.current.onPoint?.([]));
     setElements(new Map([...page.querySelectorAll(`[${INDEX}]`)].map((element) => [indexOf(element), element])));
