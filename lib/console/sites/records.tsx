@@ -39,6 +39,8 @@ export function Records({ site, version, changed }: TabProps): VNode {
   const list = useList<Row>(`${path}/records`, "records", {
     query: { limit: 2000 },
     version: [version, arrivals.value],
+    // A failed request is tried again, or the old rows would stay under the new count.
+    pollMs: () => false,
   });
   // The site is polled less often than its uploads, and its count must not lag behind the table.
   useEffect(changed, [JSON.stringify(arrivals.value)]);

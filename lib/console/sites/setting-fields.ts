@@ -21,7 +21,7 @@ export interface Setting {
 
 type Plain = Omit<Setting, "name" | "label" | "text" | "patch">;
 
-const SCHEDULES = ["every hour", "every 6 hours", "every day", "0 6 * * 1-5"];
+const SCHEDULES = ["hourly", "every 6 hours", "daily", "weekly", "0 6 * * 1-5"];
 const REPAIRS = { "": "Use a confident repair at once", review: "Always wait for my approval" };
 const WHEN = { "": "Of new records", changed: "Of new and changed records", always: "Of all records, in every run" };
 const SECRETS = "A secret is given by reference, as in {env:NAME} or {ssm:/path}.";
@@ -33,20 +33,33 @@ function schemaText(schema: Site["schema"]): string | undefined {
   return [schema ?? []].flat().every((column) => typeof column === "string") ? listed(schema as string[]) : undefined;
 }
 
-function pairsText(pairs: Record<string, string> = {}, sign: string): string {
+function pairsText(pairs: Record<string, unknown> = {}, sign: string): string {
   return Object.entries(pairs)
-    .map((pair) => pair.join(sign))
+    .flatMap(([name, values]) => [values].flat().map((value) => name + sign + value))
     .join("\n");
 }
 
-function pairsIn(field: string, text = "", sign: string): Record<string, string> {
-  const pairs = text.split("\n").flatMap((line) => {
+function linesIn(field: string, text = "", sign: string): [name: string, value: string][] {
+  return text.split("\n").flatMap((line): [string, string][] => {
     const at = line.indexOf(sign);
     if (line.trim() === "") return [];
     if (at < 1) throw faultIn(field, `must have a name, ${sign} and a value on each line`);
     return [[line.slice(0, at).trim(), line.slice(at + 1).trim()]];
   });
-  return Object.fromEntries(pairs);
+}
+
+function pairsIn(field: string, text: string | undefined, sign: string): Record<string, string> {
+  return Object.fromEntries(linesIn(field, text, sign));
+}
+
+/** A name on several lines is sent several times. */
+function formIn(text: string): Record<string, string | string[]> {
+  const form = new Map<string, string | string[]>();
+  for (const [name, value] of linesIn("request", text, "=")) {
+    const before = form.get(name);
+    form.set(name, before === undefined ? value : [before, value].flat());
+  }
+  return Object.fromEntries(form);
 }
 
 export function settingsOf(site: Site): Record<string, Setting[]> {
@@ -125,7 +138,11 @@ export function settingsOf(site: Site): Record<string, Setting[]> {
 }
 
 function pagingSettings({ next, request, urlsFrom, skipFailing }: Site): Setting[] {
-  const form = Object.entries(request?.form ?? {}).map(([name, value]) => [name, String(value)]);
+  const mapped = urlsFrom && "sitemap" in urlsFrom ? urlsFrom : undefined;
+  const map = (_: unknown, { urlsFrom: sitemap, "urlsFrom.match": match }: Fields): object => {
+    if (match && !sitemap) throw faultIn("urlsFrom.match", "needs a sitemap");
+    return { urlsFrom: sitemap ? { sitemap: webAddress(sitemap), match } : null };
+  };
   return [
     {
       name: "next",
@@ -139,21 +156,32 @@ function pagingSettings({ next, request, urlsFrom, skipFailing }: Site): Setting
       label: "Form to send to the addresses",
       control: "lines",
       placeholder: "query=bicycle\npage={page}",
-      text: pairsText(Object.fromEntries(form), "="),
-      patch: (text) => ({ request: text ? { form: pairsIn("request", text, "=") } : null }),
+      text: pairsText(request?.form, "="),
+      patch: (text) => ({ request: text ? { method: request?.method, form: formIn(text) } : null }),
     },
     {
       name: "urlsFrom",
       label: "Sitemap that lists the addresses",
-      text: urlsFrom && "sitemap" in urlsFrom ? urlsFrom.sitemap : "",
-      patch: (text) => ({ urlsFrom: text ? { sitemap: webAddress(text) } : null }),
+      text: mapped?.sitemap ?? "",
+      patch: map,
+    },
+    {
+      name: "urlsFrom.match",
+      label: "Only its addresses that match",
+      placeholder: "/category/*",
+      text: mapped?.match ?? "",
+      patch: map,
     },
     {
       name: "skipFailing",
       label: "When one of several addresses fails",
-      control: { "": "The run fails", true: "Skip it, and keep its records" },
-      text: (skipFailing ?? urlsFrom) ? "true" : "",
-      patch: (text) => ({ skipFailing: Boolean(text) }),
+      control: {
+        "": "Skip it only if a sitemap or another site lists them",
+        false: "The run fails",
+        true: "Skip it, and keep its records",
+      },
+      text: String(skipFailing ?? ""),
+      patch: (text) => ({ skipFailing: text ? text === "true" : null }),
     },
   ];
 }
