@@ -21,6 +21,7 @@ export type Repair = RepairPreview["repair"];
 export type GridDiff = RepairPreview["verdict"]["diff"];
 
 export type Extraction = Answer<"extractRecords">;
+export type Turn = Answer<"turnListPage">;
 export type PageSource = Answer<"getSource">;
 export type Edits = NonNullable<z.output<typeof ops.inspectPage.input>["edits"]>[number];
 export type Inspection = Answer<"inspectPage">;

@@ -53,6 +53,34 @@ it("adds a column at a click, says why another click does nothing, and undoes", 
   await cell("Basket").waitFor();
 });
 
+it("adds the part of a value that is dragged over, in a link too", async () => {
+  const line = ({ title, author }, n) =>
+    `<li><h2><a href="/${n}">${title} (${1990 + n})</a></h2><p class="size">${author}, ${200 + n} pages</p></li>`;
+  await choose(shopPage(`<ul>${books().map(line).join("")}</ul>`));
+  await poll(records).toBe(8);
+  // Playwright's own drag waits for a timer in each frame, which never fires where scripts are off.
+  const cdp = await page.context().newCDPSession(page);
+  for (const [part, last] of [
+    ["201", "207"],
+    ["1991", "1997"],
+  ]) {
+    const holder = shown().getByText(part);
+    const [from, to] = await holder.evaluate((element, part) => {
+      const [range, at] = [new Range(), element.textContent.indexOf(part)];
+      range.setStart(element.firstChild, at);
+      range.setEnd(element.firstChild, at + part.length);
+      const [inner, outer] = [range.getBoundingClientRect(), element.getBoundingClientRect()];
+      return [inner.left, inner.right].map((x) => (x - outer.left) / outer.width);
+    }, part);
+    const { x, y, width, height } = await holder.boundingBox();
+    for (const [type, at] of Object.entries({ mousePressed: from, mouseMoved: to, mouseReleased: to })) {
+      const place = { x: x + at * width, y: y + height / 2 };
+      await cdp.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1 });
+    }
+    await cell(last).waitFor();
+  }
+});
+
 it("splits, joins, retypes and leaves rows out in the table", async () => {
   const line = ({ title, author, price }, n) =>
     `<li><h2>${title}</h2><p class="author">${author}</p><p class="size">${200 + n} pages · ${n + 1} maps</p>
@@ -147,6 +175,17 @@ it("downloads all pages, and says so where one is not like the first", async () 
   pages["/3"] = listPage(books(8, 16));
   const rows = JSON.parse(await downloaded(button("Fetch all and download")));
   expect(rows.map(({ title }) => title)).toEqual(books(24).map(({ title }) => title));
+});
+
+it("downloads a list whose pages are behind a form", async () => {
+  const pager = '</ul><form method="post"><button name="page" value="2">Next</button></form>';
+  const shop = await origin(({ method }) => ({
+    body: method === "POST" ? listPage(books(8, 8)) : listPage().replace("</ul>", pager),
+  }));
+  await fetchPage(shop.url);
+  await button("Download JSON").click();
+  const rows = JSON.parse(await downloaded(button("Fetch all and download")));
+  expect(rows.map(({ title }) => title)).toEqual(books(16).map(({ title }) => title));
 });
 
 it("warns before it downloads a part of a list whose rest is behind a script", async () => {

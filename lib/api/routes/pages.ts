@@ -19,6 +19,7 @@ const searchOrExportPages = operation({
 
 export const PAGE_ROUTES: Route[] = [
   route("POST /v1/extract", ops.extractRecords, pageRequest(ops.extractRecords)),
+  route("POST /v1/turn", ops.turnListPage, { body: true }),
   route("POST /v1/analyze", ops.analyzePage, pageRequest(ops.analyzePage)),
   route("POST /v1/source", ops.getSource, pageRequest(ops.getSource, { lenient: true })),
   route("POST /v1/inspect", ops.inspectPage, pageRequest(ops.inspectPage, { lenient: true })),

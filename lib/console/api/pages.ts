@@ -12,10 +12,14 @@ export function getSource(query: Query, file?: File): Promise<PageSource> {
   return call("POST", withQuery("/v1/source", query), file);
 }
 
+export function politePause(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, DELAY_MS));
+}
+
 export async function fetchPolitely(
   url: string,
   { render, bare = true }: { render?: boolean; bare?: boolean },
 ): Promise<PageSource> {
-  await new Promise((resolve) => setTimeout(resolve, DELAY_MS));
+  await politePause();
   return call("POST", "/v1/source", { url, render, bare });
 }

@@ -5,11 +5,10 @@ import type { ColumnTypes } from "../../format/column-types.ts";
 import { toCsv } from "../../format/csv.ts";
 import { splitAmounts } from "../../format/flat.ts";
 import { faultIn, saveFile } from "../api/client.ts";
-import { isFetchable } from "../api/pages.ts";
 import { Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
 import { counted } from "../ui/words.ts";
 import { columnsOf, withDetails } from "./details.ts";
-import { atHand, type Gathered, gather, linksToRead } from "./gather.ts";
+import { atHand, type Gathered, gather, goesOn, linksToRead } from "./gather.ts";
 import type { Bench } from "./workbench.tsx";
 
 const FORMATS = ["csv", "json"] as const;
@@ -20,7 +19,7 @@ export function Downloads({ bench, disabled }: { bench: Bench; disabled: boolean
   const [asked, ask] = useState<Format>();
   const download = (format: Format): void => {
     const gathered = atHand(bench);
-    if (isFetchable(bench.table.next) || bench.table.more || linksToRead(bench, gathered).length > 0) ask(format);
+    if (goesOn(bench) || bench.table.more || linksToRead(bench, gathered).length > 0) ask(format);
     else save(bench, format, gathered);
   };
   return (
@@ -57,7 +56,7 @@ function GatherDialog({ bench, format, close }: { bench: Bench; format: Format; 
   };
   const { records, pages, gaps } = gathered;
   const unread = linksToRead(bench, gathered).length;
-  const hasNext = isFetchable(bench.table.next);
+  const hasNext = goesOn(bench);
   return (
     <Dialog title={`Download ${format.toUpperCase()}`} close={close}>
       <div class={gaps.length > 0 ? "notice warn" : "notice"}>

@@ -1,7 +1,7 @@
 // Reads the rest of a list, and its detail pages, for a download.
-import type { Extraction, Wrapper } from "../../api/types.ts";
+import type { Extraction, Turn } from "../../api/types.ts";
 import { call } from "../api/client.ts";
-import { fetchPolitely, isFetchable } from "../api/pages.ts";
+import { fetchPolitely, isFetchable, politePause } from "../api/pages.ts";
 import { linkIn } from "../columns/follow-dialog.tsx";
 import type { Bench } from "./workbench.tsx";
 
@@ -22,10 +22,16 @@ interface Gathering {
   onProgress(gathered: Gathered): void;
 }
 
-export function atHand({ step, table }: Bench): Gathered {
+/** Whether there is a further page to try. A file that does not know its address can only follow a full one. */
+export function goesOn({ draft, table }: Bench): boolean {
+  return isFetchable(table.next) || (table.more !== undefined && isFetchable(draft.page.url));
+}
+
+export function atHand(bench: Bench): Gathered {
+  const { step, table } = bench;
   // The detail pages that were looked at were not parsed.
   const details = step.typed ? {} : (step.follow?.values ?? {});
-  const gaps = table.more && !isFetchable(table.next) ? [outOfReach(table.more)] : [];
+  const gaps = table.more && !goesOn(bench) ? [outOfReach(table.more)] : [];
   return { records: table.typed ?? table.records, pages: 1, details, gaps };
 }
 
@@ -42,30 +48,33 @@ export async function gather(bench: Bench, gathering: Gathering): Promise<Gather
 async function gatherPages(bench: Bench, { maxPages, signal, onProgress }: Gathering): Promise<Gathered> {
   const { draft, step, table } = bench;
   let gathered = atHand(bench);
-  const seen = new Set([draft.page.url, JSON.stringify(gathered.records)]);
-  let { next, more } = table;
-  while (isFetchable(next) && !seen.has(next)) {
-    if (signal.aborted || gathered.pages >= maxPages) return { ...gathered, gaps: ["The list goes on."] };
-    seen.add(next);
+  if (!goesOn(bench)) return gathered;
+  const reader = { wrapper: step.wrapper, typed: step.typed, render: draft.fetched?.render };
+  const pages: Records[] = [];
+  // A form or a button may work only in a fresh session, so such a list is read from its start.
+  let place: object = table.more && draft.fetched ? { url: draft.fetched.url } : draft.page;
+  for (let count = 1; ; count++) {
+    let turn: Turn;
     try {
-      const page = await read(bench, next, step.wrapper);
-      const content = JSON.stringify(page.records);
-      // Past their end, some lists show the last page again.
-      if (page.records.length > 0 && seen.has(content)) break;
-      if (page.verdict?.status === "empty") return gathered;
-      seen.add(content);
-      gathered = { ...gathered, records: [...gathered.records, ...page.records], pages: gathered.pages + 1 };
-      ({ next, more } = page);
+      turn = await call<Turn>("POST", "/v1/turn", { ...place, ...reader });
     } catch (error) {
-      return { ...gathered, gaps: [`Page ${gathered.pages + 1} was not read. ${(error as Error).message}`] };
+      return { ...gathered, gaps: [...gathered.gaps, `Page ${count} was not read. ${(error as Error).message}`] };
     }
+    const { records, isCumulative, notice, cursor, unreached } = turn;
+    if (isCumulative) pages.pop();
+    if (records) pages.push(records);
+    const gaps = [...new Set([...gathered.gaps, notice ?? [], unreached ? outOfReach(unreached) : []].flat())];
+    gathered = { ...gathered, gaps, ...(records && { records: pages.flat(), pages: count }) };
+    if (!cursor) return gathered;
+    if (signal.aborted || count >= maxPages) return { ...gathered, gaps: [...gathered.gaps, "The list goes on."] };
     onProgress(gathered);
+    await politePause();
+    place = { cursor };
   }
-  return more ? { ...gathered, gaps: [outOfReach(more)] } : gathered;
 }
 
 function outOfReach(sign: string): string {
-  return `The list shows that there is more (${sign}), which is not behind a link. Load it in a browser, or save it as a site.`;
+  return `The list shows that there is more (${sign}), which could not be fetched. A browser may reach it.`;
 }
 
 async function gatherDetails(bench: Bench, list: Gathered, { signal, onProgress }: Gathering): Promise<Gathered> {
@@ -73,7 +82,7 @@ async function gatherDetails(bench: Bench, list: Gathered, { signal, onProgress 
   const failures: string[] = [];
   for (const link of linksToRead(bench, list)) {
     if (signal.aborted) break;
-    await read(bench, link, bench.step.follow?.wrapper).then(
+    await readDetails(bench, link).then(
       ({ records: [record = {}] }) => Object.assign(gathered.details, { [link]: record }),
       ({ message }) => failures.push(message),
     );
@@ -84,9 +93,9 @@ async function gatherDetails(bench: Bench, list: Gathered, { signal, onProgress 
 }
 
 /** @throws where the page does not fit, since its values could then be in the wrong columns */
-async function read({ draft, step: { typed } }: Bench, url: string, wrapper: Wrapper | undefined): Promise<Extraction> {
+async function readDetails({ draft, step: { typed, follow } }: Bench, url: string): Promise<Extraction> {
   const { page } = await fetchPolitely(url, { render: draft.fetched?.render });
-  const extraction = await call<Extraction>("POST", "/v1/extract", { ...page, wrapper, typed });
+  const extraction = await call<Extraction>("POST", "/v1/extract", { ...page, wrapper: follow?.wrapper, typed });
   const { status, reasons = [] } = extraction.verdict ?? {};
   if (status === "drifted" || status === "blocked") throw new Error(`It is not like the first. ${reasons[0] ?? ""}`);
   return extraction;

@@ -22,21 +22,32 @@ export interface StyledPage {
   rendering?: Rendering;
 }
 
+/** A fetcher for a request that someone is waiting on. */
+export async function openWaitedFetcher(
+  services: Services,
+  render: FetchOptions["render"],
+  cookies?: string,
+): Promise<Fetcher> {
+  const { config, openFetcher, renderer } = services;
+  return openFetcher({
+    allowPrivate: config.allowPrivate,
+    ...(await proxyFor(services)),
+    delayMs: BUDGET.delayMs,
+    timeoutMs: BUDGET.pageMs,
+    retries: 0,
+    cookies,
+    render: renderOptions(render, { renderer, budgetMs: BUDGET.renderMs }),
+  });
+}
+
 /** Fetches a page to look at, with what it takes to look like itself. */
 export async function fetchStyledPage(
   services: Services,
   address: string,
   { bare, render }: FetchOptions = {},
 ): Promise<StyledPage> {
-  const { config, engine, openFetcher, renderer } = services;
-  const fetcher = await openFetcher({
-    allowPrivate: config.allowPrivate,
-    ...(await proxyFor(services)),
-    delayMs: BUDGET.delayMs,
-    timeoutMs: BUDGET.pageMs,
-    retries: 0,
-    render: renderOptions(render, { renderer, budgetMs: BUDGET.renderMs }),
-  });
+  const { engine } = services;
+  const fetcher = await openWaitedFetcher(services, render);
   try {
     const { url, body, headers, fetchedAt, rendering } = expectOk(await fetcher.fetch(address));
     const page = await engine.open({ html: body, url, headers, fetchedAt });

@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Wrapper } from "../../engine/records/index.ts";
 import { InvalidFieldError } from "../errors.ts";
 import { type FetchOptions, fetchStyledPage, type StyledPage } from "../inspect/fetch-page.ts";
+import { fetchAndTurn, placeOf, startAt, turn } from "../inspect/turn-page.ts";
 import { loadSite, loadVersion } from "../layout/versions.ts";
 import { loadSnapshot, openPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
@@ -65,6 +66,35 @@ export const extractRecords = operation({
     }
     const wrapper = await engine.run("learn", page, { schema, item, collection, want, within });
     return { ...(await engine.run("extractWithOptions", wrapper, page, options)), wrapper };
+  },
+});
+
+export const turnListPage = operation({
+  id: "turnListPage",
+  summary: 'A list\'s records, one page at a time, through links, "Load more" and forms. Nothing is stored',
+  input: {
+    ...PAGE,
+    html: z.string().optional().describe("The first page. Without it, `url` is fetched"),
+    cursor: z.string().optional().describe("From the answer before, in place of a page"),
+    wrapper: GivenWrapper,
+    typed: z.boolean().optional().describe("Gives numbers, money and dates parsed"),
+    render: RenderSchema.optional().describe("Fetches the pages that are linked with a browser"),
+  },
+  output: z.object({
+    records: z.array(TypedRow).optional().describe("Absent past the list's end"),
+    isCumulative: z.boolean().optional().describe("They take the place of those of the page before"),
+    notice: z.string().optional(),
+    cursor: z.string().optional().describe("Absent at the end. It holds the site's cookies"),
+    unreached: z.string().optional().describe("What shows that the list goes on, where it cannot be followed"),
+  }),
+  async run(services, { cursor, html, wrapper, typed, render, ...facts }) {
+    const { engine } = services;
+    const reader = { wrapper, typed, render };
+    if (cursor) return fetchAndTurn(services, reader, placeOf(cursor));
+    if (html !== undefined)
+      return turn(engine, reader, await engine.open({ html, ...facts }), startAt(facts.url ?? ""));
+    if (!facts.url) throw new InvalidFieldError("url", "is needed, or else html or a cursor");
+    return fetchAndTurn(services, reader, startAt(facts.url));
   },
 });
 
