@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { button, cell, headers, origin, page, poll, serve, upload } from "../support/console.ts";
 import { factsOf, startDetailShop } from "../support/detail-shop.ts";
-import { books, listPage, tablePage } from "../support/shop.ts";
+import { books, listPage, tablePage, tilePage } from "../support/shop.ts";
 import { startEndlessShop } from "./apps.ts";
 
 const settingsOf = (site: string) => serve.call("GET", `/v1/sites/${site}`);
@@ -82,12 +82,10 @@ it("shows a repair, and the column that it lost", async () => {
   await open("mended");
   await page.getByRole("link", { name: "repaired" }).waitFor();
 
-  body = listPage()
-    .replace(/<(\w+) class="author">.*?<\/\1>/g, "")
-    .replaceAll('class="', 'class="new-');
+  body = tilePage().replace(/<em.*?<\/em>/g, "");
   await run("mended");
-  await page.getByRole("link", { name: "Review drift" }).click();
-  await button("Approve").click();
+  console.log(JSON.stringify((await settingsOf("mended")).status));
+  expect((await settingsOf("mended")).status).toMatchObject({ repaired: { lost: ["author"] } });
   await page.getByRole("link", { name: "1 column lost" }).click();
   await page.getByRole("row", { name: /^author lost/ }).waitFor();
 });
