@@ -37,6 +37,7 @@ it("answers every operation with exactly what its output schema describes", asyn
   };
   const { wrapper } = await ask("extractRecords", { html: listPage(), typed: true });
   await ask("extractRecords", { html: tablePage(), wrapper });
+  await ask("turnListPage", { url: shop.url, wrapper });
   await ask("analyzePage", { html: articlePage() });
   await ask("inspectPage", { ...(await ask("getSource", { html: listPage() })).page, grid: true });
 
