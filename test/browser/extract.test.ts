@@ -75,7 +75,7 @@ it("adds the part of a value that is dragged over, in a link too", async () => {
     const { x, y, width, height } = await holder.boundingBox();
     for (const [type, at] of Object.entries({ mousePressed: from, mouseMoved: to, mouseReleased: to })) {
       const place = { x: x + at * width, y: y + height / 2 };
-      await cdp.send("Input.dispatchMouseEvent", { type, ...place, button: "left", clickCount: 1 });
+      await cdp.send("Input.dispatchMouseEvent", { type, ...place, button: "left", buttons: 1, clickCount: 1 });
     }
     await cell(last).waitFor();
   }

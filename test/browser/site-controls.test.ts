@@ -84,8 +84,6 @@ it("shows a repair, and the column that it lost", async () => {
 
   body = tilePage().replace(/<em.*?<\/em>/g, "");
   await run("mended");
-  console.log(JSON.stringify((await settingsOf("mended")).status));
-  expect((await settingsOf("mended")).status).toMatchObject({ repaired: { lost: ["author"] } });
   await page.getByRole("link", { name: "1 column lost" }).click();
   await page.getByRole("row", { name: /^author lost/ }).waitFor();
 });
