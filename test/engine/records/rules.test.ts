@@ -15,6 +15,8 @@ import {
   type Wrapper,
   type WrapperEdits,
 } from "../../../lib/engine/records/index.ts";
+import { patternFor } from "../../../lib/engine/records/rules/parts.ts";
+import { cut } from "../../../lib/engine/schema/pattern.ts";
 import { card, each, pageOf, SITE, type Thing } from "./pages.ts";
 
 const facts = (n: number) => (n === 5 ? "45 kg" : `${n + 1} part${n ? "s" : ""} · ${40 + n} kg`);
@@ -120,6 +122,12 @@ describe("a rule", () => {
     ["an example of a part", { name: "x", example: "41 kg" }, [40, 41, 42, 43, 44, 45]],
   ])("reads %s", (_, rule, first) => {
     expect(valuesOf(rule, true).slice(0, first.length)).toEqual(first);
+  });
+
+  it("knows a number by its unit, where the words before it vary", () => {
+    const lines = ["Ada Lind, 200 pages", "Bram Okafor, 201 pages", "Dev Raman, 1 200 pages", "Edith Varga, 2 maps"];
+    const pattern = patternFor("201", lines[1], lines);
+    expect(lines.map((line) => cut(pattern, line, 1)[0])).toEqual(["200", "201", undefined, undefined]);
   });
 
   it("reports a selector or a pattern that finds nothing", () => {

@@ -29,10 +29,18 @@ export function patternFor(part: string, text: string, texts: readonly string[])
   // Such as the 4 of the class "stars-4", whatever other classes stand beside it.
   const word = text.split(" ").find((one) => one !== part && one.includes(part));
   const inWord = word === undefined ? [] : [`(?:^| )${framed(part, word)}(?: |$)`];
-  const fitting = [...inWord, ...placed, `^${framed(part, text)}$`, ...worded].filter(
+  const fitting = [...inWord, ...placed, `^${framed(part, text)}$`, ...worded, ...beforeUnit(part, text)].filter(
     (pattern) => cut(pattern, text, 1)[0] === part,
   );
   return best(fitting, (pattern) => share(texts, (other) => cut(pattern, other, 1).length));
+}
+
+/** A bare number amid words that vary is known by the word after it, as in "Ada Lindqvist, 200 pages". */
+function beforeUnit(part: string, text: string): string[] {
+  const words = text.split(" ");
+  const place = /^[\d.,]+$/.test(part) ? words.indexOf(part) : -1;
+  const [unit] = (place >= 0 && /^\p{L}+/u.exec(words[place + 1] ?? "")) || [];
+  return unit ? [`(?:^|\\D )(${shapeOf(part)}) ${escapePattern(unit)}(?:\\PL|$)`] : [];
 }
 
 function framed(part: string, text: string): string {
