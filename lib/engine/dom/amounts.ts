@@ -16,7 +16,7 @@ export function isCurrency(text: string): boolean {
 }
 
 export function hasAmount(text: string): boolean {
-  return text.length <= LONGEST_PRICE && AMOUNT.test(text);
+  return text.length <= LONGEST_PRICE && /\d/.test(text) && AMOUNT.test(text);
 }
 
 /** Whether a text is one amount with its currency, and nothing else. */

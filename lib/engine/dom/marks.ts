@@ -1,4 +1,4 @@
-import { remembering } from "../text/remember.ts";
+import { intern, remembering } from "../text/remember.ts";
 import { attribute } from "./query.ts";
 import type { Element } from "./tree.ts";
 
@@ -56,13 +56,8 @@ export function landmarksOf(element: Element): Marks {
 
 const classMarks = remembering((value): Marks => {
   const names = value.split(/\s+/).filter((name) => PLAIN_NAME.test(name) && !PASSING_CLASS.test(name));
-  return [...new Set(names)].slice(0, MOST_MARKS).map((name) => interned(`.${name}`));
+  return [...new Set(names)].slice(0, MOST_MARKS).map((name) => intern(`.${name}`));
 });
-
-/** V8 keeps one copy of each property name, and compares those by address rather than letter by letter. */
-function interned(text: string): string {
-  return Object.keys({ [text]: true })[0] ?? text;
-}
 
 export function sharedMarks(a: Marks, b: Marks): number {
   if (a === b) return a.length;
@@ -102,8 +97,8 @@ export const parsePattern = remembering((source): Readonly<Pattern> => {
   const tag = /^#?[^.#[]*?(?=[.#[]|:not\(|:nth-of-type\(|$)/.exec(source)?.[0] ?? source;
   const parts = [...source.slice(tag.length).matchAll(PATTERN_PART)];
   return {
-    tag: interned(tag),
-    marks: parts.filter(([, negated]) => !negated).map(([mark]) => interned(mark)),
+    tag: intern(tag),
+    marks: parts.filter(([, negated]) => !negated).map(([mark]) => intern(mark)),
     without: parts.flatMap(([, negated]) => negated ?? []),
     position: Number(/:nth-of-type\((\d+)\)/.exec(source)?.[1]) || undefined,
   };

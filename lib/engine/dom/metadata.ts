@@ -1,4 +1,5 @@
 import { decodeHTML } from "entities/decode";
+import { noting } from "./notes.ts";
 import type { ParsedPage } from "./page.ts";
 import { attribute, collapseSpace, ownText } from "./query.ts";
 import { type Document, type Element, HTML_NAMESPACE } from "./tree.ts";
@@ -26,13 +27,11 @@ export interface LinkedItem {
 const META_KEYS = new Set(["name", "property", "itemprop", "http-equiv"]);
 const LINKED_DATA_DEPTH = 12;
 
-const cache = new WeakMap<Document, Metadata>();
+const metadataOf = noting(({ elements }: Document) => collect(elements));
 
 /** Reads once for each parsed page, however often it is asked. */
 export function readMetadata(page: ParsedPage): Metadata {
-  const metadata = cache.get(page.document) ?? collect(page.document.elements);
-  cache.set(page.document, metadata);
-  return metadata;
+  return metadataOf(page.document);
 }
 
 /** The content of the first of these meta tags that the page has. */

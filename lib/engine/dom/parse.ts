@@ -42,7 +42,7 @@ function finish({ children }: Element, templateContents: Map<Element, Element>):
   const elements = numberElements(root);
   const part = (...tags: string[]): Element =>
     root.children.find((child) => child.kind === "element" && tags.includes(child.tag)) as Element;
-  return { children, root, head: part("head"), body: part("body", "frameset"), elements };
+  return { children, root, head: part("head"), body: part("body", "frameset"), elements, notes: undefined };
 }
 
 /** Lists a tree's elements, and gives each its place and depth. */

@@ -1,3 +1,4 @@
+import { remembering } from "../text/remember.ts";
 import type { Document, Element, Node } from "./tree.ts";
 
 /** Elements whose content a browser never lays out as text. */
@@ -27,6 +28,12 @@ export function classesOf(element: Element): string[] {
   return attribute(element, "class")?.match(/\S+/g) ?? [];
 }
 
+const countWords = remembering((text) => text.match(/\S+/g)?.length ?? 0);
+
+export function countClasses(element: Element): number {
+  return countWords(attribute(element, "class") ?? "");
+}
+
 export function childElements(element: Element): Element[] {
   return element.children.filter((child) => child.kind === "element");
 }
@@ -48,7 +55,7 @@ export function closest(element: Element | null, matches: (candidate: Element) =
 
 export function collapseSpace(text: string): string {
   const trimmed = text.trim();
-  return IRREGULAR_SPACE.test(trimmed) ? trimmed.replace(/\s\s+|[^\S ]/g, " ") : trimmed;
+  return trimmed.length > 2 && IRREGULAR_SPACE.test(trimmed) ? trimmed.replace(/\s\s+|[^\S ]/g, " ") : trimmed;
 }
 
 /** The text directly inside an element, untouched: the source of a script, a style or a title. */

@@ -1,3 +1,4 @@
+import { remembering } from "../text/remember.ts";
 import { attribute, BLOCK_TAGS, childElements, closest, textOf } from "./query.ts";
 import type { Element, Node } from "./tree.ts";
 
@@ -17,11 +18,18 @@ const ROWS_COMPARED = 12;
 
 /** Undefined for text on the line, and for raised text that reads as it stands: "1st", "®". */
 export function raisedAs(element: Element): Raised | undefined {
+  element.raised ??= judgeRaised(element) ?? false;
+  return element.raised || undefined;
+}
+
+const namesCents = remembering((classes) => CENTS_CLASS.test(classes));
+
+function judgeRaised(element: Element): Raised | undefined {
   if (element.tag !== "sup" && followsWholeAmount(element)) return "cents";
   if (element.tag !== "sup" && (element.attributes.length === 0 || element.end - element.index > 4)) return undefined;
   const classes = attribute(element, "class") ?? "";
   if (element.tag === "a" && isNoteLink(element, classes)) return "note";
-  const isCents = CENTS_CLASS.test(classes);
+  const isCents = namesCents(classes);
   if (element.tag !== "sup" && !isCents && !RAISING_STYLE.test(attribute(element, "style") ?? "")) return undefined;
   const text = textOf(element);
   if (isCents) return /^\d\d$/.test(text) ? "cents" : undefined;

@@ -88,17 +88,21 @@ function uncommentTables({ elements, body }: Document): number {
   let count = 0;
   for (let index = body.index; index < body.end; index++) {
     const parent = elements[index] as Element;
-    parent.children.forEach((node, at) => {
-      if (node.kind !== "comment" || !/<table/i.test(node.text) || node.text.split(/<tr[\s>]/i).length <= FEWEST_ITEMS)
-        return;
+    for (let at = 0; at < parent.children.length; at++) {
+      const node = parent.children[at] as Node;
+      if (node.kind !== "comment" || !holdsTable(node.text)) continue;
       const [aside] = childElements(parseHtml(`<aside hidden>${node.text}`).body);
-      if (!aside) return;
+      if (!aside) continue;
       aside.parent = parent;
       parent.children[at] = aside;
       count++;
-    });
+    }
   }
   return count;
+}
+
+function holdsTable(comment: string): boolean {
+  return /<table/i.test(comment) && comment.split(/<tr[\s>]/i).length > FEWEST_ITEMS;
 }
 
 function textsIn({ elements }: Document): string[] {

@@ -1,5 +1,6 @@
 import { TpgridError } from "../errors.ts";
 import { loadLinkedom } from "./lazy.cjs";
+import { noting } from "./notes.ts";
 import type { Document, Element } from "./tree.ts";
 
 /** A linkedom copy of a page's tree, and the way back from its elements to ours. */
@@ -13,7 +14,7 @@ interface Mirror {
 const MANY_CHILDREN = 16;
 const SCOPE = "data-tpgrid-scope";
 
-const mirrors = new WeakMap<Document, Mirror>();
+const mirrorOf = noting(buildMirror);
 
 /**
  * The elements that match a user's CSS selector, in document order. `:scope` stands for any of `scopes`.
@@ -21,8 +22,7 @@ const mirrors = new WeakMap<Document, Mirror>();
  */
 export function select(document: Document, css: string, scopes: readonly Element[] = []): Element[] {
   if (css.trim() === "") throw new TpgridError("bad-selector", "The CSS selector is empty.");
-  const mirror = mirrors.get(document) ?? mirrorOf(document);
-  mirrors.set(document, mirror);
+  const mirror = mirrorOf(document);
   const marked = css.includes(":scope") ? scopes.flatMap(({ index }) => mirror.copies[index] ?? []) : [];
   for (const copy of marked) copy.setAttribute(SCOPE, "");
   try {
@@ -37,7 +37,7 @@ export function select(document: Document, css: string, scopes: readonly Element
 }
 
 /** Built node by node, as linkedom's own parser would make another tree than a browser's. */
-function mirrorOf(document: Document): Mirror {
+function buildMirror(document: Document): Mirror {
   const dom: globalThis.Document = loadLinkedom().parseHTML("").document;
   const originals = new Map<globalThis.Element, Element>();
   const copies: globalThis.Element[] = [];

@@ -1,5 +1,6 @@
 import { mean, share, sum, tally } from "../model/statistics.ts";
 import { findIn, isHidden, linkOf, textIn } from "./content.ts";
+import { noting } from "./notes.ts";
 import { attribute, childElements } from "./query.ts";
 import type { Element } from "./tree.ts";
 
@@ -26,17 +27,11 @@ const ROWS_COMPARED = 12;
 const TOTAL =
   /^(?:(?:grand |sub-?)?tota(?:l|ls|le|al|ux)|(?:zwischen|gesamt)?summ[ae]|sum|(?:ins)?gesamt|razem|celkem|итого|всего|合計|合计|总计|합계):?$/i;
 
-const tables = new WeakMap<Element, Table>();
+const layoutOf = noting(layOut);
 
 /** The layout of the table that a row is in, worked out once. */
 export function tableOf(row: Element): Table {
-  const owner = (row.parent?.tag === "table" ? row.parent : row.parent?.parent) ?? row;
-  let table = tables.get(owner);
-  if (!table) {
-    table = layOut(owner);
-    tables.set(owner, table);
-  }
-  return table;
+  return layoutOf((row.parent?.tag === "table" ? row.parent : row.parent?.parent) ?? row);
 }
 
 /** The headers over a row as one text, by which tables are compared. Empty for anything but a row. */

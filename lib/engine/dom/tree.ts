@@ -1,3 +1,5 @@
+import type { Noted } from "./notes.ts";
+
 /**
  * The browser's tree of a page. Every engine function shares one, so none may change it.
  * @internal
@@ -14,9 +16,10 @@ export interface Attribute {
 }
 
 /** What the record engine asks of an element again and again. Each is worked out on first use, and kept. */
-interface Notes {
+interface Notes extends Noted {
   marks?: readonly string[];
   isShown?: boolean;
+  raised?: "note" | "power" | "cents" | false;
   shownText?: string;
   cues?: ReadonlySet<string>;
 }
@@ -62,7 +65,7 @@ export interface Doctype {
 }
 
 /** @internal */
-export interface Document {
+export interface Document extends Noted {
   /** The doctype, `<html>`, and comments beside them. */
   children: Node[];
   root: Element;

@@ -81,7 +81,7 @@ function labelFeatures({ known, shown }: Comparison, old: FieldView, next: Field
 }
 
 function layoutFeatures({ known, shown, meanings }: Comparison, old: FieldView, next: FieldView): Features {
-  const [a, b] = [old.markup, next.markup];
+  const [a, b] = [old.markup(), next.markup()];
   const shared = a?.words.filter((word) => b?.words.includes(word)).length ?? 0;
   const meant = (meanings?.[known.indexOf(old)] ?? []).map((odds) => Math.max(0, Math.tanh(odds / 4)));
   const meaning = meant[shown.findIndex(({ field }) => field.id === next.field.id)] ?? 0;

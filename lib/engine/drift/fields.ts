@@ -14,7 +14,8 @@ export interface FieldView {
   hashes: (string | undefined)[];
   /** Its table header, or the label beside it. */
   label: string | undefined;
-  markup: Markup | undefined;
+  /** Only a new layout is judged by it, so it is worked out when it is first wanted. */
+  markup: () => Markup | undefined;
   /** From 0 for the record's first field to 1 for its last. */
   place: number;
   /** Among the well-filled fields of its type. */
@@ -61,9 +62,12 @@ export function shownFields(
   const headers = readHeaders(reading);
   const views = reading.fields.map((field) => {
     const values = valuesOf(reading.records, field.id);
-    const print = { ...profileValues(judged(values, field), field.type), ...placeOf(reading, field) };
+    const hashes = values.slice(0, SEARCHED_RECORDS).map(hashCell);
+    const telling = judged(values, field);
+    const profile = profileValues(telling, field.type, telling === values ? hashes : undefined);
+    const print = Object.assign(profile, placeOf(reading, field));
     const label = field.label || headers.row[headers.columns.get(field.id) ?? -1] || undefined;
-    return { field, print, values, parts: [field.id], hashes: values.slice(0, SEARCHED_RECORDS).map(hashCell), label };
+    return { field, print, values, parts: [field.id], hashes, label };
   });
   return arrange<ShownField>(views, locator);
 }
@@ -87,13 +91,18 @@ export function isSteady({ print }: Pick<FieldView, "print">): boolean {
 }
 
 function arrange<View extends FieldView>(unplaced: Unplaced<View>[], locator: Wrapper["records"]): View[] {
-  const markups = markupsOf(locator);
+  let markups: Map<string, Markup> | undefined;
   const steady = unplaced.filter((view) => isSteady(view) && !view.field.heading);
   const views = unplaced.map((view, n) => {
     const peers = steady.filter(({ field }) => field.type === view.field.type);
     const [isFirst, isLongest] = [peers[0] === view, best(peers, ({ print }) => print.length) === view];
     const place = n / (unplaced.length - 1 || 1);
-    return { ...view, markup: markups.get(view.field.id), place, isFirst, isLongest } as View;
+    const { id } = view.field;
+    const markup = (): Markup | undefined => {
+      markups ??= markupsOf(locator);
+      return markups.get(id);
+    };
+    return Object.assign(view, { markup, place, isFirst, isLongest }) as View;
   });
   for (const link of views) {
     const texts = views.filter(({ field }) => link.print.texts?.includes(field.id));

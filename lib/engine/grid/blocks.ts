@@ -1,4 +1,4 @@
-import { collect, groupBy, sum, tally } from "../model/statistics.ts";
+import { collect, groupBy, sum } from "../model/statistics.ts";
 import type { PlacedPair } from "./pairs.ts";
 
 /** One pass of the trail through a block: a record, by its first and last item. */
@@ -13,10 +13,10 @@ export interface Pass {
 interface Cycle {
   /** The start tags of each record's first item. */
   opening: number | undefined;
-  /** The rows that most passes visit. */
-  rows: Set<number>;
-  /** Their start tags, by which a field is known even after a hole. */
-  fields: Set<number | undefined>;
+  /** By row, 1 where most passes visit it. */
+  rows: Uint8Array;
+  /** The same by start tags, by which a field is known even after a hole. */
+  fields: Uint8Array;
   /** The items in a middling pass. */
   length: number;
 }
@@ -26,6 +26,8 @@ interface Trail {
   rows: number[];
   /** A hole changes the end tags before the next text, but not the start tags. */
   openings: number[];
+  /** How many rows there are. The start tags are no more. */
+  height: number;
 }
 
 const LONGEST_PASS = 80;
@@ -42,11 +44,10 @@ const SHORTEST_PASS = 0.6;
  * Gives blocks that do not overlap, the largest first.
  */
 export function findGridBlocks(pairs: readonly PlacedPair[]): Pass[][] {
-  const trail = {
-    rows: numbered(pairs.map(({ key }) => key)),
-    openings: numbered(pairs.map(({ tags }) => tags.opening)),
-  };
-  const longRows = [...groupBy(trail.rows.keys(), (item) => trail.rows[item]).values()]
+  const rows = numbered(pairs.map(({ key }) => key));
+  const itemsByRow = groupBy(rows.keys(), (item) => rows[item]);
+  const trail = { rows, openings: numbered(pairs.map(({ tags }) => tags.opening)), height: itemsByRow.size };
+  const longRows = [...itemsByRow.values()]
     .filter((items) => items.length > 1)
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_OPENERS);
@@ -74,15 +75,26 @@ function numbered(keys: string[]): number[] {
 }
 
 /** Follows the trail from each item of a row to the next. */
-function cycleOf(items: number[], { rows, openings }: Trail): Cycle | undefined {
+function cycleOf(items: number[], { rows, openings, height }: Trail): Cycle | undefined {
   const passes = items
     .map((first, n) => ({ first, end: items[n + 1] ?? first }))
     .filter(({ first, end }) => end - first > 1 && end - first <= LONGEST_PASS)
     .slice(0, SAMPLE_PASSES);
   if (passes.length === 0) return undefined;
-  const usual = (steps: number[]): Set<number> => {
-    const visits = tally(passes.flatMap(({ first, end }) => [...new Set(steps.slice(first, end))]));
-    return new Set([...visits].flatMap(([step, count]) => (2 * count > passes.length ? step : [])));
+  const usual = (steps: number[]): Uint8Array => {
+    const isUsual = new Uint8Array(height);
+    const visits = new Array<number>(height).fill(0);
+    const lastVisitor = new Array<number>(height).fill(-1);
+    for (const { first, end } of passes) {
+      for (let item = first; item < end; item++) {
+        const step = steps[item] as number;
+        if (lastVisitor[step] === first) continue;
+        lastVisitor[step] = first;
+        visits[step] = (visits[step] as number) + 1;
+        if (2 * visits[step] > passes.length) isUsual[step] = 1;
+      }
+    }
+    return isUsual;
   };
   const lengths = passes.map(({ first, end }) => end - first).sort((a, b) => a - b);
   const length = lengths[(lengths.length - 1) >> 1] ?? 0;
@@ -96,17 +108,21 @@ function cycleOf(items: number[], { rows, openings }: Trail): Cycle | undefined 
 function startsOf(items: number[], cycle: Cycle, { rows, openings }: Trail): number[] {
   const room = SHORTEST_PASS * cycle.length;
   const enters = (item: number): boolean =>
-    !cycle.fields.has(openings[item]) && cycle.fields.has(openings[item + 1]) && openings[item + 1] !== cycle.opening;
+    !isField(item, cycle, openings) && isField(item + 1, cycle, openings) && openings[item + 1] !== cycle.opening;
   const starts: number[] = [];
   let next = 0;
   const end = Math.min(rows.length, (items.at(-1) ?? 0) + 4 * LONGEST_PASS);
   for (let item = Math.max(0, (items[0] ?? 0) - 4 * LONGEST_PASS); item < end; item++) {
     if (item === items[next]) starts.push(items[next++] as number);
-    else if (!cycle.rows.has(rows[item] as number) && (openings[item] === cycle.opening || enters(item))) {
+    else if (!cycle.rows[rows[item] as number] && (openings[item] === cycle.opening || enters(item))) {
       if (item - (starts.at(-1) ?? -room) >= room && (items[next] ?? Infinity) - item >= room) starts.push(item);
     }
   }
   return starts;
+}
+
+function isField(item: number, { fields }: Cycle, openings: Trail["openings"]): boolean {
+  return item < openings.length && fields[openings[item] as number] === 1;
 }
 
 /** A record ends where the next goes on from it. The last of a list ends where the trail leaves the others' rows. */
@@ -121,14 +137,15 @@ function cut(starts: number[], cycle: Cycle, { rows, openings }: Trail): Pass[] 
     for (let item = first + 1; item < next; item++) known.add(openings[item]);
     longest = Math.max(longest, next - first);
   });
-  return starts.flatMap((first, n) => {
+  return collect(starts.keys(), (n) => {
+    const first = starts[n] as number;
     const next = starts[n + 1] ?? rows.length;
     if (goesOn(first, next)) return { first, last: next - 1 };
     let last = first;
     while (last + 1 < Math.min(next, first + longest) && known.has(openings[last + 1])) last++;
     return last - first + 1 >= SHORTEST_PASS * cycle.length || goesOn(starts[n - 1] ?? -Infinity, first)
       ? { first, last }
-      : [];
+      : undefined;
   });
 }
 
@@ -155,7 +172,7 @@ function fullness(passes: Pass[], cycle: Cycle, { openings }: Trail): number {
   const filled = sum(passes, ({ first, last }) => {
     let items = 1;
     for (let item = first + 1; item <= last && items < cycle.length; item++)
-      if (cycle.fields.has(openings[item])) items++;
+      if (isField(item, cycle, openings)) items++;
     return items - 2 * (cycle.length - items);
   });
   return filled + headings.size;

@@ -1,3 +1,5 @@
+import { textIn } from "../dom/content.ts";
+import { noting } from "../dom/notes.ts";
 import { collapseSpace, VOID_TAGS } from "../dom/query.ts";
 import type { Document, Element, Text } from "../dom/tree.ts";
 import { tally } from "../model/statistics.ts";
@@ -18,17 +20,11 @@ export interface PlacedPair {
 /** Their content is code or a fallback, not a text string. They still count as tags. */
 const TEXTLESS_TAGS: ReadonlySet<string> = new Set(["script", "style", "noscript", "iframe", "noembed", "noframes"]);
 
-const remembered = new WeakMap<Document, PlacedPair[]>();
-
 /**
  * The paper's pair sequence: each text with the tags since the text before it. The tags are those of the browser's
  * tree, so a page gives the same pairs whether or not it spells out optional tags.
  */
-export function readPairs(document: Document): PlacedPair[] {
-  const pairs = remembered.get(document) ?? walk(document);
-  remembered.set(document, pairs);
-  return pairs;
-}
+export const readPairs: (document: Document) => PlacedPair[] = noting(walk);
 
 function walk(document: Document): PlacedPair[] {
   const pairs: PlacedPair[] = [];
@@ -37,7 +33,8 @@ function walk(document: Document): PlacedPair[] {
   let opened = 0;
 
   const read = (node: Text, element: Element): void => {
-    const text = collapseSpace(node.text);
+    // Reading the records has often tidied an element's only text already.
+    const text = element.children.length === 1 ? textIn(element) : collapseSpace(node.text);
     if (text === "") return;
     const previous = tags === start ? pairs.at(-1) : undefined;
     // With no tag between two texts, only a comment came between.

@@ -1,8 +1,9 @@
 import { HEADING_TAG, linkOf } from "../dom/content.ts";
 import { marksOf } from "../dom/marks.ts";
+import { noting } from "../dom/notes.ts";
 import { attribute, closest, contains } from "../dom/query.ts";
 import { isStriking, isStruck } from "../dom/struck.ts";
-import type { Element } from "../dom/tree.ts";
+import type { Document, Element } from "../dom/tree.ts";
 import type { Features } from "../model/linear.ts";
 import { collect, share, variety } from "../model/statistics.ts";
 import type { Field, Reading, RecordReading } from "../schema/types.ts";
@@ -28,9 +29,12 @@ const JUDGED_VALUES = 10;
 /** Markup hardly varies between records. */
 const JUDGED_SETTINGS = 3;
 
-const descriptions = new WeakMap<Reading["records"], { ids: string; description: Description }>();
+const descriptionsOn = noting(
+  (_: Document) => new WeakMap<Reading["records"], { ids: string; description: Description }>(),
+);
 
 export function describe(reading: Reading): Description {
+  const descriptions = descriptionsOn(reading.page.document);
   const known = descriptions.get(reading.records);
   const ids = reading.fields.map(({ id }) => id).join();
   if (known?.ids === ids) {

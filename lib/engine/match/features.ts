@@ -1,4 +1,5 @@
 import type { Features } from "../model/linear.ts";
+import { intern, remembering } from "../text/remember.ts";
 import { MAJOR, MEANINGS, type Shape } from "./meanings.ts";
 import { PLACES } from "./mentions.ts";
 import type { Described, Description } from "./types.ts";
@@ -32,6 +33,17 @@ const TRAITS: Partial<Record<Shape, string[]>> = {
   image: `${COMMON} aside secondary small linked firstOfSource`.split(" "),
 };
 
+const MINOR_TRAITS = "gaps rare long constant inPhrase compound"
+  .split(" ")
+  .map((trait) => ({ trait, feature: intern(`minor ${trait}`) }));
+
+/** The traits that a major column weighs, each with the name of its feature. */
+const majorTraits = remembering((name) =>
+  (TRAITS[MEANINGS.get(name)?.shape as Shape] ?? [])
+    .filter((trait) => !(name === "title" && /^(?:in|before|after|secondAfter)Title$/.test(trait)))
+    .map((trait) => ({ trait, feature: intern(`${name} ${trait}`) })),
+);
+
 /** The evidence that a field is a well-known column, or nothing where it cannot be. */
 export function meaningFeatures(name: string, described: Described, { topics }: Description): Features | undefined {
   const { shape, topic, kin = [] } = MEANINGS.get(name) ?? {};
@@ -49,7 +61,8 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   )
     return undefined;
 
-  const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form, ...prefixed("says", own) };
+  const features: Features = { [isMajor ? name : "minor"]: 1, misfit: 1 - fit, form };
+  for (const place in own) features[`says ${place}`] = own[place] ?? 0;
   for (const [other, places] of said) {
     const isLabelled = other === "old_price" && places.label === 1;
     if (other === name || (isKin(other) && !isLabelled) || VAGUE.test(other)) continue;
@@ -67,16 +80,11 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   if (name === "price" || name === "location" || name === "author") features[`${name} among jobs`] = topics.job;
   if (name === "location") features["location among homes"] = topics.property;
   if (isMajor) {
-    for (const trait of TRAITS[shape] ?? []) {
-      if (traits[trait] && !(name === "title" && /^(?:in|before|after|secondAfter)Title$/.test(trait)))
-        features[`${name} ${trait}`] = traits[trait];
-    }
+    for (const { trait, feature } of majorTraits(name)) if (traits[trait]) features[feature] = traits[trait];
     // No list of places or of firms is whole, so a few hits say nearly as much as many.
     features[`${name} form`] = ramp(form, 0.1, 0.4);
-    features[`${name} said`] = Math.max(0, ...Object.values({ ...own, around: 0 }));
-  } else
-    for (const trait of ["gaps", "rare", "long", "constant", "inPhrase", "compound"])
-      features[`minor ${trait}`] = traits[trait] ?? 0;
+    features[`${name} said`] = own ? Math.max(0, ...Object.values({ ...own, around: 0 })) : 0;
+  } else for (const { trait, feature } of MINOR_TRAITS) features[feature] = traits[trait] ?? 0;
   return features;
 }
 
@@ -84,8 +92,9 @@ const sayings = new WeakMap<Described["mentions"], Map<string, Features>>();
 
 /** By well-known column, how plainly each place names the field so. */
 function saidOf(described: Described): Map<string, Features> {
-  const said = sayings.get(described.mentions) ?? new Map<string, Features>();
-  if (sayings.has(described.mentions)) return said;
+  const known = sayings.get(described.mentions);
+  if (known) return known;
+  const said = new Map<string, Features>();
   // Any link may be called a link, and any picture an image.
   for (const place of described.field.source === "text" ? PLACES : (["label"] as const)) {
     for (const text of described.mentions[place]) {
@@ -99,8 +108,4 @@ function saidOf(described: Described): Map<string, Features> {
   }
   sayings.set(described.mentions, said);
   return said;
-}
-
-function prefixed(prefix: string, features: Features = {}): Features {
-  return Object.fromEntries(Object.entries(features).map(([name, value]) => [`${prefix} ${name}`, value]));
 }

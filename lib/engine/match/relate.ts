@@ -3,7 +3,7 @@ import { readMetadata } from "../dom/metadata.ts";
 import { attribute, closest, descendants } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { score, type Weights } from "../model/linear.ts";
-import { best, share } from "../model/statistics.ts";
+import { best, collect, flatten, share } from "../model/statistics.ts";
 import type { Reading } from "../schema/types.ts";
 import { describe } from "./describe.ts";
 import { meaningFeatures } from "./features.ts";
@@ -21,12 +21,10 @@ export function survey(reading: Reading, weights: Weights): Description {
   const { page } = reading;
   const wholes = description.fields.filter(({ part, field }) => !part && !field.heading);
   const records = description.records.slice(0, COMPARED_RECORDS);
+  const worded = new Map(description.fields.map((one) => [one, openingWords(one)]));
   /** The share of records in which a text's words are among some others. */
-  const isAmong = ({ field, cells }: Described, others: (n: number) => string[], least: number): number =>
-    share(field.source === "text" ? [...records.keys()].filter((n) => cells[n]) : [], (n) => {
-      const words = wordsIn(cells[n]?.slice(0, 60) ?? "").filter(({ length }) => length > 2);
-      return share(words, (word) => others(n).includes(word)) >= least;
-    });
+  const isAmong = (one: Described, others: (n: number) => string[], least: number): number =>
+    share(worded.get(one) ?? [], ({ n, words }) => share(words, (word) => others(n).includes(word)) >= least);
 
   const addresses = wholes.filter(({ field }) => field.source !== "text");
   const echoes = records.map(({ cells }) =>
@@ -42,10 +40,13 @@ export function survey(reading: Reading, weights: Weights): Description {
   }
 
   const odds = (name: string, one: Described): number => {
-    const features = meaningFeatures(name, { ...one, traits: { ...one.traits, ...UNRELATED } }, description);
+    const features = meaningFeatures(name, one, description);
     return features ? score(weights, features) : Number.NEGATIVE_INFINITY;
   };
-  const title = best(wholes, (one) => odds("title", one) - Math.max(0, ...RIVALS.map((name) => odds(name, one))));
+  const title = best(wholes, (whole) => {
+    const one = { ...whole, traits: { ...whole.traits, ...UNRELATED } };
+    return odds("title", one) - Math.max(0, ...RIVALS.map((name) => odds(name, one)));
+  });
   const titles = records.map((_, n) => wordsIn(title?.cells[n]?.slice(0, 200) ?? ""));
   const usual = wholes.filter((one) => one === title || ((one.traits.gaps ?? 0) < 0.5 && !one.traits.constant));
   const texts = usual.filter(({ field }) => field.source === "text");
@@ -66,12 +67,20 @@ export function survey(reading: Reading, weights: Weights): Description {
       overTitle: holds((link, { cells }) => link === addressAt(cells[title?.field.id ?? ""]?.element)),
       repeated: holds(
         (link, { elements }) =>
-          elements.flatMap((root) => descendants(page.document, root)).filter((element) => linkOf(element) === link)
-            .length > 1,
+          flatten(elements.map((root) => descendants(page.document, root))).filter(
+            (element) => linkOf(element) === link,
+          ).length > 1,
       ),
     });
   }
   return description;
+}
+
+/** How a text starts in each of the first records that has it. */
+function openingWords({ field, cells }: Described): { n: number; words: string[] }[] {
+  return collect(cells.slice(0, field.source === "text" ? COMPARED_RECORDS : 0).entries(), ([n, cell]) =>
+    cell ? { n, words: wordsIn(cell.slice(0, 60)).filter(({ length }) => length > 2) } : undefined,
+  );
 }
 
 /** Where a click on an element leads. */

@@ -2,7 +2,7 @@
 import { monthOf } from "../dates/months.ts";
 import { readDate } from "../dates/read.ts";
 import type { Features } from "../model/linear.ts";
-import { mean, share, variety } from "../model/statistics.ts";
+import { collect, mean, share, variety } from "../model/statistics.ts";
 import type { ColumnType } from "../values/index.ts";
 import { readQuantity } from "../values/numbers.ts";
 import { MEANINGS, type Shape } from "./meanings.ts";
@@ -25,8 +25,11 @@ const BRIEF_DATE =
 const MONEY =
   /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{3} \d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
 
+const FORMS = collect(MEANINGS, ([name, { form }]) => form && { name, form });
+
 export function judgeValues(values: readonly string[], type: ColumnType, language: string | undefined): ValueEvidence {
-  const each = values.map((value) => readValue(value, language));
+  const readings = new Map([...new Set(values)].map((value) => [value, readValue(value, language)]));
+  const each = collect(values, (value) => readings.get(value));
   const of = (trait: keyof (typeof each)[number]): number => share(each, (one) => one[trait]);
   const length = mean(values, (value) => value.length + (value.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0));
   const isConstant = values.length > 2 && variety(values) === 0;
@@ -97,7 +100,7 @@ function readValue(
 
   const { names, cues } = lexicons();
   for (const name of cues.find(words)) shows.add(name);
-  for (const [name, { form }] of MEANINGS) if (form?.test(folded)) shows.add(name);
+  for (const { name, form } of FORMS) if (form.test(folded)) shows.add(name);
   const isLed = /^(?:\w+ )?by /.test(folded);
   for (const name of (hasDigit && isBrief) || words.length <= 2 || isLed ? names.find(words) : []) {
     const { shape } = MEANINGS.get(name) ?? {};

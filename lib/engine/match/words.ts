@@ -45,13 +45,17 @@ class Lexicon {
     const found: string[] = [];
     for (let n = 0; n < words.length; n++) {
       const word = words[n] as string;
-      const size = [3, 2].find((size) => n + size <= words.length && this.get(words.slice(n, n + size).join(""))) ?? 1;
-      const inner = UNSPACED.test(word) ? this.#unspaced.find((entry) => word.includes(entry)) : STEM.exec(word)?.[1];
-      const name = this.get(words.slice(n, n + size).join("")) ?? this.get(inner ?? "");
+      const ofThree = n + 2 < words.length ? this.get(word + words[n + 1] + words[n + 2]) : undefined;
+      const ofTwo = n + 1 < words.length ? this.get(word + words[n + 1]) : undefined;
+      const name = ofThree ?? ofTwo ?? this.get(word) ?? this.get(this.#entryIn(word) ?? "");
       if (name) found.push(name);
-      n += size - 1;
+      n += ofThree ? 2 : ofTwo ? 1 : 0;
     }
     return found;
+  }
+
+  #entryIn(word: string): string | undefined {
+    return UNSPACED.test(word) ? this.#unspaced.find((entry) => word.includes(entry)) : STEM.exec(word)?.[1];
   }
 }
 

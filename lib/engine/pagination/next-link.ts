@@ -34,6 +34,7 @@ const MOST_PAGERS = 3;
 const LINK_ELEMENTS = 12;
 const WORDING_LENGTH = 40;
 const LONG_LIST = 10;
+const NAMING: ReadonlySet<string> = new Set(["class", "id", "data-testid"]);
 
 type Signal = keyof typeof WEIGHTS;
 
@@ -69,9 +70,15 @@ function ownSignals(page: ParsedPage, link: Element, text: string | undefined): 
   if (direction === "more" && closesMainList(page, link)) signals.push("closesList");
   const holder = link.parent && link.parent.end - link.parent.index <= link.end - link.index + 1 ? link.parent : null;
   const icon = text === "" && link.end > link.index + 1 ? page.document.elements[link.index + 1] : null;
-  if ([link, holder, icon].some((element) => element && NEXT_NAME.test(namesOf(element)))) signals.push("named");
+  if (isNamedNext(link) || isNamedNext(holder) || isNamedNext(icon)) signals.push("named");
   else if (icon && !direction && /(?:chevron|angle|arrow|caret)[-_]right/.test(namesOf(icon))) signals.push("arrow");
   return signals;
+}
+
+function isNamedNext(element: Element | null | undefined): boolean {
+  // Every link is asked, so its names are put together only if one of them could be it.
+  const mayBe = element?.attributes.some(({ name, value }) => NAMING.has(name) && value.includes("ext"));
+  return Boolean(element && mayBe && NEXT_NAME.test(namesOf(element)));
 }
 
 function closesMainList({ document: { body } }: ParsedPage, link: Element): boolean {

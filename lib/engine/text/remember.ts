@@ -7,12 +7,18 @@ export function remembering<T>(compute: (key: string) => T): (key: string) => T 
   return (key) => {
     let value = known.get(key);
     if (value === undefined) {
-      // A slice of a page would keep the whole page in memory.
-      const copy = ` ${key}`.slice(1);
+      const copy = intern(key);
       value = compute(copy);
       if (known.size >= MOST_REMEMBERED) known.clear();
       if (key.length <= LONGEST_KEY) known.set(copy, value);
     }
     return value;
   };
+}
+
+/** V8 keeps one copy of each property name. That copy compares by address, and does not keep its page alive. */
+export function intern(text: string): string {
+  const holder: Record<string, true> = Object.create(null);
+  holder[text] = true;
+  return Object.keys(holder)[0] ?? text;
 }

@@ -15,6 +15,10 @@ export function itemsOf(cell: CellValue): readonly string[] {
   return typeof cell === "string" ? [cell] : (cell ?? []);
 }
 
+export function firstOf(cell: CellValue): string | undefined {
+  return typeof cell === "string" ? cell : cell?.[0];
+}
+
 /** At most `limit` items, evenly spread, so that judging a column costs the same however long it is. */
 export function spread<T>(items: readonly T[], limit: number): readonly T[] {
   if (items.length <= limit) return items;

@@ -1,8 +1,10 @@
+import { sum } from "../model/statistics.ts";
+import { remembering } from "../text/remember.ts";
 import type { ValueProfile } from "./types.ts";
 
 /** From 0 to 1: how far the shares of digits, capitals, letters and spaces agree. */
 export function mixOverlap(a: ValueProfile, b: ValueProfile): number {
-  return Math.max(0, 1 - a.mix.reduce((sum, share, n) => sum + Math.abs(share - (b.mix[n] ?? 0)), 0));
+  return Math.max(0, 1 - a.mix.reduce((gap, share, n) => gap + Math.abs(share - (b.mix[n] ?? 0)), 0));
 }
 
 /** Patterns that differ only in punctuation count half. */
@@ -11,20 +13,23 @@ export function patternOverlap(a: ValueProfile, b: ValueProfile): number {
   return shared / (2 * Math.max(total(a.patterns), total(b.patterns), 0.01));
 }
 
+const withoutPunctuation = remembering((pattern) =>
+  pattern.replace("…", "a").replace(/[^a9]/g, "").replace(/a+/g, "a"),
+);
+
 function unpunctuated(patterns: Record<string, number>): Record<string, number> {
   const merged: Record<string, number> = {};
-  for (const [pattern, share] of Object.entries(patterns)) {
-    const key = pattern.replace("…", "a").replace(/[^a9]/g, "").replace(/a+/g, "a");
-    merged[key] = (merged[key] ?? 0) + share;
+  for (const pattern of Object.keys(patterns)) {
+    const key = withoutPunctuation(pattern);
+    merged[key] = (merged[key] ?? 0) + (patterns[pattern] ?? 0);
   }
   return merged;
 }
 
 /** Only frequent words count, so two columns of free text agree: neither has any. */
 export function wordOverlap(a: ValueProfile, b: ValueProfile): number {
-  const [wordsA, wordsB] = [emphasised(a.words), emphasised(b.words)];
   const allowance = 0.3;
-  const overlap = (2 * common(wordsA, wordsB) + allowance) / (total(wordsA) + total(wordsB) + allowance);
+  const overlap = (2 * common(a.words, b.words, 2) + allowance) / (total(a.words, 2) + total(b.words, 2) + allowance);
   // The words that recur in free text are the page's topic, which says little against a column.
   return isFreeText(a) && isFreeText(b) ? (1 + overlap) / 2 : overlap;
 }
@@ -34,16 +39,11 @@ function isFreeText({ patterns, distinct, words }: ValueProfile): boolean {
   return distinct > 0.8 && !isFormula && (patterns["…"] ?? 0) + (patterns.a ?? 0) >= 0.5;
 }
 
-function emphasised(shares: Record<string, number>): Record<string, number> {
-  return Object.fromEntries(Object.entries(shares).map(([word, share]) => [word, share ** 2]));
+/** A `power` above 1 stresses the large shares. */
+function common(a: Record<string, number>, b: Record<string, number>, power = 1): number {
+  return sum(Object.keys(a), (key) => (Object.hasOwn(b, key) ? Math.min(a[key] ?? 0, b[key] ?? 0) ** power : 0));
 }
 
-function common(a: Record<string, number>, b: Record<string, number>): number {
-  let sum = 0;
-  for (const [key, share] of Object.entries(a)) if (Object.hasOwn(b, key)) sum += Math.min(share, b[key] ?? 0);
-  return sum;
-}
-
-function total(shares: Record<string, number>): number {
-  return Object.values(shares).reduce((sum, share) => sum + share, 0);
+function total(shares: Record<string, number>, power = 1): number {
+  return sum(Object.values(shares), (share) => share ** power);
 }

@@ -1,5 +1,5 @@
-import { tally } from "../model/statistics.ts";
-import { isAddress, itemsOf, spread } from "./cells.ts";
+import { collect, tally } from "../model/statistics.ts";
+import { firstOf, isAddress, spread } from "./cells.ts";
 import type { CellValue, ColumnType, ValueProfile } from "./types.ts";
 
 const PROFILED_VALUES = 48;
@@ -12,12 +12,18 @@ const SAMPLE_LENGTH = 80;
 /** Beyond these a value is free text, and its pattern would be as unique as itself. */
 const PATTERN_WORDS = 6;
 const PATTERN_LENGTH = 14;
+const FREE_TEXT = new RegExp(`^(?:[^ ]* ){${PATTERN_WORDS}}`);
 const PATH_SEGMENTS = 9;
 const HASH_WIDTH = 5;
 const NO_HASH = "-".repeat(HASH_WIDTH);
 
-export function profileValues(cells: readonly CellValue[], type: ColumnType): ValueProfile {
-  const filled = cells.map((cell) => itemsOf(cell)[0]).filter((value): value is string => Boolean(value));
+/** `hashes` are those of the first cells, for a caller that has them already. */
+export function profileValues(
+  cells: readonly CellValue[],
+  type: ColumnType,
+  hashes = cells.slice(0, REMEMBERED_RECORDS).map(hashCell),
+): ValueProfile {
+  const filled = collect(cells, (cell) => firstOf(cell) || undefined);
   const values = spread(filled, PROFILED_VALUES);
   const lengths = values.map((value) => value.length).sort((a, b) => a - b);
   const counts = tally(values);
@@ -35,9 +41,9 @@ export function profileValues(cells: readonly CellValue[], type: ColumnType): Va
     patterns: commonest(counts, (value) => [patternOf(value)], 1, KEPT_PATTERNS),
     words: commonest(counts, (value) => wordsOf(head(value)), Math.min(2, values.length), KEPT_WORDS),
     samples: distinct.slice(0, SAMPLES).map(shorten),
-    seen: cells
+    seen: hashes
       .slice(0, REMEMBERED_RECORDS)
-      .map((cell) => hashCell(cell) ?? NO_HASH)
+      .map((hash) => hash ?? NO_HASH)
       .join(""),
   };
 }
@@ -76,17 +82,18 @@ export function isValueProfile(value: unknown): value is ValueProfile {
 
 /** The hashes of `ValueProfile.seen`, by record. */
 export function rememberedHashes({ seen }: ValueProfile): (string | undefined)[] {
-  return Array.from({ length: seen.length / HASH_WIDTH }, (_, n) => {
-    const hash = seen.slice(n * HASH_WIDTH, (n + 1) * HASH_WIDTH);
-    return hash === NO_HASH ? undefined : hash;
-  });
+  const hashes: (string | undefined)[] = [];
+  for (let end = HASH_WIDTH; end <= seen.length; end += HASH_WIDTH) {
+    const hash = seen.slice(end - HASH_WIDTH, end);
+    hashes.push(hash === NO_HASH ? undefined : hash);
+  }
+  return hashes;
 }
 
 /** FNV-1a, blind to what a redesign changes in passing: letter case, spacing, punctuation and `https`. */
 export function hashCell(cell: CellValue): string | undefined {
-  const text = itemsOf(cell)[0]
-    ?.replace(/^https?:\/\/(?:www\.)?/, "")
-    .toLowerCase();
+  const value = firstOf(cell);
+  const text = (value?.startsWith("http") ? value.replace(/^https?:\/\/(?:www\.)?/, "") : value)?.toLowerCase();
   if (!text) return undefined;
   let hash = 0x811c9dc5;
   for (let n = 0; n < text.length; n++) {
@@ -98,7 +105,7 @@ export function hashCell(cell: CellValue): string | undefined {
 
 /** Words become `a` and numbers `9`; punctuation stays. Free text is `…`. */
 function textPattern(text: string): string {
-  if (text.split(" ", PATTERN_WORDS + 1).length > PATTERN_WORDS) return "…";
+  if (FREE_TEXT.test(text)) return "…";
   const pattern = text.replace(/[\p{L}\p{M}]+(?:[ '’-][\p{L}\p{M}]+)*/gu, "a").replace(/\d+(?:[.,]\d{3}(?!\d))*/g, "9");
   return pattern.length > PATTERN_LENGTH ? "…" : pattern;
 }
@@ -114,25 +121,29 @@ function linkShape(link: string): string {
 }
 
 /** Long numbers count by their width, as "9999", which tells years from postcodes. */
-function textWords(text: string): Set<string> {
+function textWords(text: string): string[] {
   const words = text.toLowerCase().match(/[\p{L}\p{M}]+|[\p{Sc}%]|\d{4,}/gu) ?? [];
-  return new Set(words.map((word) => (isDigit(word.charCodeAt(0)) ? "9".repeat(word.length) : word)));
+  return words.map((word) => (isDigit(word.charCodeAt(0)) ? "9".repeat(word.length) : word)).filter(isFirstUse);
 }
 
 /** The host is one word, or it would drown the path's words, which are what tell a site's links apart. */
 function linkWords(link: string): string[] {
   const [origin = "", host] = /^(?:[a-z]+:)?\/\/(?:www\.)?([^/?#]*)/i.exec(link) ?? [];
-  const words = new Set(
-    link
-      .slice(origin.length)
-      .toLowerCase()
-      .match(/[a-z]{2,}/g),
-  );
-  return host ? [host, ...words] : [...words];
+  const path = link.slice(origin.length).toLowerCase();
+  const words = path.match(/[a-z]{2,}/g)?.filter(isFirstUse) ?? [];
+  return host ? [host, ...words] : words;
+}
+
+/** For the few words of one value, quicker than a set. */
+function isFirstUse(word: string, n: number, words: readonly string[]): boolean {
+  return words.indexOf(word) === n;
 }
 
 function characterMix(values: readonly string[]): number[] {
-  let [digits, capitals, letters, spaces] = [0, 0, 0, 0];
+  let digits = 0;
+  let capitals = 0;
+  let letters = 0;
+  let spaces = 0;
   for (const value of values) {
     const weight = 1 / value.length;
     for (let n = 0; n < value.length; n++) {
@@ -149,7 +160,7 @@ function characterMix(values: readonly string[]): number[] {
 /** The features that most values have, with their shares. `values` counts each distinct value. */
 function commonest(
   values: ReadonlyMap<string, number>,
-  featuresOf: (value: string) => Iterable<string>,
+  featuresOf: (value: string) => readonly string[],
   minimum: number,
   limit: number,
 ): Record<string, number> {

@@ -74,15 +74,17 @@ export function remark(views: readonly ShownField[], random: Random): void {
   const depth = random.pick([0.1, 0.6, 0.9, 0.9]) ?? 0;
   const losesLabels = random.chance(0.25);
   for (const view of views) {
-    const { markup, field, label } = view;
+    const { field, label } = view;
+    const markup = view.markup();
     if (markup && random.chance(2 * depth)) {
-      const other = random.pick(views)?.markup ?? markup;
+      const other = random.pick(views)?.markup() ?? markup;
       const words = random.chance(depth - 0.2)
         ? [random.className()]
         : [...markup.words.filter(() => random.chance(0.7)), "new"];
       // A path that tells little, such as a cell's place in its row, may pass to another field.
       const path = other.words.length === 0 && random.chance(0.1) ? other.path : "";
-      view.markup = { path, words, tag: random.chance(depth / 2) ? other.tag : markup.tag };
+      const tag = random.chance(depth / 2) ? other.tag : markup.tag;
+      view.markup = () => ({ path, words, tag });
     }
     if (random.chance(depth / 3)) view.field = { ...view.field, name: "field_0" };
     // Learning may give a name such as "title" to another field of the new layout.

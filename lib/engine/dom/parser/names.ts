@@ -1,4 +1,5 @@
 import { html } from "parse5";
+import { intern } from "../../text/remember.ts";
 
 /** A tag's or an attribute's name. */
 export interface Name {
@@ -34,9 +35,4 @@ function isAt(source: string, start: number, end: number, text: string): boolean
   if (text.length !== end - start) return false;
   for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) !== source.charCodeAt(start + i)) return false;
   return true;
-}
-
-/** V8 keeps one copy of each property name. That copy compares by address, and does not keep its page alive. */
-function intern(text: string): string {
-  return Object.keys({ [text]: 0 })[0] ?? text;
 }

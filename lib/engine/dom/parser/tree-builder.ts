@@ -58,8 +58,10 @@ function newElement(tag: string, namespace: string, attributes: Attribute[]): El
     depth: 0,
     marks: undefined,
     isShown: undefined,
+    raised: undefined,
     shownText: undefined,
     cues: undefined,
+    notes: undefined,
   };
 }
 

@@ -1,6 +1,6 @@
 import { findIn, hasWords, imageOf, linkOf, showsWords } from "../../dom/content.ts";
 import { sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
-import { childElements, classesOf } from "../../dom/query.ts";
+import { childElements, countClasses } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { mean } from "../../model/statistics.ts";
 import { AFFINITY, alignInOrder, cueAffinity, isCell, isSameTag, markupAffinity, UNMATCHED } from "./align.ts";
@@ -120,7 +120,7 @@ export function affinity(item: Item, plan: Plan, { vocabulary, byShape, unnamed 
 /** Renaming leaves the number of an element's classes as it was. */
 export function classLikeness(element: Element | undefined, { slot: { classes } }: Plan): number {
   if (!element || classes === undefined) return 1;
-  return classesOf(element).length === classes ? 1.6 : 0.4;
+  return countClasses(element) === classes ? 1.6 : 0.4;
 }
 
 /** With its class gone, an optional slot whose samples shared their wording is known by that. */

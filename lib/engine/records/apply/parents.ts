@@ -1,4 +1,5 @@
 import { landmarksOf, type Pattern, sharedMarks } from "../../dom/marks.ts";
+import { noting } from "../../dom/notes.ts";
 import type { Element } from "../../dom/tree.ts";
 
 /** What each step of a path is worth. */
@@ -20,15 +21,21 @@ export function ancestryOf(element: Element): Element[] {
   return ancestry.reverse();
 }
 
-const positions = new WeakMap<Element, number>();
+const positionsIn = noting(({ children }: Element) => {
+  const counts = new Map<string, number>();
+  const positions = new Map<Element, number>();
+  for (const child of children) {
+    if (child.kind !== "element") continue;
+    const position = (counts.get(child.tag) ?? 0) + 1;
+    counts.set(child.tag, position);
+    positions.set(child, position);
+  }
+  return positions;
+});
 
 /** Among its siblings of the same tag, from 1. */
 export function positionOf(element: Element): number {
-  if (!positions.has(element)) {
-    const siblings = element.parent?.children.filter((node) => node.kind === "element" && node.tag === element.tag);
-    for (const [n, sibling] of (siblings as Element[] | undefined)?.entries() ?? []) positions.set(sibling, n + 1);
-  }
-  return positions.get(element) ?? 1;
+  return (element.parent && positionsIn(element.parent).get(element)) ?? 1;
 }
 
 /** Scores how well elements' ancestries match a path, from 0 to 1, allowing for steps added, lost and renamed. */

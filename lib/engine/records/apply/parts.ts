@@ -22,8 +22,9 @@ const CAPITALISED = / (\p{L}[\p{L}.]{0,24}(?<!(?: |^)\p{Ll}\S*)(?: \p{Ll}{1,24})
 /** Each reading of each label in "Name: Ana, Age: 20" or "Was $9 Now $7", in order. */
 export function labelsIn(text: string): InlineLabel[] {
   const labels: InlineLabel[] = [];
+  if (text.length > LONGEST_PARTED || !/[:：\p{Sc}]/u.test(text)) return labels;
   let from = 0;
-  for (const { index, 0: mark } of text.length <= LONGEST_PARTED ? text.matchAll(LABEL_END) : []) {
+  for (const { index, 0: mark } of text.matchAll(LABEL_END)) {
     const before = text.slice(from, index);
     const delimited = DELIMITED.exec(from > 0 ? `:${before}` : before)?.[1];
     from = index + mark.length;

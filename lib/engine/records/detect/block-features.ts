@@ -4,7 +4,7 @@ import { isCentralPlace } from "../../dom/place.ts";
 import { attribute, BLOCK_TAGS, closest, contains } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import type { Features } from "../../model/linear.ts";
-import { collect, flatten, groupBy, mean, share, sum, tally, variety } from "../../model/statistics.ts";
+import { collect, flatten, mean, share, sum, tally, variety } from "../../model/statistics.ts";
 import { remembering } from "../../text/remember.ts";
 import { spread } from "../../values/cells.ts";
 import { ancestryOf, positionOf } from "../apply/parents.ts";
@@ -78,7 +78,11 @@ class BlockSample {
         sum(elementsOf(span), (element) => outline.of(element).text),
       );
     const at = (span: Span = [], n = 0): Element => elementsOf(span).at(n) ?? span[0]?.parent ?? outline.document.body;
-    [this.block, this.survey, this.spans, this.records, this.columns] = [block, survey, spans, records, columns];
+    this.block = block;
+    this.survey = survey;
+    this.spans = spans;
+    this.records = records;
+    this.columns = columns;
     this.titles = columns.filter((one) => Math.min(one.fill, one.variety, share(one.firsts, isTitle)) >= MOST);
     this.steady = columns.filter((one) => one.fill >= 0.6 && one.variety >= 1 - MOST).length;
     this.fields = sum([...tally(flatten(records).map(({ text }) => text)).values()], Math.sqrt) / records.length;
@@ -102,13 +106,23 @@ function pictureIn(span: Span): Piece[] {
 function columnsOf(records: Piece[][], isTable: boolean): Column[] {
   const markupOf = ({ element }: Piece): string =>
     `${element.depth} ${element.tag}${isTable && element.tag === "td" ? positionOf(element) : marksOf(element)[0]}`;
-  const cells = records.flatMap((record) => [...groupBy(record, markupOf)]);
-  return [...groupBy(cells, ([markup]) => markup).values()].map((column) => {
-    const firsts = collect(column, ([, [first]]) => first);
+  const columns = new Map<string, { firsts: Piece[]; pieces: number; lastRecord: Piece[] }>();
+  for (const record of records) {
+    for (const piece of record) {
+      const markup = markupOf(piece);
+      const column = columns.get(markup);
+      if (!column) columns.set(markup, { firsts: [piece], pieces: 1, lastRecord: record });
+      else {
+        if (column.lastRecord !== record) column.firsts.push(piece);
+        column.lastRecord = record;
+        column.pieces++;
+      }
+    }
+  }
+  return [...columns.values()].map(({ firsts, pieces }) => {
     const varied = variety(firsts.map(({ text }) => text));
     const mass = (sum(firsts, ({ text }) => textMass(text.length)) / records.length) * (0.2 + 0.8 * varied);
-    const repeats = mean(column, ([, pieces]) => pieces.length);
-    return { firsts, repeats, fill: firsts.length / records.length, variety: varied, mass };
+    return { firsts, repeats: pieces / firsts.length, fill: firsts.length / records.length, variety: varied, mass };
   });
 }
 
@@ -126,7 +140,7 @@ function whatItSays({
   const { tag } = elements[1];
   const showing = (pattern: RegExp): number =>
     share(records, (record) => record.some(({ text }) => text.length < TEXT.value && pattern.test(text)));
-  const addresses = collect(records, (record) => collect(record, ({ link }) => link && linkOf(link)?.split("#")[0])[0]);
+  const addresses = collect(records, (record) => firstAddress(record));
   // Records that say the same count as one.
   const count = 1 + (block.spans.length - 1) * variety(records.map((record) => record.map(({ text }) => text).join()));
   const isTable = Number(isHeadedTable(block));
@@ -204,7 +218,7 @@ function whereItIs(sample: BlockSample): Record<string, Features> {
   const { body } = outline.document;
   const [start, end] = [outline.of(first).offset, outline.of(last).offset + outline.of(last).text];
   const top = outline.of(headline ?? body).offset;
-  const marks = ancestryOf(middle).slice(-SAMPLE.ancestors).flatMap(landmarksOf);
+  const marks = flatten(ancestryOf(middle).slice(-SAMPLE.ancestors).map(landmarksOf));
   const whole = Math.max(1, text, outline.of(body).text);
   const proseOutside = survey.proseIn(body, body) - Math.min(text, survey.proseIn(first, last));
   // Paragraphs elsewhere count in full against a block, and short texts, such as menus, for some of their length.
@@ -247,6 +261,11 @@ function soleList(
   const content = Math.max(text, survey.content);
   const held = text / (content + 0.05 * Math.max(0, whole - content) || 1);
   return clamp(2 - fields) * clamp(4 * held - 2);
+}
+
+function firstAddress(record: Piece[]): string | undefined {
+  const link = record.find(({ link }) => link && linkOf(link) !== undefined)?.link;
+  return link && linkOf(link)?.split("#")[0];
 }
 
 function startsWithLabel([first]: Piece[]): boolean {

@@ -64,7 +64,12 @@ function fillsGap(field: FieldCandidate, all: FieldCandidate[]): boolean {
 }
 
 /** 0 where every record says something else. One value alone leaves it open. */
-function samenessOf({ values, source }: FieldCandidate): number {
+function samenessOf(field: FieldCandidate): number {
+  field.sameness ??= measureSameness(field);
+  return field.sameness;
+}
+
+function measureSameness({ values, source }: FieldCandidate): number {
   if (variety(values) > 0.95 && values.length > 1) return 0;
   // "Review" and "Reviews" are one word.
   const stems =

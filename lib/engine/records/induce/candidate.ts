@@ -16,11 +16,13 @@ export interface FieldCandidate extends Probe {
   variants: Probe[];
   /** The words of a label or a button that went with it. */
   caption?: string;
+  /** Worked out on first use, and kept. */
+  sameness?: number;
 }
 
 export function withCells({ id, source, slot, trail, list }: Probe, cells: (Cell | undefined)[]): FieldCandidate {
   const values = collect(cells, (cell) => cell && textOf(cell));
-  return { id, source, slot, trail, list, cells, values, variants: [], caption: undefined };
+  return { id, source, slot, trail, list, cells, values, variants: [], caption: undefined, sameness: undefined };
 }
 
 export function textOf({ value }: Cell): string {

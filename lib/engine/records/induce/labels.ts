@@ -1,5 +1,5 @@
 import { isFormerPrice } from "../../dom/struck.ts";
-import { flatten, groupBy, mean, share, tally, variety } from "../../model/statistics.ts";
+import { collect, flatten, groupBy, mean, share, tally, variety } from "../../model/statistics.ts";
 import { isCell } from "../apply/align.ts";
 import type { Item } from "../apply/items.ts";
 import { FORMER_PRICE, isIconSign, signsOf } from "../apply/signs.ts";
@@ -27,9 +27,8 @@ export function findLabels(rows: Item[][], keyOf: (item: Item) => string): Label
     signed.add(item);
     stated.add(label);
   };
-  const crowded = new Set(
-    rows.flatMap((row) => [...tally(row.map(keyOf))].flatMap(([key, count]) => (count > 1 ? key : []))),
-  );
+  const crowded = new Set<string>();
+  for (const row of rows) for (const [key, count] of tally(row.map(keyOf))) if (count > 1) crowded.add(key);
   for (const key of crowded) {
     const alike = rows.map((row) => row.filter((item) => keyOf(item) === key));
     for (const [item, label] of statedLabels(alike)) {
@@ -50,11 +49,11 @@ export function findLabels(rows: Item[][], keyOf: (item: Item) => string): Label
 
 /** "Review: ..." in one title is no label. One that recurs is, and so are rare ones among recurring ones. */
 function statedLabels(rows: Item[][]): [Item, string][] {
-  const items = rows.flat();
-  const found = items.flatMap((item): [Item, string][] => {
+  const items = flatten(rows);
+  const found = collect(items, (item): [Item, string] | undefined => {
     const label = item.statedLabel;
     // The colons of "Net::HTTP" end no label.
-    return label && !item.text.startsWith("::", label.length) ? [[item, label]] : [];
+    return label && !item.text.startsWith("::", label.length) ? [item, label] : undefined;
   });
   const counts = tally(found.map(([, label]) => label));
   const recurs = (label: string): boolean => (counts.get(label) ?? 0) >= fewest(rows);
@@ -64,8 +63,8 @@ function statedLabels(rows: Item[][]): [Item, string][] {
 
 /** Recurring words count only if they stand side by side in some record, once each, beside values that vary. */
 function impliedLabels(rows: Item[][], together: Set<string>): [Item, string][] {
-  const candidates = new Map(rows.flat().map((item) => [item, item.impliedLabels]));
-  const counts = tally([...candidates.values()].flatMap((labels) => [...new Set(labels)]));
+  const candidates = new Map(flatten(rows).map((item) => [item, item.impliedLabels]));
+  const counts = tally(flatten([...candidates.values()].map((labels) => [...new Set(labels)])));
   const labelOf = (item: Item): string | undefined =>
     candidates.get(item)?.find((label) => (counts.get(label) ?? 0) >= fewest(rows));
   const repeated = new Set<string | undefined>([undefined]);
@@ -79,9 +78,9 @@ function impliedLabels(rows: Item[][], together: Set<string>): [Item, string][] 
       for (const b of labels) together.add(`${a}\n${b}`);
     }
   }
-  const found = rows.flat().flatMap((item): [Item, string][] => {
+  const found = collect(flatten(rows), (item): [Item, string] | undefined => {
     const label = labelOf(item);
-    return label && proven.has(label) && !repeated.has(label) ? [[item, label]] : [];
+    return label && proven.has(label) && !repeated.has(label) ? [item, label] : undefined;
   });
   // Labels over long values, or over few of the items, are more likely a list's recurring categories.
   // With two numbers, as in "Soup no. 2 $5", the words are a name.
@@ -96,8 +95,8 @@ function tellingSigns(rows: Item[][]): [Item, string][] {
   const filled = rows.filter(({ length }) => length > 0);
   const longest = Math.max(0, ...filled.map(({ length }) => length));
   if (longest < 2 || isCell(filled[0]?.[0]?.tag ?? "")) return [];
-  const sightings = filled.flatMap((row) =>
-    row.flatMap((item, place) => signsOf(item).map((sign) => ({ sign, item, row, place }))),
+  const sightings = flatten(
+    filled.map((row) => flatten(row.map((item, place) => signsOf(item).map((sign) => ({ sign, item, row, place }))))),
   );
   const signs = groupBy(sightings, ({ sign }) => sign);
   // An icon that comes with its words, such as a country's flag, is part of a value.

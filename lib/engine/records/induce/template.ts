@@ -10,7 +10,7 @@ import {
   showsWords,
 } from "../../dom/content.ts";
 import { commonMarks, formatPattern, parsePattern, TEXT_TAG } from "../../dom/marks.ts";
-import { attribute, BLOCK_TAGS, classesOf } from "../../dom/query.ts";
+import { attribute, BLOCK_TAGS, countClasses } from "../../dom/query.ts";
 import { raisedAs } from "../../dom/raised.ts";
 import { tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
@@ -72,7 +72,7 @@ function growSlots(drafts: Draft[], instances: number, trail: Slot[], probes: Pr
     const slot: Slot = {
       match: formatPattern({ tag: draft.tag, marks: marks[n]?.filter((mark) => telling.includes(mark)) ?? [] }),
     };
-    const classes = mode(items.map(({ element }) => (element ? classesOf(element).length : 0)));
+    const classes = mode(items.map(({ element }) => (element ? countClasses(element) : 0)));
     if (classes.value && classes.share >= 0.9) slot.classes = classes.value;
     if (draft.runs.length < instances) slot.optional = true;
     if (draft.runs.some((run) => run.length > 1)) slot.repeats = true;
@@ -182,10 +182,10 @@ function childRows(items: Item[], isRecord: boolean): Item[][] | undefined {
 }
 
 /** A price whose cents stand in a block of their own. */
-function isSplitPrice({ nodes, text }: Item): boolean {
+function isSplitPrice(item: Item): boolean {
   return (
-    nodes.some((node) => node.kind === "element" && raisedAs(node) === "cents") &&
-    /^\P{L}{0,3}\D{0,3}\d[\d.,]*\D{0,4}$/u.test(text)
+    item.nodes.some((node) => node.kind === "element" && raisedAs(node) === "cents") &&
+    /^\P{L}{0,3}\D{0,3}\d[\d.,]*\D{0,4}$/u.test(item.text)
   );
 }
 
