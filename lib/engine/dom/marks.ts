@@ -62,8 +62,14 @@ const classMarks = remembering((value): Marks => {
 export function sharedMarks(a: Marks, b: Marks): number {
   if (a === b) return a.length;
   let shared = 0;
-  for (let n = 0; n < a.length; n++) if (b.includes(a[n] as string)) shared++;
+  for (let n = 0; n < a.length; n++) if (holds(b, a[n] as string)) shared++;
   return shared;
+}
+
+/** On a few marks, this loop takes less time than a call to `includes`. */
+function holds(marks: Marks, mark: string): boolean {
+  for (let n = 0; n < marks.length; n++) if (marks[n] === mark) return true;
+  return false;
 }
 
 /** The marks that at least `share` of the sets hold, in order of first use. */

@@ -1,5 +1,5 @@
 import { remembering } from "../text/remember.ts";
-import type { Document, Element, Node } from "./tree.ts";
+import type { Attribute, Document, Element, Node } from "./tree.ts";
 
 /** Elements whose content a browser never lays out as text. */
 export const UNRENDERED_TAGS: ReadonlySet<string> = new Set(
@@ -20,7 +20,11 @@ export const VOID_TAGS: ReadonlySet<string> = new Set(
 const IRREGULAR_SPACE = /[^\S ]| {2}/;
 
 export function attribute(element: Element, name: string): string | undefined {
-  for (const candidate of element.attributes) if (candidate.name === name) return candidate.value;
+  const { attributes } = element;
+  for (let n = 0; n < attributes.length; n++) {
+    const candidate = attributes[n] as Attribute;
+    if (candidate.name === name) return candidate.value;
+  }
   return undefined;
 }
 

@@ -29,7 +29,7 @@ function judgeRaised(element: Element): Raised | undefined {
   if (element.tag !== "sup" && (element.attributes.length === 0 || element.end - element.index > 4)) return undefined;
   const classes = attribute(element, "class") ?? "";
   if (element.tag === "a" && isNoteLink(element, classes)) return "note";
-  const isCents = namesCents(classes);
+  const isCents = classes !== "" && namesCents(classes);
   if (element.tag !== "sup" && !isCents && !RAISING_STYLE.test(attribute(element, "style") ?? "")) return undefined;
   const text = textOf(element);
   if (isCents) return /^\d\d$/.test(text) ? "cents" : undefined;

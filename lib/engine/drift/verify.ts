@@ -1,5 +1,6 @@
 import type { PageInput } from "../dom/page.ts";
 import { readPairs } from "../grid/pairs.ts";
+import { flatten } from "../model/statistics.ts";
 import { tabulate, typedRows } from "../records/extract.ts";
 import { isItemWrapper } from "../records/item/read.ts";
 import { readAreas } from "../schema/baseline/areas.ts";
@@ -124,7 +125,7 @@ function diffList(status: Status, inspection: Inspection, successors: Examinatio
   const areas = successor ? readAreas(successor) : inspection.areas;
   return {
     records: { before: fingerprint.records, after: areas.records.length },
-    data: diffArea(fingerprint.data, areas.records.flat()),
+    data: diffArea(fingerprint.data, flatten(areas.records)),
     elsewhere: successor ? diffArea(fingerprint.elsewhere, areas.elsewhere) : inspection.frame,
   };
 }

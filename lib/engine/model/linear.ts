@@ -7,8 +7,11 @@ export type Weights = Readonly<Record<string, number>>;
 /** The log-odds that a model gives. */
 export function score(weights: Weights, features: Features): number {
   let total = 0;
-  // Names may hold a page's words, such as "constructor".
-  for (const name in features) if (Object.hasOwn(weights, name)) total += (weights[name] ?? 0) * (features[name] ?? 0);
+  for (const name in features) {
+    const weight = weights[name];
+    // Names may hold a page's words, such as "constructor".
+    if (typeof weight === "number") total += weight * (features[name] ?? 0);
+  }
   return total;
 }
 

@@ -9,6 +9,8 @@ import { type Slot, type TableSchema, WRAPPER_FORMAT, WRAPPER_VERSION, type Wrap
 /** Of arrays and objects: each level of a template takes two. */
 const DEEPEST_JSON = 204;
 
+const passed = new WeakMap<object, string>();
+
 /**
  * Checks a schema in any of its forms, and gives it in full.
  * @throws BadSchemaError naming the first fault.
@@ -54,7 +56,7 @@ export function readWrapper(value: unknown, warn?: (warning: string) => void): W
   if (isDeeperThan(DEEPEST_JSON, value.records))
     throw new BadWrapperError("The wrapper's template nests more than 100 deep.");
   const full = version === 1 ? value : withDefaults(value);
-  const faults = findFaults(wrapperShapes[version], full);
+  const faults = faultsOf(value, () => findFaults(wrapperShapes[version], full));
   const fatal = faults.find(({ unknown }) => version > 1 || !unknown);
   if (fatal) throw new BadWrapperError(`The wrapper's ${fatal.message}.`);
   for (const { message } of faults) warn?.(`The wrapper's ${message} in format 1, and ignored.`);
@@ -63,6 +65,14 @@ export function readWrapper(value: unknown, warn?: (warning: string) => void): W
   checkRules({ ...wrapper, columns: rulesOf(wrapper) }, BadWrapperError);
   checkReferences({ ...wrapper, columns: rulesOf(wrapper) });
   return bindRules(wrapper);
+}
+
+/** A wrapper is used on page after page. Its owner may change it, so its JSON tells whether it is still the one that passed. */
+function faultsOf(wrapper: object, check: () => Fault[]): Fault[] {
+  if (passed.has(wrapper) && passed.get(wrapper) === JSON.stringify(wrapper)) return [];
+  const faults = check();
+  if (faults.length === 0) passed.set(wrapper, JSON.stringify(wrapper));
+  return faults;
 }
 
 function withDefaults(wrapper: Record<string, unknown>): object {

@@ -19,7 +19,9 @@ export interface Quantity {
 
 const LONGEST_QUANTITY = 48;
 const EXACT_DIGITS = 15;
+const PLAIN_WORDS = /^[ -/:-~]*$/;
 const NUMBER = /^(\D*?)((?:\d{1,3}(?:[\s'’]\d{3})+(?!\d)|\d+)(?:[.,]\d+)*|(?<![\p{L}.])\.\d+)(?:[.,][-–]{1,2})?(\D*)$/u;
+const CURRENCY_SIGN = /\p{Sc}/u;
 const GROUPED = /^[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}$/;
 /** Shops set the cents apart: "35€ 99", "35 99 €", "$35 99". */
 const SPLIT_CENTS =
@@ -42,11 +44,11 @@ const RUPEES = /[₹₨]|\b(?:Rs|INR|PKR|NPR)\b/i;
  * Where the text is known to be a price, or `language` is a currency's own, letters such as "R" count as its sign.
  */
 export function readQuantity(text: string, language = "", isPrice = false): Quantity | undefined {
-  if (text.length > LONGEST_QUANTITY) return undefined;
+  if (text.length > LONGEST_QUANTITY || PLAIN_WORDS.test(text)) return undefined;
   const trimmed = (/[^ -~]/.test(text) ? inPlainDigits(text) : text)
     .replace(FLAT_POWER, (power) => (power === "2" ? "²" : "³"))
     .trim();
-  const isMoney = isPrice || /\p{Sc}/u.test(trimmed);
+  const isMoney = isPrice || CURRENCY_SIGN.test(trimmed);
   const match = NUMBER.exec(trimmed) ?? (isMoney ? NUMBER.exec(withCents(trimmed.replace(REMARK, ""))) : null);
   if (!match) return undefined;
   const [, before = "", written = "", after = ""] = match;

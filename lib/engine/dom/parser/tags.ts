@@ -14,6 +14,7 @@ import {
   skipSpace,
 } from "./characters.ts";
 import { addToHash, type Name, nameAt } from "./names.ts";
+import { TextCutter } from "./text-cutter.ts";
 import { checkAttributeCount, NO_ATTRIBUTES } from "./tree-builder.ts";
 
 /** Up to this many attributes, comparing their names in pairs is quicker than a set. */
@@ -24,11 +25,13 @@ export class TagReader {
   /** Just past what was last read. */
   position = 0;
   private readonly source: string;
+  private readonly values: TextCutter;
   /** Reused, so that each tag gets an array of exactly its size. */
   private readonly attributes: Attribute[] = [];
 
   constructor(source: string) {
     this.source = source;
+    this.values = new TextCutter(source, decodeHTMLAttribute);
   }
 
   /** The tag whose name begins at `start`, or undefined if the source ends inside it. */
@@ -78,12 +81,12 @@ export class TagReader {
     if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) {
       const end = indexOrEnd(source, code === DOUBLE_QUOTE ? '"' : "'", start + 1);
       this.position = end + 1;
-      return decodeHTMLAttribute(source.slice(start + 1, end));
+      return this.values.cut(start + 1, end);
     }
     let end = start;
     while (code !== GREATER_THAN && code !== END && !isSpace(code)) code = codeAt(source, ++end);
     this.position = end;
-    return decodeHTMLAttribute(source.slice(start, end));
+    return this.values.cut(start, end);
   }
 }
 

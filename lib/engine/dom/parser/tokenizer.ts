@@ -14,6 +14,7 @@ import {
 } from "./characters.ts";
 import { endOfRawText, endOfScript } from "./raw-text.ts";
 import { TagReader } from "./tags.ts";
+import { TextCutter } from "./text-cutter.ts";
 import type { TreeTypes } from "./tree-builder.ts";
 
 const { CHARACTER, COMMENT, END_TAG, EOF, START_TAG, WHITESPACE_CHARACTER } = Token.TokenType;
@@ -31,12 +32,14 @@ export class BulkTokenizer {
   private readonly source: string;
   private readonly parser: Parser<TreeTypes>;
   private readonly tags: TagReader;
+  private readonly texts: TextCutter;
   private doctype: Token.DoctypeToken | undefined;
 
   constructor(source: string, parser: Parser<TreeTypes>) {
     this.source = source;
     this.parser = parser;
     this.tags = new TagReader(source);
+    this.texts = new TextCutter(source, decodeHTML);
   }
 
   run(): void {
@@ -44,7 +47,7 @@ export class BulkTokenizer {
     let position = 0;
     while (position < source.length) {
       const markup = this.findMarkup(position);
-      if (markup > position) this.emitText(decodeHTML(source.slice(position, markup)));
+      if (markup > position) this.emitText(this.texts.cut(position, markup));
       position = markup < source.length ? this.readMarkup(markup) : markup;
     }
     this.parser.onEof({ type: EOF, location: null });

@@ -11,6 +11,7 @@ const TAG_CUES: ReadonlyMap<string, string> = new Map(
   "a img time button h1 h2 h3 h4 h5 h6".split(" ").map((tag) => [tag, `<${tag}>`]),
 );
 const CUE_LENGTH = 30;
+const NUMERAL = /^\p{N}/u;
 const CUE_WORD = /\p{N}[\p{N}.,]*|\p{L}[\p{L}\p{M}]*|[\p{Sc}%@#:/]/gu;
 
 /** One child of an element as a template sees it: an element, or a run of text with its emphasis. */
@@ -94,7 +95,7 @@ function cuesOf({ text, nodes }: Item): Set<string> {
   const head = cueWords(text.slice(0, CUE_LENGTH));
   const tail = text.length <= CUE_LENGTH ? head : cueWords(text.slice(-CUE_LENGTH));
   for (const word of [head[0], head[1], tail.at(-2), tail.at(-1)]) {
-    if (word) cues.add(/^\p{N}/u.test(word) ? "0" : word);
+    if (word) cues.add(NUMERAL.test(word) ? "0" : word);
   }
   cues.add(text === "" ? "(empty)" : text.length > 60 ? "(long)" : /\d/.test(text) ? "(digits)" : "(words)");
   for (const node of nodes) {

@@ -40,7 +40,7 @@ const namesOpinions = naming(/^(?:reviews?|comments?|questions?|testimonials?|fa
 export function blockFeatures(blocks: RecordBlock[], survey: Survey): Record<string, Features>[] {
   const samples = blocks.map((block) => new BlockSample(block, survey));
   const rivals = samples.toSorted((a, b) => b.text - a.text).slice(0, SAMPLE.rivals);
-  return samples.map((sample) => ({ ...whatItSays(sample), ...howItIsCut(sample, rivals), ...whereItIs(sample) }));
+  return samples.map((sample) => Object.assign(whatItSays(sample), howItIsCut(sample, rivals), whereItIs(sample)));
 }
 
 /** A few of a block's records, so that judging it costs the same however large it is. */

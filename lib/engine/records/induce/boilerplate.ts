@@ -22,6 +22,7 @@ import {
 } from "./wording.ts";
 
 const LONGEST_CAPTION = 40;
+const ONE_WORD = /^\p{L}+$/u;
 
 /** What speaks for a candidate being a field, and not a label, a separator, a button or an icon. */
 export function fieldFeatures(field: FieldCandidate, all: FieldCandidate[]): Features {
@@ -72,8 +73,7 @@ function samenessOf(field: FieldCandidate): number {
 function measureSameness({ values, source }: FieldCandidate): number {
   if (variety(values) > 0.95 && values.length > 1) return 0;
   // "Review" and "Reviews" are one word.
-  const stems =
-    source === "text" ? values.map((value) => (/^\p{L}+$/u.test(value) ? value.slice(0, 4) : value)) : values;
+  const stems = source === "text" ? values.map((value) => (ONE_WORD.test(value) ? value.slice(0, 4) : value)) : values;
   return values.length === 1 ? 0.5 : (1 - variety(stems)) * mode(stems).share;
 }
 

@@ -1,4 +1,5 @@
 import type { PlacedPair } from "../../grid/pairs.ts";
+import { remembering } from "../../text/remember.ts";
 
 /** How the page's tpGrid differs from the one that the wrapper was learned on. */
 export interface GridDiff {
@@ -118,10 +119,10 @@ function rowsOf(pairs: readonly PlacedPair[]): DiffRow[] {
 }
 
 /** "/a:1 td:2" becomes `</a><td>×2`. */
-function spell(key: string): string {
+const spell = remembering((key) => {
   const spelled = `<${key} `
     .replaceAll(":1 ", "><")
     .replace(/:(\d+) /g, ">×$1<")
     .slice(0, -1);
   return spelled.length <= TAGSET_LENGTH ? spelled : `${spelled.slice(0, TAGSET_LENGTH)}…${hashText(key)}`;
-}
+});

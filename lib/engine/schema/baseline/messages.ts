@@ -2,6 +2,7 @@ import { isHidden } from "../../dom/content.ts";
 import { attribute, closest } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import type { PlacedPair } from "../../grid/pairs.ts";
+import { remembering } from "../../text/remember.ts";
 
 /** What a page may say in place of showing records, or a record in place of showing a number. */
 export type NoticeKind = "empty" | "suggestions" | "loading" | "captcha" | "login" | "error" | "standIn";
@@ -90,14 +91,20 @@ export function findNotices(kind: NoticeKind, pairs: readonly PlacedPair[]): Pla
 export function findEmptyNotices(pairs: readonly PlacedPair[]): PlacedPair[] {
   return pairs.filter(
     ({ text, element }) =>
-      (isNotice("empty", text) || (/\p{L}/u.test(text) && isMarkedEmpty(element))) &&
+      (isNotice("empty", text) || (isMarkedEmpty(element) && /\p{L}/u.test(text))) &&
       !BASKET.test(`${text} ${marksAround(element)}`) &&
       !closest(element, isSilent),
   );
 }
 
 export function isMarkedEmpty(element: Element): boolean {
-  return EMPTY_MARK.test(marksAround(element));
+  return hasEmptyMark(element) || (element.parent !== null && hasEmptyMark(element.parent));
+}
+
+const marksEmptiness = remembering((names) => EMPTY_MARK.test(names));
+
+function hasEmptyMark({ attributes }: Element): boolean {
+  return attributes.some(({ name, value }) => (name === "class" || name === "id") && marksEmptiness(value));
 }
 
 /** The classes and ids of an element and of its parent. */
