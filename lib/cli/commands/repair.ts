@@ -22,7 +22,7 @@ export function register(program: Command, io: Io): void {
     .option("-o, --output <file>", "write the repaired wrapper here instead of printing it")
     .option(
       "--map <column=field>",
-      "say which new field fills a column, or none after the =; may be repeated",
+      "say which new field fills a column; COLUMN= leaves it empty; may be repeated",
       assignments,
     )
     .option("--force", "overwrite the original wrapper even with a repair that is not confident")
