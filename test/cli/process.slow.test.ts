@@ -116,7 +116,7 @@ describe("a command with a script of its own", () => {
     const script = join(dist, "extract.cjs");
     const source = readFileSync(script, "utf8");
     onTestFinished(() => writeFileSync(script, source));
-    writeFileSync(script, source.replace("Print the records of list pages.", "Print the RECORDS of list pages."));
+    writeFileSync(script, source.replace("Print the records of", "Print the RECORDS of"));
     expect(run("extract", "--help").stdout).toContain("RECORDS");
   });
 

@@ -71,7 +71,7 @@ export async function followShop(deployment: Deployment, shop: Shop): Promise<vo
   });
 
   onPageTwo({ status: 429, headers: { "retry-after": "1" } }, 1);
-  await step("a 429", { run: { state: "done" }, changes: [`removed ${sold.title}`], news: ["changes"] });
+  await step("a 429", { run: { state: "done" }, changes: [`removed ${sold.title}`], news: ["changes", "recovery"] });
 
   onPageTwo({ body: CAPTCHA_PAGE });
   await step("a captcha", { run: { state: "failed", verdict: "blocked" }, news: ["failed"] });
