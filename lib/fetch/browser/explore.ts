@@ -41,7 +41,9 @@ export async function loadMore(tab: Tab, traffic: Traffic, job: RenderJob): Prom
   if (!scroll && !click) return undefined;
   let clicksWork = false;
   for (let [loads, idleClicks] = [0, 0]; ; ) {
-    const pauseMs = loads > 0 ? Math.max(traffic.lastAskedAt + job.delayMs - performance.now(), 0) : 0;
+    const dueMs = Math.max(traffic.lastAskedAt + job.delayMs - performance.now(), 0);
+    // A list that has not grown yet may be whole, and a very long delay must leave time to see that.
+    const pauseMs = loads > 0 ? dueMs : Math.min(dueMs, tab.remainingMs / 2);
     if (tab.remainingMs <= pauseMs) return `The browser's ${job.budgetMs / 1000} s were up before the list's end`;
     if (loads === scroll) return `The browser stopped when the list had grown ${loads} times, as scroll asks`;
     await sleep(pauseMs);
