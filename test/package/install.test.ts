@@ -97,7 +97,7 @@ describe.each([
        const api = createClient<paths>({ baseUrl: "${serve.url}" });
        const params = { path: { site: "books" }, query: { limit: 1 } };
        const { data } = await api.GET("/v1/sites/{site}/records", { params });
-       if (!data || !("records" in data)) throw new Error("No records");
+       if (typeof data !== "object" || !("records" in data)) throw new Error("No records");
        const [record] = data.records;
        const position: number = record._position;
        // @ts-expect-error an address is no number
