@@ -82,6 +82,7 @@ describe.each([
         .poll(async () => (await serve.call("GET", "/v1/sites/books")).status.records, { timeout: 30_000 })
         .toBeGreaterThan(0);
 
+      const [{ title }] = (await serve.call("GET", "/v1/sites/books/records")).records;
       const description = await serve.call("GET", "/openapi.json");
       const ids = Object.values(description.paths).flatMap((path) =>
         Object.values(path).map(({ operationId }) => operationId),
@@ -105,7 +106,6 @@ describe.each([
        if (typeof record.title === "string") console.log(position, record.title.toUpperCase());`,
       );
       run(client, "npx", "--no", "--", "tsc", "--strict", "--module", "nodenext", "--target", "es2022", "main.ts");
-      const [{ title }] = (await serve.call("GET", "/v1/sites/books/records")).records;
       expect(run(client, process.execPath, "main.js")).toBe(`1 ${title.toUpperCase()}\n`);
     },
   );
