@@ -19,8 +19,12 @@ const MARKINGS = [
 ];
 
 export function outlineOf(records: readonly object[]): Outline {
-  const marks = MARKINGS.map((marking) => records.map(marking)).find(tellApart) ?? [];
-  return { count: records.length, marks: [...spread(marks.slice(0, -1), SAMPLE), ...marks.slice(-1)] };
+  const count = records.length;
+  for (const marking of MARKINGS) {
+    const marks = records.map(marking);
+    if (tellApart(marks)) return { count, marks: [...spread(marks.slice(0, -1), SAMPLE), ...marks.slice(-1)] };
+  }
+  return { count, marks: [] };
 }
 
 export function outgrows(records: readonly object[], before: Outline | undefined): boolean {
