@@ -1,18 +1,10 @@
 // Every view has an address, after the "#", so that it can be linked and the back button works.
 import { useEffect, useState } from "preact/hooks";
-
-export type Query = Record<string, string | number | boolean | undefined>;
+import { type Query, withQuery } from "../client/query.ts";
 
 export interface Address {
   path: string[];
   query: Record<string, string | undefined>;
-}
-
-export function withQuery(path: string, query: Query = {}): string {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
-  return given.length > 0
-    ? `${path}?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`
-    : path;
 }
 
 export function link(path: string[], query?: Query): string {

@@ -10,7 +10,15 @@ import type { Fetcher, FetcherOptions } from "./port.ts";
 import { PRODUCT_TOKEN, type Robots, readRobots, robotsText } from "./robots.ts";
 import { isRedirect, Transport } from "./transport.ts";
 import { bookTurn, type HostTurns, holdHost, memoryTurns, retryAfterMs } from "./turns.ts";
-import { type Exchange, type Fetched, type FetchOptions, type HttpRequest, type Redirect, requestOf } from "./types.ts";
+import {
+  type Exchange,
+  type Fetched,
+  type FetchOptions,
+  type HttpRequest,
+  REPEATING_STATUSES,
+  type Redirect,
+  requestOf,
+} from "./types.ts";
 import { fetchableUrl, redirectTarget } from "./urls.ts";
 import { conditions } from "./validators.ts";
 
@@ -30,8 +38,6 @@ const FETCH_DEFAULTS = {
 
 type OwnHop = Omit<HttpRequest, "url"> & { url: URL };
 
-/** The redirects after which a POST is sent again. Browsers follow any other with a GET. */
-const REPEATING_STATUSES = new Set([307, 308]);
 const ACCEPT = "text/html,application/xhtml+xml,*/*;q=0.8";
 
 /** Fetches over plain HTTP, and runs no scripts. */

@@ -116,3 +116,6 @@ export interface Rendering {
   /** Where the page's own origin answered one of its scripts with HTTP 401: whether it has its content even so. */
   access?: "limited" | "denied";
 }
+
+/** The redirects after which a POST is sent again. Browsers follow any other with a GET. */
+export const REPEATING_STATUSES = new Set([307, 308]);

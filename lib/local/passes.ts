@@ -1,4 +1,5 @@
-import { createHmac, hash, randomBytes, timingSafeEqual } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
+import { isSameSecret } from "../service/same-secret.ts";
 
 /** Signed, expiring permissions for one thing each. They say nothing of the token, and end with the process. */
 export class Passes {
@@ -21,9 +22,4 @@ export class Passes {
   #signed(scope: string, expiry: number): string {
     return `${expiry}.${createHmac("sha256", this.#key).update(`${expiry} ${scope}`).digest("base64url")}`;
   }
-}
-
-/** In a time that does not tell how much of it was right. */
-export function isSameSecret(given: string, secret: string): boolean {
-  return timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", secret, "buffer"));
 }

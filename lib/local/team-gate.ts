@@ -3,12 +3,13 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { type Context, Hono } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { problem } from "../api/problems.ts";
+import { isSameSecret } from "../service/same-secret.ts";
 import { stableId } from "../store/keys.ts";
 import { getSnapshot } from "../store/snapshots.ts";
 import type { Table } from "../store/table.ts";
 import { consoleFiles } from "./console-files.ts";
 import { isFromElsewhere } from "./guard.ts";
-import { isSameSecret, Passes } from "./passes.ts";
+import { Passes } from "./passes.ts";
 
 type Answer = (request: Request) => Response | Promise<Response>;
 
@@ -20,12 +21,11 @@ const PASSED = /^\/pass\/([^/]+)(\/.*)$/;
 
 export class TeamGate {
   readonly #token: string;
-  readonly #passes: Passes;
+  readonly #passes = new Passes(() => new Date());
   readonly #origin = new AsyncLocalStorage<string>();
 
-  constructor(token: string, now: () => Date = () => new Date()) {
+  constructor(token: string) {
     this.#token = token;
-    this.#passes = new Passes(now);
   }
 
   /** An address for one transfer that needs no token, at whichever name the present caller knows the server by. */

@@ -1,6 +1,7 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import type { ApiClient } from "../client/index.ts";
+import { type Query, withQuery } from "../client/query.ts";
 import type { ParsedPage } from "../engine/dom/index.ts";
 
 /** All that a tool may touch. Files are not among it: a page's text could talk an agent into reading one. */
@@ -31,7 +32,6 @@ export function tool<Shape extends z.ZodRawShape>(
   return { ...definition, input: z.strictObject(definition.input) } as Tool;
 }
 
-export function sitePath(site: string, rest = "", query: Record<string, unknown> = {}): string {
-  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
-  return `/v1/sites/${encodeURIComponent(site)}${rest}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+export function sitePath(site: string, rest = "", query: Query = {}): string {
+  return withQuery(`/v1/sites/${encodeURIComponent(site)}${rest}`, query);
 }

@@ -11,7 +11,7 @@ import { addMembers, forEach, runMembers, withSchemaKey } from "../data/members.
 import { UsageError } from "../errors.ts";
 import type { Io } from "../io.ts";
 import { SitesApi } from "../sites/api.ts";
-import { apiAddress, apiOption } from "../sites/api-option.ts";
+import { apiAddress, commandGroup } from "../sites/api-option.ts";
 import { printAthenaTable } from "../sites/athena.ts";
 import { type SettingOptions, settingNamed, settingsFrom, withSettingOptions } from "../sites/options.ts";
 import { sitesTable } from "../sites/views.ts";
@@ -29,12 +29,11 @@ interface Context {
 }
 
 export function register(program: Command, io: Io): void {
-  const datasets = program
-    .command("datasets")
-    .description("Fill one table from several sites, on a running server or a deployed stack.")
-    .addOption(apiOption());
-  const command = (usage: string, description: string): Command =>
-    datasets.command(usage).description(description).addOption(apiOption());
+  const { group, command } = commandGroup(
+    program,
+    "datasets",
+    "Fill one table from several sites, on a running server or a deployed stack.",
+  );
   const action =
     <Args extends unknown[]>(act: (context: Context, ...args: Args) => Promise<void>) =>
     (name: string, ...args: unknown[]): Promise<void> => {
@@ -68,7 +67,7 @@ export function register(program: Command, io: Io): void {
       await summarise(context);
     }),
   );
-  addDataCommands(datasets, "dataset", io);
+  addDataCommands(group, "dataset", io);
   command("athena <name>", "Print the Athena table definition for a dataset.")
     .option("--bucket <name>", "the stack's data bucket")
     .action(action(athena));

@@ -11,7 +11,7 @@ import { UsageError } from "../errors.ts";
 import { replaceFile } from "../files.ts";
 import type { Io } from "../io.ts";
 import { SitesApi } from "../sites/api.ts";
-import { apiAddress, apiOption } from "../sites/api-option.ts";
+import { apiAddress, commandGroup } from "../sites/api-option.ts";
 import { type ApplyOptions, applySites, sitesFile } from "../sites/apply.ts";
 import { printAthenaTable } from "../sites/athena.ts";
 import { followRun } from "../sites/follow.ts";
@@ -29,12 +29,11 @@ interface Context {
 }
 
 export function register(program: Command, io: Io): void {
-  const sites = program
-    .command("sites")
-    .description("Manage the sites of a running server or a deployed stack.")
-    .addOption(apiOption());
-  const command = (usage: string, description: string): Command =>
-    sites.command(usage).description(description).addOption(apiOption());
+  const { group, command } = commandGroup(
+    program,
+    "sites",
+    "Manage the sites of a running server or a deployed stack.",
+  );
   /** Commander calls an action with its arguments, then its options, then the command. */
   const action =
     <Args extends unknown[]>(act: (context: Context, ...args: Args) => Promise<void>) =>
@@ -65,12 +64,12 @@ export function register(program: Command, io: Io): void {
   command("show <name>", "Show a site's settings, health and latest runs.")
     .option("--json", "as JSON")
     .action(action(show));
-  addDataCommands(sites, "site", io);
+  addDataCommands(group, "site", io);
   command("run <name>", "Run a site now, and wait for the result.")
     .option("--no-wait", "print the run's id and return")
     .option("--json", "print the run as JSON")
     .action(action(run));
-  registerNotifications(sites, io);
+  registerNotifications(group, io);
   command("pause <name>", "Stop a site's schedules.").action(
     action((context, name: string) => pause(context, name, true)),
   );

@@ -1,11 +1,10 @@
 import type { Change, Dataset, RecordHistory, RecordsPage } from "../../api/types.ts";
 import { ApiClient } from "../../client/index.ts";
+import { type Query, withQuery } from "../../client/query.ts";
 import { nameOf, type Owner } from "../../store/owner.ts";
 import { siteNameProblem } from "../../store/sites.ts";
 import { UsageError } from "../errors.ts";
 import { downloadFile } from "./download.ts";
-
-type Query = Record<string, string | number | boolean | undefined>;
 
 /** The routes for the records and changes of a site or a dataset. */
 export class DataApi {
@@ -45,10 +44,7 @@ export class DataApi {
   }
 
   #path(route: string, query: Query): string {
-    const given = Object.entries(query).flatMap(([name, value]) =>
-      value === undefined ? [] : [[name, String(value)]],
-    );
-    return `${this.#base}/${route}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+    return withQuery(`${this.#base}/${route}`, query);
   }
 }
 

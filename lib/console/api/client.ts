@@ -1,4 +1,4 @@
-import { type Query, withQuery } from "../address.ts";
+import { type Query, withQuery } from "../../client/query.ts";
 
 export interface FieldFault {
   field: string;

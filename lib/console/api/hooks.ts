@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Query } from "../address.ts";
+import type { Query } from "../../client/query.ts";
 import { ApiProblem, get } from "./client.ts";
 
 export interface Loading<T> {

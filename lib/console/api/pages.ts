@@ -1,11 +1,15 @@
-import type { PageSource } from "../../api/types.ts";
-import { type Query, withQuery } from "../address.ts";
+import type { Inspection, PageSource } from "../../api/types.ts";
+import { type Query, withQuery } from "../../client/query.ts";
 import { call } from "./client.ts";
 
 /** Between two requests to a site, as for a run. */
 const DELAY_MS = 1000;
 
 export const isFetchable = (url: unknown): url is string => typeof url === "string" && /^https?:\/\//i.test(url);
+
+export function inspect({ page }: Pick<PageSource, "page">, options: object): Promise<Inspection> {
+  return call("POST", "/v1/inspect", { ...page, brief: true, ...options });
+}
 
 /** The text of a file, or of the page that `query` names. */
 export function getSource(query: Query, file?: File): Promise<PageSource> {

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Snapshot } from "../../api/types.ts";
-import { type Address, go, link, withQuery } from "../address.ts";
+import { withQuery } from "../../client/query.ts";
+import { type Address, go, link } from "../address.ts";
 import { get } from "../api/client.ts";
 import { useList, useLoad } from "../api/hooks.ts";
 import { Field, Form } from "../ui/forms.tsx";

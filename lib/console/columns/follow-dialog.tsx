@@ -2,9 +2,8 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Inspection, PageSource, Row, Wrapper } from "../../api/types.ts";
 import { cellText } from "../../format/cell.ts";
-import { call } from "../api/client.ts";
 import { useAction, useLoad } from "../api/hooks.ts";
-import { fetchPolitely, isFetchable } from "../api/pages.ts";
+import { fetchPolitely, inspect, isFetchable } from "../api/pages.ts";
 import { Dialog, Form } from "../ui/forms.tsx";
 import { PageFrame } from "../ui/page-frame.tsx";
 import { Loaded } from "../ui/states.tsx";
@@ -38,9 +37,6 @@ interface Sample extends PageSource {
 const SAMPLES = 3;
 
 const fetched = new Map<string, Sample>();
-
-const inspect = ({ page }: Sample, options: object): Promise<Inspection> =>
-  call("POST", "/v1/inspect", { ...page, brief: true, ...options });
 
 export function FollowDialog(props: Props): VNode {
   const { column, records, render, wrapper, close } = props;

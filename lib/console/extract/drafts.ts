@@ -2,7 +2,7 @@
 // and nothing is lost on Back or a reload.
 import { createStore, delMany, get, set, update } from "idb-keyval";
 import type { Inspection, PageSource, Wrapper } from "../../api/types.ts";
-import type { Query } from "../address.ts";
+import type { Query } from "../../client/query.ts";
 import type { Follow } from "../columns/follow-dialog.tsx";
 
 export interface Draft extends Pick<Inspection, "collections" | "notice" | "needsBrowser"> {

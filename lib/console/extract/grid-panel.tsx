@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Grid } from "../../api/types.ts";
 import { useLoad } from "../api/hooks.ts";
+import { inspect } from "../api/pages.ts";
 import { Loaded } from "../ui/states.tsx";
 import { BlockPicture } from "./block-picture.tsx";
-import { inspect } from "./steps.ts";
 import { TrailPicture } from "./trail-picture.tsx";
 import type { Bench } from "./workbench.tsx";
 

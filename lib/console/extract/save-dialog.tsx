@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { Site, Wrapper } from "../../api/types.ts";
-import { go, withQuery } from "../address.ts";
+import { withQuery } from "../../client/query.ts";
+import { go } from "../address.ts";
 import { ApiProblem, call, faultIn, get, sitePath, uploadPage } from "../api/client.ts";
 import { Choice, Dialog, Field, type Fields, Form } from "../ui/forms.tsx";
 import { hostOf, webAddress } from "../ui/words.ts";

@@ -1,6 +1,7 @@
 // The ways to begin a draft: a file, an address, an example or a kept page.
 import type { Inspection, PageSource } from "../../api/types.ts";
-import { type Address, go, type Query } from "../address.ts";
+import type { Query } from "../../client/query.ts";
+import { type Address, go } from "../address.ts";
 import { call, request } from "../api/client.ts";
 import { getSource } from "../api/pages.ts";
 import { hostOf } from "../ui/words.ts";

@@ -1,13 +1,9 @@
 // What the user can do to a draft's table. Each takes the present step, and gives the next.
 import type { Edits, Inspection } from "../../api/types.ts";
-import { call } from "../api/client.ts";
+import { inspect } from "../api/pages.ts";
 import { type Draft, newId, type Step } from "./drafts.ts";
 
 const tables = new WeakMap<Step, Inspection>();
-
-export function inspect({ page }: Pick<Draft, "page">, options: object): Promise<Inspection> {
-  return call("POST", "/v1/inspect", { ...page, brief: true, ...options });
-}
 
 export function stepOf(table: Inspection, facts: Omit<Step, "id" | "order"> & Partial<Step>): Step {
   const step = { order: table.displayOrder, ...facts, id: newId(), wrapper: table.wrapper };

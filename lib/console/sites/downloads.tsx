@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { withQuery } from "../address.ts";
+import { withQuery } from "../../client/query.ts";
 import { saveFile, whenReady } from "../api/client.ts";
 import { Check, Choice, Dialog, type Fields, Form } from "../ui/forms.tsx";
 import { ActionButton } from "../ui/parts.tsx";

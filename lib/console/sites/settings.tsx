@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Site } from "../../api/types.ts";
-import { go, withQuery } from "../address.ts";
+import { withQuery } from "../../client/query.ts";
+import { go } from "../address.ts";
 import { call, sitePath } from "../api/client.ts";
 import { Choice, Dialog, Field, type Fields, Form, Lines } from "../ui/forms.tsx";
 import { type Setting, settingsOf } from "./setting-fields.ts";

@@ -5,7 +5,15 @@ import { expectOk, FetchError } from "../errors.ts";
 import { pageOf } from "../html.ts";
 import type { Fetcher, LoginOptions } from "../port.ts";
 import type { Robots } from "../robots.ts";
-import { type Fetched, type FetchOptions, type HttpRequest, type Redirect, requestOf, type Session } from "../types.ts";
+import {
+  type Fetched,
+  type FetchOptions,
+  type HttpRequest,
+  REPEATING_STATUSES,
+  type Redirect,
+  requestOf,
+  type Session,
+} from "../types.ts";
 import { loginRequest } from "./form.ts";
 import { asksAgain, isLoginPage, type Standing, standingOf } from "./wall.ts";
 
@@ -26,7 +34,6 @@ interface Try {
 
 /** What servers answer a wrong password with, where they do not show the form again. */
 const REFUSING_STATUSES = new Set([400, 401, 403, 422, 423]);
-const REPEATS_BODY = new Set([307, 308]);
 /** For so long after a sign-in, a wall that it did not lift is not taken for the session's end. */
 const TRUSTED_MS = 900_000;
 
@@ -144,7 +151,7 @@ export class LoginFetcher implements Fetcher {
     const request = loginRequest(pageOf(page), page.url, form);
     this.#checkRecipient(request.url);
     const allowRedirect = ({ status, location }: Redirect): boolean => {
-      if (REPEATS_BODY.has(status)) this.#checkRecipient(location);
+      if (REPEATING_STATUSES.has(status)) this.#checkRecipient(location);
       return true;
     };
     const how = { expects: "file", followsOn: true, referrer: page.url, allowRedirect } as const;

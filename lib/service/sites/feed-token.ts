@@ -1,7 +1,7 @@
-import { randomBytes, timingSafeEqual } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { Dataset } from "../../store/datasets.ts";
-import { sha256 } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
+import { isSameSecret } from "../same-secret.ts";
 
 export function newFeedToken(): string {
   return randomBytes(24).toString("base64url");
@@ -16,5 +16,5 @@ export function datasetFeedPath({ name, table }: Dataset): string | undefined {
 }
 
 export function isFeedToken({ feedToken }: { feedToken?: string }, token: string): boolean {
-  return feedToken !== undefined && timingSafeEqual(Buffer.from(sha256(feedToken)), Buffer.from(sha256(token)));
+  return feedToken !== undefined && isSameSecret(token, feedToken);
 }
