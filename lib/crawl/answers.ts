@@ -4,7 +4,7 @@ import type { FetchError, Fetched } from "../fetch/index.ts";
 
 /** Statuses with which a site turns this client away, as opposed to having a fault. */
 export const BLOCKING_STATUSES = new Set([401, 403, 429, 451]);
-const GONE_STATUSES = new Set([404, 410]);
+export const GONE_STATUSES = new Set([404, 410]);
 const FATAL_CODES = new Set(["login-failed", "no-browser", "bad-header"]);
 
 /** Why an answer shows its item to be gone, if so. Many shops send a withdrawn item's visitors to the front page. */

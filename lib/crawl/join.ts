@@ -46,14 +46,6 @@ export function checkLinkColumn(column: string, fields: string[], records: objec
   throw new TpgridError("no-links", `${JSON.stringify(column)} ${fault}.${advice}`);
 }
 
-/** From each detail column to its name in the joined record. Where both pages have a name, the list keeps it. */
-export function detailNames(listColumns: string[], detailColumns: string[]): Map<string, string> {
-  const taken = new Set([...listColumns, ...detailColumns]);
-  return new Map(
-    detailColumns.map((name) => [name, listColumns.includes(name) ? free(`detail_${name}`, taken) : name]),
-  );
-}
-
 /** Detail columns under their joined names, still meaning what they did. */
 export function asJoined(columns: Column[], names: Map<string, string>): Column[] {
   return columns.map((each) => ({
@@ -63,21 +55,8 @@ export function asJoined(columns: Column[], names: Map<string, string>): Column[
   }));
 }
 
-/** The columns that say where a link column's files are, and what their checksums are. */
-export function fileNames(column: string, columns: string[]): { file: string; sha256: string } {
-  const taken = new Set(columns);
-  return { file: free(`${column}_file`, taken), sha256: free(`${column}_sha256`, taken) };
-}
-
 /** Shaped as the link's cell: a list for a list, with an empty text in the place of a file that is missing. */
 export function fileCell(linkCell: unknown, values: (string | undefined)[]): string | string[] | null {
   if (!values.some(Boolean)) return null;
   return Array.isArray(linkCell) ? values.map((value) => value ?? "") : (values[0] ?? null);
-}
-
-function free(wanted: string, taken: Set<string>): string {
-  let name = wanted;
-  while (taken.has(name)) name += "_";
-  taken.add(name);
-  return name;
 }

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import type { Further, Trail } from "../engine/pagination/index.ts";
 import type { HttpRequest } from "../fetch/index.ts";
+import { GONE_STATUSES } from "./answers.ts";
 import type { Outline } from "./outline.ts";
 import { type JobRequest, padded } from "./request.ts";
 
@@ -97,7 +98,7 @@ export function trailOf(request: ListRequest, isCumulative: boolean, next?: stri
 export function endsList({ label, sign }: ListRequest, status: number): boolean {
   if (label === "start" || label === "linked") return false;
   const isGuess = (label === "guessed" || label === "probed") && sign === undefined;
-  return ((status === 404 || status === 410) && label !== "inferred") || (isGuess && PAST_THE_END_STATUSES.has(status));
+  return (GONE_STATUSES.has(status) && label !== "inferred") || (isGuess && PAST_THE_END_STATUSES.has(status));
 }
 
 /** The same for the reasons of a page that was `blocked`. WordPress answers "0". */

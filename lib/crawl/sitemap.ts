@@ -5,22 +5,20 @@ import { webAddress } from "../engine/xtm/index.ts";
 import type { Link } from "./links.ts";
 import { SITEMAP_BYTES } from "./start.ts";
 
-/** The pages of a sitemap, or the sitemaps of an index: XML or plain text, gzipped or not. Damage loses only itself. */
-export function sitemapLinks(bytes: Uint8Array, url: string): Link[] {
+const XML_END = /<\/(?:\w+:)?(?:urlset|sitemapindex)\s*>|<urlset[^<>]*\/>/;
+
+/**
+ * The pages of a sitemap, or the sitemaps of an index: XML or plain text, gzipped or not. Damage loses only itself.
+ * `isWhole` says whether the file is a sitemap down to its end.
+ */
+export function readSitemap(bytes: Uint8Array, url: string): { links: Link[]; isWhole: boolean } {
   const text = decode(unpack(bytes)).text.trim();
-  const links = text.startsWith("<") ? xmlEntries(text) : textEntries(text);
-  return links.flatMap(({ url: link, role }) => {
+  const isXml = text.startsWith("<");
+  const links = (isXml ? xmlEntries(text) : textEntries(text)).flatMap(({ url: link, role }) => {
     const address = webAddress(link, url);
     return address ? [{ url: address, role }] : [];
   });
-}
-
-/** Whether a file that gave these links is a sitemap, down to its end. */
-export function isWholeSitemap(bytes: Uint8Array, links: readonly Link[]): boolean {
-  const text = decode(unpack(bytes)).text.trim();
-  return text.startsWith("<")
-    ? /<\/(?:\w+:)?(?:urlset|sitemapindex)\s*>|<urlset[^<>]*\/>/.test(text)
-    : links.length > 0;
+  return { links, isWhole: isXml ? XML_END.test(text) : links.length > 0 };
 }
 
 function unpack(bytes: Uint8Array): Uint8Array {

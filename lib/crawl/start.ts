@@ -67,10 +67,10 @@ export async function sitemapStarts(
   match = "*",
 ): Promise<Record<"pages" | "sitemaps", string[]>> {
   // A command that reads no sitemap loads no XML parser.
-  const { isWholeSitemap, sitemapLinks } = await import("./sitemap.ts");
-  const links = sitemapLinks(body, url);
+  const { readSitemap } = await import("./sitemap.ts");
+  const { links, isWhole } = readSitemap(body, url);
   // Damage, or an error page in its place, must not pass for a site that has lost its pages.
-  if (!isWholeSitemap(body, links)) throw new TpgridError("bad-sitemap", `${url} is not a sitemap, or is cut off.`);
+  if (!isWhole) throw new TpgridError("bad-sitemap", `${url} is not a sitemap, or is cut off.`);
   const urlsOf = (wanted: string): string[] => [
     ...new Set(links.flatMap((link) => (link.role === wanted ? link.url : []))),
   ];

@@ -163,11 +163,11 @@ export class HttpFetcher implements Fetcher {
       ...(body ? { "content-type": body.type } : conditions(url, options.validators)),
       ...(body && options.referrer && { referer: options.referrer, origin: new URL(options.referrer).origin }),
     };
-    const sent = { ...requestHeaders, ...this.#privateHeaders(url) };
+    const jar = (options.asGuest ? new Cookies() : this.#cookies).jarFor(url);
+    const sent = { ...requestHeaders, ...this.#privateHeaders(url, jar.getCookieStringSync(url.href)) };
     const { bodySecrets } = this.#options;
     const revealed = body && bodySecrets ? { ...hop, body: withSecrets(body, url, bodySecrets) } : hop;
     const answer = await this.#transport.send(revealed, sent, options.maxBytes ?? LIMITS.pageBytes);
-    const jar = this.#cookies.jarFor(url);
     for (const [name, value] of answer.rawHeaders) {
       if (name.toLowerCase() === "set-cookie") jar.setCookieSync(value, url.href, { ignoreError: true });
     }
@@ -180,11 +180,11 @@ export class HttpFetcher implements Fetcher {
     throw statusError(exchange, pauseMs);
   }
 
-  #privateHeaders(url: URL): Record<string, string> {
+  #privateHeaders(url: URL, cookies: string): Record<string, string> {
     const { headers } = this.#options;
     const own = headers?.origins.includes(url.origin) ? Object.entries(headers.values) : [];
     const values = Object.fromEntries(own.map(([name, value]) => [name.toLowerCase(), value]));
-    const cookie = [values.cookie, this.#cookies.jarFor(url).getCookieStringSync(url.href)].filter(Boolean).join("; ");
+    const cookie = [values.cookie, cookies].filter(Boolean).join("; ");
     return cookie ? { ...values, cookie } : values;
   }
 

@@ -17,5 +17,6 @@ export type {
   SessionStore,
   Validators,
 } from "./types.ts";
+export { requestOf } from "./types.ts";
 export { fetchableUrl } from "./urls.ts";
 export { validatorsOf } from "./validators.ts";

@@ -60,6 +60,8 @@ export interface FetchOptions {
   expects?: "list" | "page" | "file";
   /** It continues a fetch that had its turn, as a redirect does, so a busy host does not put it off. */
   followsOn?: boolean;
+  /** Sends none of the fetcher's cookies, and keeps none. */
+  asGuest?: boolean;
   /** The page whose form is being sent. */
   referrer?: string;
 }

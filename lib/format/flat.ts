@@ -42,7 +42,8 @@ function splitMoney({ columns, records }: Table, column: string): Table {
       if (currencies.length === 0) return record;
       const amounts = items.map((item) => (isMoney(item) ? item.amount : item));
       // A list in several currencies names one for each amount.
-      const currency = new Set(currencies).size === 1 ? currencies[0] : currencies;
+      const currency =
+        new Set(currencies).size === 1 ? currencies[0] : items.map((item) => (isMoney(item) ? item.currency : null));
       return { ...record, [column]: Array.isArray(cell) ? amounts : amounts[0], [currencyColumn]: currency };
     }),
   };

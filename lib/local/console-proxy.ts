@@ -47,9 +47,16 @@ export function consoleProxy(api: ApiClient): Hono {
 async function forward(api: ApiClient, request: Request): Promise<Response> {
   const { pathname, search } = new URL(request.url);
   const body = await readBody(request, LIMITS.pageBytes);
-  const contentType = request.headers.get("content-type");
-  const content = body.length > 0 && { body, headers: { "content-type": contentType ?? "application/octet-stream" } };
-  const answer = await api.fetch(pathname + search, { method: request.method, redirect: "manual", ...content });
+  // A restored page's links depend on whether a browser's tab asks for it.
+  const accept = request.headers.get("accept") ?? "*/*";
+  const contentType = request.headers.get("content-type") ?? "application/octet-stream";
+  const content = body.length > 0 && { body, headers: { accept, "content-type": contentType } };
+  const answer = await api.fetch(pathname + search, {
+    method: request.method,
+    redirect: "manual",
+    headers: { accept },
+    ...content,
+  });
   const location = answer.headers.get("location");
   if (answer.status !== 303 || !location || !URL.canParse(location)) return passOn(answer);
   // A large answer lies in the bucket, without the headers that keep archived content inert.

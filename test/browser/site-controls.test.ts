@@ -133,3 +133,12 @@ it("shows the records that are extracted in the background, even after a failed 
   await page.unrouteAll();
   await count(24).waitFor();
 });
+
+it("says before a typed download which values would stay text", async () => {
+  const rows = books(6).map(({ title }, n) => ({ title, weight: `${n + 1}.250` }));
+  const { url } = await serve.call("POST", "/v1/sites/doubtful/uploads", {});
+  await fetch(url, { method: "PUT", body: JSON.stringify(rows) });
+  await page.goto(`${serve.url}/#/sites/doubtful`);
+  await button("↓ Other…").click();
+  await poll(() => page.getByRole("dialog").innerText()).toContain('column "weight" are left as text');
+});

@@ -4,7 +4,7 @@ import { decodeCss, mapCssLinks } from "../../lib/crawl/css.ts";
 import { pageLinks, styleLinks } from "../../lib/crawl/links.ts";
 import { matchesPattern, Scope } from "../../lib/crawl/scope.ts";
 import { CRAWL_DEFAULTS } from "../../lib/crawl/settings.ts";
-import { sitemapLinks } from "../../lib/crawl/sitemap.ts";
+import { readSitemap } from "../../lib/crawl/sitemap.ts";
 import { parsePage } from "../../lib/engine/dom/page.ts";
 import { canonicalAddress } from "../../lib/engine/xtm/address.ts";
 
@@ -66,7 +66,7 @@ describe("a style sheet", () => {
 });
 
 describe("a sitemap", () => {
-  const read = (content: string | Uint8Array) => brief(sitemapLinks(Buffer.from(content), `${SITE}sitemap.xml`));
+  const read = (content: string | Uint8Array) => brief(readSitemap(Buffer.from(content), `${SITE}sitemap.xml`).links);
 
   it("is read as XML, as an index, as text and gzipped", () => {
     const xml = `\ufeff <urlset><url><loc> ${SITE}a?x=1&y=2&amp;z </loc><image:image><image:loc>no</image:loc></image:image></url>

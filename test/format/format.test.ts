@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { csvHeader, csvRows, toCsv } from "../../lib/format/csv.ts";
+import { splitAmounts } from "../../lib/format/flat.ts";
 import { toJsonLines } from "../../lib/format/jsonl.ts";
 import { displayWidth, toTable } from "../../lib/format/table.ts";
 import { terminalLine } from "../../lib/format/terminal.ts";
@@ -79,4 +80,10 @@ describe("tables", () => {
       "id  text\n──  ────────────\n 1  緑茶緑茶緑…\nNo room for: more\n",
     );
   });
+});
+
+it("keeps a list's currencies in step with its amounts, where a text stands among them", () => {
+  const price = ["Sold out", { amount: 5, currency: "USD" }, { amount: 6, currency: "EUR" }];
+  const { records } = splitAmounts({ columns: ["price"], records: [{ price }] }, { price: { type: "money" } });
+  expect(records).toEqual([{ price: ["Sold out", 5, 6], price_currency: [null, "USD", "EUR"] }]);
 });

@@ -1,5 +1,5 @@
 import { FOLLOW_LIMITS, type FollowSettings } from "../../crawl/follow-settings.ts";
-import { asJoined, detailLink, detailNames, type Link } from "../../crawl/join.ts";
+import { asJoined, detailLink, type Link } from "../../crawl/join.ts";
 import { type ParsedPage, parsePage } from "../../engine/dom/index.ts";
 import { verifyAndExtract } from "../../engine/drift/index.ts";
 import { TpgridError } from "../../engine/errors.ts";
@@ -7,6 +7,7 @@ import { type ExtractOptions, learn, readSchema, type Wrapper } from "../../engi
 import { spread } from "../../engine/values/index.ts";
 import type { Fetched } from "../../fetch/index.ts";
 import { typesOf } from "../../format/column-types.ts";
+import { detailNames } from "../../format/joined-names.ts";
 import { EXIT, type Io } from "../io.ts";
 import type { Inputs } from "../pages/inputs.ts";
 import { notFound } from "../views/words.ts";

@@ -2,9 +2,10 @@ import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } f
 import { join } from "node:path";
 import { fileName, linkedFile } from "../../archive/linked-file.ts";
 import { type DownloadSettings, downloadPlan } from "../../crawl/follow-settings.ts";
-import { fileCell, fileNames, linksOf } from "../../crawl/join.ts";
+import { fileCell, linksOf } from "../../crawl/join.ts";
 import type { Fetched } from "../../fetch/index.ts";
 import { kindOf } from "../../format/column-types.ts";
+import { fileNames } from "../../format/joined-names.ts";
 import type { Io } from "../io.ts";
 import type { Inputs } from "../pages/inputs.ts";
 import type { Batch } from "./batch.ts";

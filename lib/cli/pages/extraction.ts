@@ -1,3 +1,4 @@
+import { GONE_STATUSES } from "../../crawl/answers.ts";
 import type { ParsedPage } from "../../engine/dom/index.ts";
 import { adaptToAnswer } from "../../engine/drift/index.ts";
 import {
@@ -73,7 +74,7 @@ export class ExtractionRun {
 
   /** Takes detail pages. Without a wrapper, it learns one from several of them, evenly spread. */
   async addItems(sources: Source[]): Promise<void> {
-    const isGone = ({ status }: Source): boolean => status === 404 || status === 410;
+    const isGone = ({ status = 0 }: Source): boolean => GONE_STATUSES.has(status);
     for (const { name, status } of sources.filter(isGone))
       this.io.note(`${name}: The item is gone: the server answers ${status}.`);
     const pages = sources.filter((source) => !isGone(source));

@@ -11,6 +11,7 @@ import {
   openFetcher,
   type Rendering,
   renderOptions,
+  requestOf,
   SharedBrowser,
 } from "../../fetch/index.ts";
 import { UsageError } from "../errors.ts";
@@ -84,7 +85,7 @@ export class Inputs {
   }
 
   async fetch(request: HttpRequest | string): Promise<Source> {
-    const url = typeof request === "string" ? request : request.url;
+    const { url } = requestOf(request);
     const fetcher = await this.open();
     try {
       const { url: finalUrl, body, headers, fetchedAt, rendering } = expectOk(await fetcher.fetch(request));

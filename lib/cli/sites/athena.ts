@@ -1,4 +1,5 @@
 import { TpgridError } from "../../engine/errors.ts";
+import { claimName } from "../../engine/text/index.ts";
 import { type ColumnKind, type ColumnTypes, isParsed, kindOf } from "../../format/column-types.ts";
 import type { LinkProvenance, Provenance } from "../../service/records/publish.ts";
 import { ANNEX } from "../../service/typed/annex.ts";
@@ -107,7 +108,7 @@ function nameColumns(columns: string[], types: ColumnTypes): { column: string; n
   const taken = new Set([PARTITION, ...inner]);
   return columns.map((column) => ({
     column,
-    name: inner.includes(column) ? column : freeName(sqlName(column) || "column", taken),
+    name: inner.includes(column) ? column : claimName(sqlName(column) || "column", taken),
   }));
 }
 
@@ -136,11 +137,4 @@ function sqlName(name: string): string {
       .toLowerCase()
       .match(/[a-z\d]+/g) ?? [];
   return words.join("_").slice(0, MAX_NAME_LENGTH);
-}
-
-function freeName(wanted: string, taken: Set<string>): string {
-  let name = wanted;
-  for (let number = 2; taken.has(name); number++) name = `${wanted}_${number}`;
-  taken.add(name);
-  return name;
 }

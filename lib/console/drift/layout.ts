@@ -1,4 +1,5 @@
 import type { Site } from "../../api/types.ts";
+import { detailNames } from "../../format/joined-names.ts";
 import { link } from "../address.ts";
 import { sitePath } from "../api/client.ts";
 
@@ -20,6 +21,7 @@ export function reviewOf({ site, isDetails }: Layout, version?: number): string 
 }
 
 /** What the detail pages' wrapper calls one of a site's columns, if it comes from there. */
-export function detailColumn({ columns, details }: Site["status"], name: string): string | undefined {
-  return details?.columns.find((own) => name === (columns.includes(`detail_${own}`) ? `detail_${own}` : own));
+export function detailColumn({ columns, joined = [], details }: Site["status"], name: string): string | undefined {
+  const listed = columns.filter((column) => !joined.includes(column));
+  return [...detailNames(listed, details?.columns ?? [])].find(([, shown]) => shown === name)?.[0];
 }

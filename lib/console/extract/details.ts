@@ -1,15 +1,20 @@
 // A draft's table together with the values of its detail pages.
 import type { Row } from "../../api/types.ts";
+import { detailNames } from "../../format/joined-names.ts";
 import { linkIn } from "../columns/follow-dialog.tsx";
 import type { TableColumn } from "../ui/record-table.tsx";
 import type { Step } from "./drafts.ts";
 
 type Cells = Record<string, unknown>;
 
-/** The detail columns under the names that a run gives them: where both pages have a name, the list keeps it. */
+/** The detail columns under the names that a run gives them. */
 function detailColumns({ follow, order }: Step): (TableColumn & { own: string })[] {
   const columns = follow?.wrapper.columns ?? [];
-  return columns.map(({ name, type }) => ({ own: name, name: order.includes(name) ? `detail_${name}` : name, type }));
+  const names = detailNames(
+    order,
+    columns.map(({ name }) => name),
+  );
+  return columns.map(({ name, type }) => ({ own: name, name: names.get(name) ?? name, type }));
 }
 
 export function columnsOf(step: Step): TableColumn[] {

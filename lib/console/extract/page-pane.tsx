@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { claimName } from "../../engine/text/index.ts";
 import { PageFrame } from "../ui/page-frame.tsx";
 import type { CellAt } from "../ui/record-table.tsx";
 import { counted, percent } from "../ui/words.ts";
@@ -54,7 +55,8 @@ export function PagePane({ bench, pointing, under, focus, onPoint, onCell, onFil
     const [cell, offers] = [pointing.cellAt(elements), pointing.otherCollectionsAt(elements)];
     const say = (text: string): void => setAnswer({ step, text, offers: offers.slice(0, OFFERED_LISTS) });
     const addPart = (present: Step): Promise<Step> => {
-      const name = freeName(present, "part");
+      const { columns = [], hidden = [] } = present.wrapper ?? {};
+      const name = claimName("part", new Set([...columns, ...hidden].map((column) => column.name)));
       return steps.edit(draft, present, { add: [{ name, example: selected }] }, `Added the column ${name}`);
     };
     const point = async (present: Step): Promise<Step | undefined> => {
@@ -104,13 +106,6 @@ export function PagePane({ bench, pointing, under, focus, onPoint, onCell, onFil
       </footer>
     </section>
   );
-}
-
-function freeName({ wrapper }: Step, stem: string): string {
-  const taken = [...(wrapper?.columns ?? []), ...(wrapper?.hidden ?? [])].map(({ name }) => name);
-  let name = stem;
-  for (let n = 2; taken.includes(name); n++) name = `${stem}_${n}`;
-  return name;
 }
 
 function ListChoice({

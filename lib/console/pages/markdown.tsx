@@ -1,6 +1,7 @@
 import markdownIt from "markdown-it";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { isFetchable } from "../api/pages.ts";
 
 /** Any HTML in the text is escaped. Pictures are only named, since the console loads nothing from the web. */
 const markdown = markdownIt({ html: false });
@@ -12,7 +13,7 @@ markdown.renderer.rules.image = (tokens, at) => {
 };
 markdown.renderer.rules.link_open = (tokens, at) => {
   const href = String(tokens[at]?.attrGet("href"));
-  return /^https?:\/\//i.test(href) ? `<a href="${escapeHtml(href)}" target="_blank" rel="noreferrer">` : "<a>";
+  return isFetchable(href) ? `<a href="${escapeHtml(href)}" target="_blank" rel="noreferrer">` : "<a>";
 };
 
 export function Markdown({ text }: { text: string }): VNode {

@@ -1,11 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { withQuery } from "../../client/query.ts";
-import { saveFile, whenReady } from "../api/client.ts";
+import { get, saveFile, whenReady } from "../api/client.ts";
+import { useLoad } from "../api/hooks.ts";
 import { Check, Choice, Dialog, type Fields, Form } from "../ui/forms.tsx";
-import { ActionButton } from "../ui/parts.tsx";
+import { ActionButton, Notices } from "../ui/parts.tsx";
 
 const FORMATS = { "csv-excel": "CSV for Excel", csv: "CSV", json: "JSON", jsonl: "JSON Lines", parquet: "Parquet" };
+const JUDGED_RECORDS = 1000;
 
 /** All records of the site or the dataset at `path`. */
 export function RecordDownloads({ path, name }: { path: string; name: string }): VNode {
@@ -26,9 +28,18 @@ export function RecordDownloads({ path, name }: { path: string; name: string }):
           <Form action="Download" submit={(fields) => download(fields).then(close)}>
             <Choice label="Format" name="format" options={FORMATS} />
             <Check label="Numbers, amounts and dates parsed" name="typed" checked />
+            <TypingWarnings path={path} />
           </Form>
         </Dialog>
       )}
     </>
   );
+}
+
+/** Which values would stay text, since a file has no room to say so. */
+function TypingWarnings({ path }: { path: string }): VNode {
+  const { value } = useLoad([path], () =>
+    get<{ warnings?: string[] }>(`${path}/records`, { typed: true, limit: JUDGED_RECORDS }),
+  );
+  return <Notices notices={value?.warnings ?? []} />;
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAction } from "../api/hooks.ts";
+import { isFetchable } from "../api/pages.ts";
 import { Failure } from "./states.tsx";
 import { ago } from "./words.ts";
 
@@ -199,7 +200,7 @@ export function Toast({ error }: { error?: Error }): VNode | null {
 
 /** A page's own address, as a link only where following it can do nothing but open a web page. */
 export function Outside({ url }: { url: string }): VNode {
-  if (!/^https?:\/\//i.test(url)) return <span>{url}</span>;
+  if (!isFetchable(url)) return <span>{url}</span>;
   return (
     <a href={url} target="_blank" rel="noreferrer">
       {url}

@@ -39,6 +39,8 @@ export class Traffic {
   lastAskedAt = Number.NEGATIVE_INFINITY;
   readonly #page: string;
   readonly #answered = new Set<string>();
+  /** The endpoints of `data`. */
+  readonly #gaveData = new Set<string>();
   readonly #refusals = new Set<string>();
   /** By endpoint: those that have not been made good. */
   readonly #failures = new Map<string, string>();
@@ -70,6 +72,7 @@ export class Traffic {
       this.#failures.delete(endpointOf(request));
       if (/json/i.test(headers["content-type"] ?? "") && this.#keptLength < KEPT_JSON_LENGTH) {
         this.#keptLength += body.length;
+        this.#gaveData.add(endpointOf(request));
         this.data.push({ request, json: new TextDecoder().decode(body) });
       }
     }
@@ -87,8 +90,8 @@ export class Traffic {
 
   /** As opposed to reporting on the visitor, which is posted, or sent to another site, and gets no JSON back. */
   #mayBringRecords(request: Pick<PageRequest, "method" | "url">): boolean {
-    const isRead = request.method === "GET" || this.#answered.has(endpointOf(request));
-    const hasAnswered = this.data.some((earlier) => endpointOf(earlier.request) === endpointOf(request));
-    return hasAnswered || (isRead && siteOf(request.url) === siteOf(this.#page));
+    const endpoint = endpointOf(request);
+    const isRead = request.method === "GET" || this.#answered.has(endpoint);
+    return this.#gaveData.has(endpoint) || (isRead && siteOf(request.url) === siteOf(this.#page));
   }
 }

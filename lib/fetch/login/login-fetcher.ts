@@ -15,7 +15,7 @@ import {
   type Session,
 } from "../types.ts";
 import { loginRequest } from "./form.ts";
-import { asksAgain, isLoginPage, type Standing, standingOf } from "./wall.ts";
+import { asksAgain, isLoginPage, readAlike, type Standing, standingOf } from "./wall.ts";
 
 interface Parts {
   /** Fetches the pages, perhaps with a browser. */
@@ -106,13 +106,26 @@ export class LoginFetcher implements Fetcher {
     await this.#signingIn;
     const tried = await this.#try(request, { ...options, followsOn: true });
     // Prices for guests must not pass for a member's: an invitation is overlooked only where the login left a trace.
-    const isOverlooked = tried.standing === "invited" && this.#gotCookie;
+    const isOverlooked = tried.standing === "invited" && this.#gotCookie && !(await this.#isGuestsPage(request, tried));
     if (isOverlooked) await this.#keep({ stillInvited: await this.#credentials() });
     if (isOverlooked || tried.standing === "admitted") return this.#accept(request, tried);
     this.#lasting.add(kindOf(tried));
     // Any other page may simply be closed to this account.
     if (!this.#login.starts.includes(request.url)) return this.#accept(request, tried);
     throw await this.#refuse(`${request.url} still asks for a login afterwards`);
+  }
+
+  /** A site may answer a wrong password with a cookie too. Then a start page shows just what it shows without one. */
+  async #isGuestsPage(request: HttpRequest, { answer }: Try): Promise<boolean> {
+    const isProven = this.#session.stillInvited === (await this.#credentials());
+    // A browser's page cannot be compared with a plain answer.
+    if (isProven || !answer || answer.rendering || !this.#login.starts.includes(request.url)) return false;
+    try {
+      return readAlike(answer, await this.#pages.fetch(request, { expects: "file", followsOn: true, asGuest: true }));
+    } catch (error) {
+      if (error instanceof FetchError && !error.passing) return false;
+      throw error;
+    }
   }
 
   async #outlastsSignIn(tried: Try): Promise<boolean> {

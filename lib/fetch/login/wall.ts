@@ -36,6 +36,11 @@ export function asksAgain(answer: Fetched, login: LoginSettings): boolean {
   return findLoginForm(page, Object.keys(login.form)) !== undefined;
 }
 
+export function readAlike(a: Fetched, b: Fetched): boolean {
+  const [first, second] = [pageOf(a), pageOf(b)].map((page) => page && textOf(page.document.body));
+  return first === second;
+}
+
 function signsOut(element: Element): boolean {
   if (element.tag === "form") return SIGN_OUT.test(attribute(element, "action") ?? "");
   if (element.tag !== "a" && element.tag !== "button") return false;

@@ -86,14 +86,15 @@ export async function* mapFiles(
 ): AsyncGenerator<NamedFile> {
   yield { path: SITE_MAP, chunks: siteMap(services, crawl, captures, storedAt) };
   const byKey = new Map(captures.map((capture) => [capture.key, capture]));
-  const keys = new Set(captures.filter(({ page }) => page).map(({ key }) => key));
-  // The set grows as maps name others.
-  for (let start = 0; start < keys.size; ) {
-    const batch = [...keys].slice(start, start + READ_AHEAD);
+  const waiting = captures.filter(({ page }) => page).map(({ key }) => key);
+  const known = new Set(waiting);
+  // The queue grows as maps name others.
+  for (let start = 0; start < waiting.length; ) {
+    const batch = waiting.slice(start, start + READ_AHEAD);
     start += batch.length;
     const made = batch.map(async (key) => ({ key, map: await pageMap(services, crawl.site, byKey.get(key)) }));
     for (const { key, map } of await Promise.all(made)) {
-      for (const merged of mergedKeys(map)) keys.add(merged);
+      for (const merged of mergedKeys(map)) if (!known.has(merged) && known.add(merged)) waiting.push(merged);
       yield { path: `${key}.xtm`, chunks: [map] };
     }
   }

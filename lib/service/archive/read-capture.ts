@@ -1,7 +1,7 @@
 import { type Capture, type CapturedPage, describeCapture, headerOf, isCss, isHtml } from "../../archive/capture.ts";
 import { decodeCss } from "../../crawl/css.ts";
 import { type Link, styleLinks } from "../../crawl/links.ts";
-import { sitemapLinks } from "../../crawl/sitemap.ts";
+import { readSitemap } from "../../crawl/sitemap.ts";
 import { isLegacyEncoding } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { CrawlLog } from "../../store/archive-captures.ts";
@@ -34,7 +34,7 @@ export async function readCapture(services: Services, reading: Reading): Promise
   const page = parsed && !reading.linksOnly ? await keep(services, reading, parsed) : undefined;
   const derived = describeCapture({ ...capture, page });
   await putDerived(services.table, { site: site.name, key, url, level: page ? "page" : "resource", derived });
-  if (role === "sitemap") return sitemapLinks(body, url);
+  if (role === "sitemap") return readSitemap(body, url).links;
   if (isCss(capture)) return inheriting(styleLinks(decodeCss(body, contentType, pageEncoding), url), pageEncoding);
   if (!parsed || parsed instanceof BadPageError) return [];
   const links = await services.engine.run("pageLinks", parsed);

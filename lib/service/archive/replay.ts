@@ -18,6 +18,8 @@ export type Replayed =
   | { kind: "redirect"; location: string }
   | { kind: "missing"; body: string };
 
+type Hop = Outcome & { url: string };
+
 export const HTML_TYPE = "text/html; charset=utf-8";
 
 /** A page that refreshes sooner than this is a redirect. A slower one is shown, with a link. */
@@ -50,25 +52,27 @@ export async function replay(services: Services, crawl: CrawlRef, key: string, v
   const content = { kind: "content", capture, contentType: replayType(capture) } as const;
   const page = parsed(capture, bytes);
   if (!page) return { ...content, body: replayBody(capture, bytes, addressKey) };
-  const landing = promptRefresh(page) ? await land(services, crawl, capture.url) : undefined;
+  const onward = promptRefresh(page);
+  const landing = onward === undefined ? undefined : await land(services, crawl, onward, { capture, url: capture.url });
   if (landing?.capture && landing.capture.key !== key)
     return { kind: "redirect", location: replayLink(landing.url, view) };
   return { ...content, body: rewritePage(page, addressKey, { adapt: (written) => navigable(written, view) }) };
 }
 
-/** Where an address ends up in a crawl, after its redirects and prompt refreshes. One that goes in a circle stays. */
-export async function land(services: Services, crawl: CrawlRef, start: string): Promise<Outcome & { url: string }> {
+/**
+ * Where an address ends up in a crawl, after its redirects and prompt refreshes. One that goes in a circle stays.
+ * @param from The page that refreshes to it.
+ */
+export async function land(services: Services, crawl: CrawlRef, start: string, from?: Hop): Promise<Hop> {
   const log = new CrawlLog(services.table, crawl);
-  const hops: (Outcome & { url: string })[] = [];
+  const hops = from ? [from] : [];
   for (let url: string | undefined = start; url !== undefined; ) {
     const outcome = await log.outcomeOf(addressKey(url));
-    if (hops.push({ ...outcome, url }) > MAX_HOPS) return { ...hops[0], url: start };
+    if (hops.push({ ...outcome, url }) > MAX_HOPS) return hops[0] as Hop;
     url = outcome.capture && (await onwardFrom(services, crawl, outcome.capture));
   }
   // A page that would lead to nothing is still worth seeing.
-  return (
-    hops.findLast(({ capture }) => capture && !capture.location) ?? { ...hops.at(-1), url: hops.at(-1)?.url ?? start }
-  );
+  return hops.findLast(({ capture }) => capture && !capture.location) ?? (hops.at(-1) as Hop);
 }
 
 async function onwardFrom(services: Services, { site }: CrawlRef, capture: Capture): Promise<string | undefined> {

@@ -2,18 +2,10 @@
 
 import { fileName } from "../../archive/linked-file.ts";
 import { downloadPlan } from "../../crawl/follow-settings.ts";
-import {
-  asJoined,
-  type DetailState,
-  detailLink,
-  detailNames,
-  fileCell,
-  fileNames,
-  type Link,
-  linksOf,
-} from "../../crawl/join.ts";
+import { asJoined, type DetailState, detailLink, fileCell, type Link, linksOf } from "../../crawl/join.ts";
 import { type Row, readSchema } from "../../engine/records/index.ts";
 import { type ColumnTypes, typesOf } from "../../format/column-types.ts";
+import { detailNames, fileNames } from "../../format/joined-names.ts";
 import { presentName } from "../../store/columns.ts";
 import { getLinks, type LinkEntry, type LinkKind, linkId } from "../../store/links.ts";
 import { detailsOf, getSite, type Site } from "../../store/sites.ts";

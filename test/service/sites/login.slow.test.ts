@@ -70,6 +70,13 @@ it("publishes no prices for guests where the site says nothing of a wrong passwo
   expect([shop.tried, await firstPrice()]).toEqual([["mistyped", PASSWORD], "€10.50"]);
 });
 
+it("publishes no prices for guests where the site answers a wrong password with a cookie", async () => {
+  const onPost = { status: 303, headers: { location: "/", "set-cookie": "sid=guest; Path=/" } };
+  const { shop, system, run } = await watched({ wall: "guest", onPost });
+  for (const _ of [1, 2]) expect((await run()).error.code).toBe("login-failed");
+  expect([shop.tried.length, (await system.get(`${SITE}/records`)).records]).toEqual([1, []]);
+});
+
 it("tries the same password again once the login has been taken away and given back", async () => {
   const { shop, system, login, run } = await watched({ onPost: { status: 423 } });
   expect((await run()).error.code).toBe("login-failed");

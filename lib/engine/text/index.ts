@@ -1,0 +1,1 @@
+export { claimName } from "./to-name.ts";
