@@ -80,7 +80,6 @@ export {
   type Field,
   findCollections,
   findFurther,
-  type LearnedWrapper,
   type LearnOptions,
   learn,
   locate,

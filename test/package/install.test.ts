@@ -118,13 +118,15 @@ describe.each([
       join(project, "main.ts"),
       `import { readFileSync } from "node:fs";
        import { App, Stack } from "aws-cdk-lib";
-       import { extract, learn, type Wrapper } from "tpgrid";
+       import { editWrapper, extract, learn, type Wrapper } from "tpgrid";
        import { Tpgrid } from "tpgrid/cdk";
        const app = new App({ outdir: "cdk.out" });
        new Tpgrid(new Stack(app, "Mine"), "Tpgrid");
        app.synth();
        const page = { html: readFileSync("${example}") };
-       const wrapper: Wrapper = learn(page);
+       let learned = learn(page);
+       learned = editWrapper(learned, {});
+       const wrapper: Wrapper = learned;
        // @ts-expect-error columns are names
        const wrong: number[] = extract(wrapper, page).columns;
        console.log(wrong.join());`,

@@ -8,7 +8,6 @@ export type {
   Extraction,
   ExtractOptions,
   Field,
-  LearnedWrapper,
   LearnOptions,
   RecordLocation,
   Row,

@@ -44,7 +44,7 @@ const SAMPLE_ROWS = 3;
  * Learns a wrapper from one page of a site, or from several: for its list, or with `item` for the page as one record.
  * @throws NoCollectionError where no collection is confident and the options point at none.
  */
-export function learn(pages: PageInput | readonly PageInput[], options: LearnOptions = {}): LearnedWrapper {
+export function learn(pages: PageInput | readonly PageInput[], options: LearnOptions = {}): Wrapper {
   return toWrapper(choose(parseSamples(pages), options));
 }
 

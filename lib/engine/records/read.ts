@@ -25,7 +25,7 @@ export function toReading(found: FoundRecord[], fields: Field[], page: ParsedPag
 function readData({ locator, keys }: DataLocator, fields: Field[], page: ParsedPage): RecordReading[] {
   const wanted = fields.map(({ id, source }) => ({ id, source, key: keys[id] ?? "" }));
   return readEmbedded(page, locator, wanted).map((record) => {
-    const cells = wanted.flatMap(({ id, key }) => (record[key] ? [[id, { value: record[key] }]] : []));
+    const cells = wanted.flatMap(({ id, key }) => (record.has(key) ? [[id, record.get(key)]] : []));
     return { elements: [], cells: Object.fromEntries(cells) };
   });
 }

@@ -268,7 +268,7 @@ export interface Collection {
   sample: Row[];
   /** What its score was made of. */
   signals: Record<string, number>;
-  wrapper: LearnedWrapper;
+  wrapper: Wrapper;
 }
 
 export interface WrapperEdits {

@@ -1,6 +1,6 @@
 import type { ParsedPage } from "../dom/page.ts";
 import { attribute } from "../dom/query.ts";
-import { isAddress, isPlaceholder, itemsOf, spread } from "./cells.ts";
+import { firstOf, isAddress, isPlaceholder, spread } from "./cells.ts";
 import { holdsAges, isDate, mayHoldAges, spellAge } from "./dates.ts";
 import { type Quantity, readQuantity } from "./numbers.ts";
 import type { CellValue, ColumnType, ValueContext, ValueSource } from "./types.ts";
@@ -54,7 +54,7 @@ export function shareOfType(type: ColumnType, cells: readonly CellValue[], conte
 }
 
 function judgedValues(cells: readonly CellValue[]): readonly string[] {
-  const firsts = cells.map((cell) => itemsOf(cell)[0] ?? "");
+  const firsts = cells.map((cell) => firstOf(cell) ?? "");
   return spread(
     firsts.filter((value) => !isPlaceholder(value)),
     JUDGED_VALUES,

@@ -1,4 +1,4 @@
-export { isAddress, isPlaceholder, itemsOf, spread } from "./cells.ts";
+export { firstOf, isAddress, isPlaceholder, itemsOf, spread } from "./cells.ts";
 export { inferType, valueContext } from "./column.ts";
 export { withoutTracking } from "./links.ts";
 export { currencyProblem, localeProblem, statedContext } from "./locale.ts";

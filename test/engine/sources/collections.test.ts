@@ -96,8 +96,8 @@ it("reads another page by a stored locator, even with one record or none", () =>
   const [found] = findEmbeddedCollections(html(products(5)));
   const locator: unknown = JSON.parse(JSON.stringify(found?.locator));
   if (!found || !isEmbeddedLocator(locator)) throw new Error("No locator");
-  expect(readEmbedded(html(products(1, 40)), locator, found.fields)).toMatchObject([
-    { name: "Blue kettle 40", "offers.price": "50" },
+  expect(readEmbedded(html(products(1, 40)), locator, found.fields).map(Object.fromEntries)).toMatchObject([
+    { name: { value: "Blue kettle 40" }, "offers.price": { value: "50", isNumber: true } },
   ]);
   expect(readEmbedded(page("<p>Gone</p>"), locator, found.fields)).toEqual([]);
 });

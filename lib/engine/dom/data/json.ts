@@ -1,11 +1,13 @@
 import { BadPageError } from "../../errors.ts";
 import { isJsonObject, type Json } from "../../json.ts";
 import { LIMITS } from "../../limits.ts";
+import { claimName } from "../../text/to-name.ts";
 
 /** What servers put around JSON: a guard against its being run as a script, or a JSONP callback. */
 const PADDING = /^\s*(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);|(?:\/\*\*\/\s*)?(?<callback>[\w$.]{1,99})\()?\s*(?=[{[])/;
 const PLAINLY_JSON = /^(?:\[\s*)*\{\s*"/;
-const DOCUMENT_TAG = /<(?:!doctype|html|body)[\s>]/i;
+/** Not `<title>` or `<head>`, which the strings of an answer may well hold. */
+const PAGE_START = /<(?:!doctype|html|body)[\s>]/i;
 /** A 64-bit id would lose its last digits as a number. */
 const LONG_INTEGER = /^-?\d{16,}$/;
 const HEADER_KEYS = ["columns", "fields", "headers", "cols", "keys"];
@@ -28,7 +30,7 @@ export function readJsonPage(source: string): Json | undefined {
     value = parseWholeOrLines(text);
   } catch (cause) {
     // A page may begin with what a script printed by mistake.
-    if (!PLAINLY_JSON.test(text) || DOCUMENT_TAG.test(text)) return undefined;
+    if (!PLAINLY_JSON.test(text) || PAGE_START.test(text)) return undefined;
     const place = /at position \d+/.exec(String(cause));
     throw new BadPageError("damaged", `The JSON is damaged or cut off${place ? ` ${place}` : ""}.`, { cause });
   }
@@ -77,7 +79,8 @@ function withNamedCells(value: Json, names: string[] = []): Json {
   if (isJsonObject(value)) {
     const headers = HEADER_KEYS.map((key) => value[key]).find(Array.isArray) ?? [];
     const beside = headers.map((one) => (isJsonObject(one) ? (one.name ?? one.title ?? one.label ?? one.id) : one));
-    const given = beside.filter((name) => typeof name === "string");
+    const taken = new Set<string>();
+    const given = beside.filter((name) => typeof name === "string").map((name) => name && claimName(name, taken));
     return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, withNamedCells(inner, given)]));
   }
   if (!Array.isArray(value) || !value.every(isRow)) return value;

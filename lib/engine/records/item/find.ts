@@ -62,11 +62,11 @@ function findPlaced({ at, nth = 0, all }: ItemPlace, sheet: Sheet): Fact[] {
 export function toCell(facts: readonly Fact[], { all, prefix = "", suffix = "" }: ItemPlace): Cell | undefined {
   const [first, ...rest] = facts;
   if (!first) return undefined;
-  const { element } = first;
+  const { element, isNumber } = first;
   if (!all) {
     const rest = first.value.startsWith(`${prefix} `) ? first.value.slice(prefix.length + 1) : first.value;
     const value = rest.endsWith(` ${suffix}`) ? rest.slice(0, -suffix.length - 1) : rest;
-    return { value, ...(element && { element }) };
+    return { value, ...(element && { element }), ...(isNumber && { isNumber }) };
   }
   const more = [...new Set(rest.flatMap((fact) => (fact.element === element ? [] : (fact.element ?? []))))];
   return { value: facts.flatMap(({ value, all: values }) => values ?? value), ...(element && { element, more }) };

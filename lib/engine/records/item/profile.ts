@@ -6,7 +6,7 @@ import type { Element } from "../../dom/tree.ts";
 import { judgeValues, ramp, type ValueEvidence } from "../../match/values.ts";
 import type { Features } from "../../model/linear.ts";
 import { collect, groupBy, mean, share } from "../../model/statistics.ts";
-import { type ColumnType, inferType, itemsOf, valueContext } from "../../values/index.ts";
+import { type ColumnType, firstOf, inferType, valueContext } from "../../values/index.ts";
 import { type Candidate, fillOf, firstFact, isConstant, isFirm } from "./align.ts";
 import { essence, isWithin, nearness, toFeatures } from "./context.ts";
 import { toCell } from "./find.ts";
@@ -43,7 +43,7 @@ export function profileAll(candidates: readonly Candidate[], sheets: readonly Sh
       facts.keys(),
       (n) => facts[n]?.[0] && { n, fact: facts[n][0], sheet: sheets[n] as Sheet },
     ).slice(0, JUDGED_SAMPLES);
-    const values = samples.map(({ n }) => itemsOf(toCell(facts[n] ?? [], place)?.value ?? null)[0] ?? "");
+    const values = samples.map(({ n }) => firstOf(toCell(facts[n] ?? [], place)?.value ?? null) ?? "");
     const each = samples.map(({ n, fact, sheet }, m) => ({
       ...saidOf(fact, sheet),
       data: (fact.kind === "stated" ? [fact] : (echoes[n]?.get(essence(values[m]?.slice(0, 200) ?? "")) ?? [])).map(

@@ -11,7 +11,7 @@ import { best, groupBy, share } from "../../model/statistics.ts";
 import { JSON_LD, readSources } from "../../sources/embedded/sources.ts";
 import type { Fact } from "./types.ts";
 
-type Entry = [key: string, value: string, element?: Element];
+type Entry = [key: string, value: string, element?: Element, isNumber?: boolean];
 
 /** Types that describe the site or the page around the item. */
 const FRAME_TYPE =
@@ -50,9 +50,18 @@ export function findStated(page: ParsedPage, asides?: Uint8Array): Fact[] {
       : []),
   ];
   return [...groupBy(entries, ([key]) => key)].map(([label, group]) => {
-    const [[, value, element]] = group as [Entry];
+    const [[, value, element, isNumber]] = group as [Entry];
     const all = [...new Set(group.map((entry) => entry[1]))].slice(0, MOST_VALUES);
-    return { kind: "stated", label, value, from: -1, to: -1, ...(element && { element }), ...(all[1] && { all }) };
+    return {
+      kind: "stated",
+      label,
+      value,
+      from: -1,
+      to: -1,
+      isNumber,
+      ...(element && { element }),
+      ...(all[1] && { all }),
+    };
   });
 }
 
@@ -131,7 +140,8 @@ function flatten(value: unknown, key: string, depth = 0): Entry[] {
       .slice(0, MOST_KEYS)
       .flatMap(([name, inner]) => (ELSEWHERE.test(name) ? [] : flatten(inner, `${key}.${name}`, depth + 1)));
   }
-  const text = typeof value === "number" ? String(value) : linkedText(value);
+  if (typeof value === "number") return [[key, String(value), undefined, true]];
+  const text = linkedText(value);
   return text ? [[key, /<\/?(?:p|br|div|li|b|strong|span)\b/i.test(text) ? textIn(parseHtml(text).body) : text]] : [];
 }
 

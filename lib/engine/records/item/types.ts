@@ -22,6 +22,8 @@ export interface Fact {
   isLoose?: boolean;
   /** For a part of a text, which part. */
   part?: number;
+  /** JSON wrote it as a number, so its point is a decimal mark. */
+  isNumber?: boolean;
   /** Every value under its key, where there are several. */
   all?: string[];
 }

@@ -6,7 +6,7 @@ import { best, share, variety } from "../../model/statistics.ts";
 import { cut, escapePattern } from "../../schema/pattern.ts";
 import type { DraftColumn } from "../../schema/rules.ts";
 import type { Field, Reading, RecordReading } from "../../schema/types.ts";
-import { isAddress, itemsOf, spread } from "../../values/index.ts";
+import { firstOf, isAddress, itemsOf, spread } from "../../values/index.ts";
 import { patternFor } from "./parts.ts";
 import { elementsIn, withPicked } from "./picked.ts";
 
@@ -98,7 +98,7 @@ function asParts(part: string, sightings: Sighting[]): Sighting[] {
 }
 
 function textsOf(id: string, records: readonly RecordReading[]): (string | undefined)[] {
-  return spread(records, JUDGED_RECORDS).map(({ cells }) => itemsOf(cells[id]?.value ?? null)[0]);
+  return spread(records, JUDGED_RECORDS).map(({ cells }) => firstOf(cells[id]?.value ?? null));
 }
 
 /** By the class that tells it from the rest of its record and that most records have, else by its place. */

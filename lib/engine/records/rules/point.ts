@@ -8,7 +8,7 @@ import { columnsOf } from "../../schema/rules.ts";
 import type { Cell, ColumnRule, Field, Reading, RecordReading, Wrapper } from "../../schema/types.ts";
 import { readWrapper } from "../../schema/validate.ts";
 import { claimName, toName } from "../../text/to-name.ts";
-import { itemsOf } from "../../values/index.ts";
+import { firstOf, itemsOf } from "../../values/index.ts";
 import { readRecords } from "../read.ts";
 import { editWrapper } from "./edit.ts";
 import { selectorOf } from "./example.ts";
@@ -90,7 +90,7 @@ function targetsAt(element: Element, record: RecordReading, { page, fields }: Re
   const cells = own.length > 0 || inside.length > 1 ? own : inside;
   if (cells.length === 0) return inside.length > 1 ? link : [{ element, source: "text", value: text }, ...link];
   const targets = cells.map(
-    (cell): Target => ({ element: cell.element ?? element, source: "text", value: itemsOf(cell.value)[0] ?? text }),
+    (cell): Target => ({ element: cell.element ?? element, source: "text", value: firstOf(cell.value) ?? text }),
   );
   return [...targets, ...link];
 }

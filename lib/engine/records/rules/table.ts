@@ -87,10 +87,13 @@ export class Table {
 
   /** What this page's values prove of how a column is written. */
   notation(column: Column): Notation {
-    const [id = ""] = column.fields;
-    if (this.#reading.path && this.#reading.records.some(({ cells }) => cells[id]?.isNumber))
-      return { decimalMark: "." };
+    // A page's data may give a number that the next page shows, in its own notation.
+    if (this.#reading.path && this.#holdsJsonNumbers(column)) return { decimalMark: "." };
     return provenNotation(column.type, this.texts(column));
+  }
+
+  #holdsJsonNumbers({ fields: [id = ""] }: Column): boolean {
+    return this.#reading.records.some(({ cells }) => cells[id]?.isNumber);
   }
 
   #rowsOf(columns: readonly Column[], places: readonly number[], typed: boolean): TypedRow[] {
@@ -131,6 +134,7 @@ export class Table {
     if (known) return known;
     const { name, meaning = name, type, fields, pattern } = column;
     const stated = statedContext(this.#given, column);
+    if (this.#holdsJsonNumbers(column)) stated.decimalMark = ".";
     this.#context ??= { ...valueContext(this.#reading.page), nearby: this.#sharedNotation() };
     const isWhole = type === "date" && pattern === undefined;
     const stamps = isWhole ? this.#reading.records.map(({ cells }) => datetimeOf(cells[fields[0] ?? ""]?.element)) : [];

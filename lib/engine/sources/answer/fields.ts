@@ -3,8 +3,8 @@ import { rounded, share } from "../../model/statistics.ts";
 import { claimName, toName } from "../../text/to-name.ts";
 import { type ColumnType, inferType, valueContext } from "../../values/index.ts";
 import type { ValueSource } from "../../values/types.ts";
-import { sourceOf } from "../embedded/fields.ts";
 import { ANY_KEY } from "../embedded/locator.ts";
+import { depthOf, isEnvelope, sourceOf, spellKeys } from "../fields.ts";
 import type { Leaf } from "./leaves.ts";
 
 export interface AnswerField {
@@ -18,8 +18,6 @@ export interface AnswerField {
 }
 
 const MAX_FIELDS = 150;
-/** Keys that only wrap what is inside them. */
-const ENVELOPE = /^(?:node|nodes|edges|attributes|fields|properties|data|_source|item|rendered)$/;
 const CODE_NAME = /(?:^|_)(?:ids?|key|sku|gtin|ean|upc|isbn|zip|postcode|phone)$/;
 /** As a number it would lose a leading zero, or its last digits. */
 const CODE_VALUE = /^(?:0\d+|-?\d{16,})$/;
@@ -58,14 +56,14 @@ export function chooseFields(records: readonly Map<string, Leaf>[], page: Parsed
 /** The column name of a path: `node.priceRange.min` is `price_range_min`. */
 export function nameOfKey(key: string): string {
   const steps = key.split(".");
-  const telling = steps.filter((step) => !ENVELOPE.test(step));
-  const words = (telling.length > 0 ? telling : steps).slice(-3).join(" ");
-  return toName(words.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")) ?? (key === ANY_KEY ? "key" : "value");
+  const telling = steps.filter((step) => !isEnvelope(step));
+  const words = spellKeys((telling.length > 0 ? telling : steps).slice(-3));
+  return toName(words) ?? (key === ANY_KEY ? "key" : "value");
 }
 
 /** Where two keys would have one name, the shallower keeps it. */
 function namesOf(keys: readonly string[]): Map<string, string> {
   const taken = new Set<string>();
-  const byDepth = keys.toSorted((a, b) => a.split(".").length - b.split(".").length);
+  const byDepth = keys.toSorted((a, b) => depthOf(a) - depthOf(b));
   return new Map(byDepth.map((key) => [key, claimName(nameOfKey(key), taken)]));
 }

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../json.ts";
-import { plainText } from "../embedded/fields.ts";
+import { plainText } from "../fields.ts";
 
 /** What a record holds under one key. Several values come from arrays on the way. */
 export interface Leaf {
@@ -10,9 +10,13 @@ export interface Leaf {
 
 const MAX_NESTING = 8;
 const HIDDEN_MARKUP = /<(script|style)\b.*?(?:<\/\1>|$)|<!--.*?(?:-->|$)/gis;
+/** With none of these, a tag is only spoken of, as in the title "Why <script> blocks rendering". */
+const MARKUP = /<\/|<br|-->|<(?:script|style) [^<>]*=/i;
 const UNCLOSED_TAG = /<(?:p|img|hr|li)\b[^<>]*>/i;
 const TIME_KEY =
   /(?:_at|[a-z]At|_ts|(?:[tT]ime(?:stamp)?|[dD]ate|utc|[cC]reated|[uU]pdated|[mM]odified|[pP]ublished)(?:_?[mM]s)?)$/;
+/** Keys that only end as those of times do. */
+const OTHER_KEY = /(?:\b|_)(?:up|down|run|life|play|cpu|total|elapsed|response)_?time(?:_?ms)?$|(?:candi|man)date$/i;
 /** Seconds since 1970 that lie between 2001 and 2096. */
 const EPOCH = { from: 1e9, to: 4e9 };
 const DECIMAL = new Intl.NumberFormat("en", { useGrouping: false, maximumSignificantDigits: 17 });
@@ -50,7 +54,7 @@ function isBookkeeping(key: string, holder: JsonObject): boolean {
 
 /** Under a key that names a time, a count of seconds or milliseconds since 1970 is that time. */
 function timeOf(value: Json, key: string): string | undefined {
-  if (typeof value !== "number" || value < EPOCH.from || !TIME_KEY.test(key)) return undefined;
+  if (typeof value !== "number" || value < EPOCH.from || !TIME_KEY.test(key) || OTHER_KEY.test(key)) return undefined;
   const seconds = [value, value / 1000].find((count) => count >= EPOCH.from && count < EPOCH.to);
   return seconds === undefined ? undefined : new Date(Math.round(seconds * 1000)).toISOString().replace(".000", "");
 }
@@ -58,7 +62,8 @@ function timeOf(value: Json, key: string): string | undefined {
 function textOf(value: string | number | boolean): string {
   const text = String(value);
   if (typeof value === "number") return text.includes("e") ? DECIMAL.format(value) : text;
-  if (!text.includes("<")) return plainText(text);
+  const isUnclosed = UNCLOSED_TAG.test(text);
+  if (!isUnclosed && !MARKUP.test(text)) return plainText(text);
   // An end tag is what tells `plainText` that this is HTML.
-  return plainText(text.replace(HIDDEN_MARKUP, " ") + (UNCLOSED_TAG.test(text) ? "</p>" : ""));
+  return plainText(text.replace(HIDDEN_MARKUP, " ") + (isUnclosed ? "</p>" : ""));
 }

@@ -46,14 +46,14 @@ export function findLists({ format, value }: PageData): AnswerList[] {
   const tops = isTuple ? value.slice(0, MAX_LISTS).map((part, n) => listsIn([part], [`${n}`])) : [listsIn([value], [])];
   const lists = tops.flat().filter(({ size }) => size > 0);
   const weights = lists.map(weightOf);
-  const top = Math.max(...weights);
+  const [top, total] = [Math.max(...weights), sum(weights, Number)];
   // Beside an empty list of results, whatever else is listed is not the records.
   const isVacant = hasEmptyResults(value) && !lists.some(({ path }) => RESULTS.test(lastName(path)));
   return lists
     .map(({ path }, n) => {
       const weight = weights[n] as number;
       const lead = weight === top && !isVacant ? 0.5 : 0;
-      return { path, confidence: lead + (0.49 * weight) / sum(weights, Number) };
+      return { path, confidence: lead + (0.49 * weight) / total };
     })
     .sort((a, b) => b.confidence - a.confidence)
     .slice(0, MAX_LISTS);

@@ -1,9 +1,10 @@
 import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../../dom/page.ts";
+import type { JsonObject } from "../../json.ts";
 import { spread } from "../../values/cells.ts";
 import { chooseFields, type Leaves, leavesOf } from "./fields.ts";
 import { type EmbeddedLocator, type Group, groupsIn, member, objectsAt } from "./locator.ts";
 import { JSON_LD, readSources } from "./sources.ts";
-import type { EmbeddedCollection, EmbeddedField, EmbeddedRecord } from "./types.ts";
+import type { EmbeddedCollection, EmbeddedField, EmbeddedValue } from "./types.ts";
 
 /** What speaks for a list being the page's results. They add up to 1. */
 const WEIGHTS = {
@@ -41,7 +42,9 @@ export function findEmbeddedCollections(input: PageInput): EmbeddedCollection[] 
   const ranked = withoutParts(groups.map(judge).filter(({ fields }) => fields.length > 1));
   ranked.sort((a, b) => b.confidence - a.confidence);
   return ranked.slice(0, MAX_COLLECTIONS).map(({ locator, objects, fields, confidence }) => {
-    const records = objects.map((object) => toRecord(page, leavesOf(object), fields));
+    const records = objects
+      .map((object) => cellsOf(page, object, fields))
+      .map((cells) => Object.fromEntries(fields.map(({ key }) => [key, cells.get(key)?.value ?? null])));
     return { locator, fields, records, confidence };
   });
 }
@@ -51,10 +54,10 @@ export function readEmbedded(
   input: PageInput,
   locator: EmbeddedLocator,
   fields: readonly Pick<EmbeddedField, "key" | "source">[],
-): EmbeddedRecord[] {
+): Leaves[] {
   const page = parsePage(input);
   return objectsAt(readSources(page.document).get(locator.source) ?? [], locator).map((object) =>
-    toRecord(page, leavesOf(object), fields),
+    cellsOf(page, object, fields),
   );
 }
 
@@ -86,7 +89,7 @@ function judge(group: Group): Candidate {
   const records = spread(group.objects, JUDGED_RECORDS).map(leavesOf);
   const fields = chooseFields(records);
   const varied = fields
-    .map(({ key }) => ({ key, values: new Set(records.map((leaves) => String(leaves.get(key) ?? ""))) }))
+    .map(({ key }) => ({ key, values: new Set(records.map((leaves) => String(leaves.get(key)?.value ?? ""))) }))
     .filter(({ values }) => values.size > Math.max(1, records.length / 2));
   const isProse = (values: Set<string>): boolean =>
     [...values].filter((value) => /\p{L} [\p{L}\d]|[\p{Lo}]{4}/u.test(value)).length > values.size / 2;
@@ -101,16 +104,19 @@ function judge(group: Group): Candidate {
   return { ...group, fields, confidence: score * (FURNITURE.test(name) ? FURNITURE_FACTOR : 1) };
 }
 
-function toRecord(
+/** An object's values under the fields' keys, with its links resolved. */
+function cellsOf(
   page: ParsedPage,
-  leaves: Leaves,
+  object: JsonObject,
   fields: readonly Pick<EmbeddedField, "key" | "source">[],
-): EmbeddedRecord {
-  return Object.fromEntries(
-    fields.map(({ key, source }) => {
-      const value = leaves.get(key) ?? null;
-      if (value === null || source === "text") return [key, value];
-      return [key, typeof value === "string" ? resolveLink(page, value) : value.map((link) => resolveLink(page, link))];
+): Leaves {
+  const leaves = leavesOf(object);
+  const resolve = (link: string): string => resolveLink(page, link);
+  return new Map(
+    fields.flatMap(({ key, source }): [string, EmbeddedValue][] => {
+      const leaf = leaves.get(key);
+      if (!leaf || source === "text") return leaf ? [[key, leaf]] : [];
+      return [[key, { value: typeof leaf.value === "string" ? resolve(leaf.value) : leaf.value.map(resolve) }]];
     }),
   );
 }

@@ -1,6 +1,6 @@
 import type { AnyNode, Expression } from "acorn";
 import { loadAcorn } from "../../dom/lazy.cjs";
-import type { Json } from "./types.ts";
+import type { Json } from "../../json.ts";
 
 const MAX_DEPTH = 100;
 /** A 64-bit id would lose its last digits as a number. */
@@ -34,7 +34,7 @@ export function readLiteral(script: string, start: number): { value: Json | unde
 /** Reads a whole text as data. Hand-written JSON often holds raw line breaks and trailing commas. */
 export function readJson(text: string): Json | undefined {
   try {
-    if (!/[:[,]\s?\d{16}/.test(text)) return JSON.parse(text) as Json;
+    if (!/[:[,]\s*-?\d{16}/.test(text)) return JSON.parse(text) as Json;
   } catch {
     // JavaScript's grammar is more forgiving.
   }
@@ -52,6 +52,7 @@ function dataOf(node: AnyNode | null | undefined, depth: number): Json | undefin
       return node.name === "undefined" || node.name === "NaN" ? null : undefined;
     case "UnaryExpression": {
       const operand = inner(node.argument);
+      if (typeof operand === "string" && node.operator === "-" && LONG_INTEGER.test(operand)) return `-${operand}`;
       if (typeof operand !== "number") return undefined;
       return ({ "-": -operand, "!": !operand, void: null } as Record<string, Json>)[node.operator];
     }

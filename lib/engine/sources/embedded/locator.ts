@@ -1,4 +1,5 @@
-import { isObject, type Json, type JsonObject } from "./types.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../json.ts";
+import { groupBy } from "../../model/statistics.ts";
 
 /** Where a page's embedded data holds the records. */
 export interface EmbeddedLocator {
@@ -40,13 +41,17 @@ export function* groupsIn(source: string, values: Json[], path: string[] = []): 
   if (objects.length === 0 || path.length > MAX_DEPTH) return;
   // A source's top level and a cache hold things of every type; a list keeps its items together whatever they are.
   const mixed = path.length === 0 || path.at(-1) === ANY_KEY;
-  for (const [type, alike] of grouped(objects.map((object) => [mixed ? typeOf(object) : undefined, object]))) {
+  for (const [type, alike] of groupBy(objects, (object) => (mixed ? typeOf(object) : undefined))) {
     if (alike.length > 1) yield { locator: { source, path, ...(type !== undefined && { type }) }, objects: alike };
   }
   const entries = objects.flatMap((object) => Object.entries(object)).filter(([, value]) => typeof value === "object");
   const keyedById = entries.filter(([key]) => isId(key)).length > entries.length / 2;
-  for (const [key, members] of grouped(entries.map(([key, value]) => [keyedById ? ANY_KEY : key, value]))) {
-    yield* groupsIn(source, members, [...path, key]);
+  for (const [key, members] of groupBy(entries, ([key]) => (keyedById ? ANY_KEY : key))) {
+    yield* groupsIn(
+      source,
+      members.map(([, value]) => value),
+      [...path, key],
+    );
   }
 }
 
@@ -60,20 +65,10 @@ export function isId(key: string): boolean {
 }
 
 function objectsIn(values: Json[]): JsonObject[] {
-  return values.flat(2).filter(isObject);
+  return values.flat(2).filter(isJsonObject);
 }
 
 function typeOf(object: JsonObject): string | undefined {
   const type = [object["@type"] ?? object.__typename].flat()[0];
   return typeof type === "string" ? type : undefined;
-}
-
-function grouped<K, V>(entries: [K, V][]): Map<K, V[]> {
-  const groups = new Map<K, V[]>();
-  for (const [key, value] of entries) {
-    const group = groups.get(key);
-    if (group) group.push(value);
-    else groups.set(key, [value]);
-  }
-  return groups;
 }

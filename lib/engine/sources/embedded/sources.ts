@@ -1,7 +1,7 @@
 import { attribute, ownText } from "../../dom/query.ts";
 import type { Document, Element } from "../../dom/tree.ts";
+import { isJsonObject, type Json } from "../../json.ts";
 import { readJson, readLiteral } from "./literal.ts";
-import { isObject, type Json } from "./types.ts";
 
 export const JSON_LD = "json-ld";
 
@@ -54,11 +54,11 @@ function unwrapped(text: string): string {
 function linkedItems(value: Json): Json[] {
   return [value]
     .flat()
-    .flatMap((item) => (isObject(item) && Array.isArray(item["@graph"]) ? item["@graph"] : [item]))
+    .flatMap((item) => (isJsonObject(item) && Array.isArray(item["@graph"]) ? item["@graph"] : [item]))
     .filter(isContent);
 }
 
 /** A breadcrumb trail has the same keys as a list of results, and would be read as part of it. */
 function isContent(item: Json): boolean {
-  return isObject(item) && item["@type"] !== "BreadcrumbList";
+  return isJsonObject(item) && item["@type"] !== "BreadcrumbList";
 }

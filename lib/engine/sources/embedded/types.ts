@@ -1,10 +1,15 @@
 import type { ValueSource } from "../../values/types.ts";
 import type { EmbeddedLocator } from "./locator.ts";
 
-export { isJsonObject as isObject, type Json, type JsonObject } from "../../json.ts";
+/** As a record's cell. A value reached through an array is a list. */
+export interface EmbeddedValue {
+  value: string | string[];
+  /** JSON wrote it as a number, so its point is a decimal mark. */
+  isNumber?: boolean;
+}
 
 /** By `EmbeddedField.key`. */
-export type EmbeddedRecord = Record<string, string | string[] | null>;
+type EmbeddedRecord = Record<string, EmbeddedValue["value"] | null>;
 
 export interface EmbeddedField {
   /** The path inside a record, such as `offers.price`. */
