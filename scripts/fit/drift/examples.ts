@@ -175,7 +175,7 @@ function tagged(site: string, task: Example["task"], found: readonly Omit<Choice
 function study(labelled: LabelledPage): Lesson | undefined {
   const page = parsePage(labelled.page);
   try {
-    const wrapper = learn(page);
+    const wrapper = learn(page) as LearnedWrapper;
     const reading = readRecords(wrapper, page);
     return hasLabelledCount(reading, labelled) ? { labelled, page, wrapper, reading } : undefined;
   } catch (error) {
