@@ -11,11 +11,10 @@ import type { Examination } from "./examine.ts";
 import { checkFill, checkFlaws, checkIntruder } from "./faults.ts";
 import { type FieldView, isSteady } from "./fields.ts";
 import type { Importance } from "./importance.ts";
-import { type Inspection, type Survey, survey, withFields } from "./inspection.ts";
+import { type Survey, survey, withFields } from "./inspection.ts";
 import { LIKELY, type Match, type Pins, SURE } from "./matching.ts";
-import { checkStrays, findMissed } from "./reach.ts";
+import { describeMissed, findMissed } from "./reach.ts";
 import { agreement } from "./recognition.ts";
-import { checkShift } from "./shift.ts";
 import { overlap, type Successor } from "./successors.ts";
 import { counted, quote } from "./wording.ts";
 
@@ -29,7 +28,7 @@ const MERGED = 0.85;
 
 /** Every reason why a person should look at a repair before it is used. What a person has pinned is not doubted. */
 export function findDoubts(
-  { inspection, importance }: Examination,
+  examination: Examination,
   successor: Successor,
   others: readonly Successor[],
   pins: Pins,
@@ -39,7 +38,7 @@ export function findDoubts(
   const taken = [...successor.matches.values()].flatMap(({ next }) => next.parts);
   const page = survey(withFields(successor.reading, (id) => taken.includes(id)));
   const table = new Table(repaired, readRecords(repaired, successor.reading.page));
-  const columnDoubts = [...importance].flatMap(([{ name, fields, required, part }, weight]) => {
+  const columnDoubts = [...examination.importance].flatMap(([{ name, fields, required, part }, weight]) => {
     const column = columnsOf(repaired).find((other) => other.name === name);
     if (weight === "minor" || !column || fields.some((id) => pins.has(id))) return [];
     const isEmpty = table.texts(column).every((text) => text === null);
@@ -58,7 +57,7 @@ export function findDoubts(
     return doubt ? [`Column ${quote(name)} ${doubt}.`] : [];
   });
   const isVouchedFor = [...pins.values()].some((id) => id !== null);
-  return [...(isVouchedFor ? [] : doubtsAboutList(inspection, successor, others, page)), ...columnDoubts];
+  return [...(isVouchedFor ? [] : doubtsAboutList(examination, successor, others, page)), ...columnDoubts];
 }
 
 /** A wanted column is worth a question only where it is surely on the page, and it is unclear where. */
@@ -104,7 +103,7 @@ function isDoubled(values: readonly CellValue[]): boolean {
 }
 
 function doubtsAboutList(
-  inspection: Inspection,
+  { inspection, missed: passedOver, shift }: Examination,
   successor: Successor,
   others: readonly Successor[],
   page: Survey,
@@ -113,10 +112,9 @@ function doubtsAboutList(
   const doubts: string[] = [];
   const count = reading.records.length;
   if (count < FEWEST_RECORDS) doubts.push(`The page has only ${counted(count, "record")} to learn from.`);
-  const strays = checkStrays(inspection, page);
+  const strays = describeMissed(findMissed(inspection, page), reading);
   if (strays) doubts.push(`The new wrapper ${strays}.`);
-  const shift = overlap(inspection.reading, reading) && checkShift(inspection);
-  if (shift) doubts.push(shift);
+  if (shift && overlap(inspection.reading, reading)) doubts.push(shift);
   // Away from its old place, or without its classes, the old wrapper may read a few things too many, but not most.
   const isTrusted = !inspection.moved && inspection.standing === 1;
   const readsFarMore = overlap(inspection.reading, reading) && inspection.reading.records.length > 2 * count;
@@ -124,7 +122,7 @@ function doubtsAboutList(
   const missed = stillRead.filter(({ elements: [top] }) => top && !ownerOf(page.areas, top));
   if (missed.length > 0)
     doubts.push(`The new wrapper misses ${missed.length} of the records that the old one still finds.`);
-  const merging = checkMerging(inspection, stillRead, page);
+  const merging = stillRead.length > 0 && checkMerging(stillRead, passedOver, page);
   if (merging) doubts.push(merging);
   if (!isSameSubject(inspection.wrapper, successor)) {
     doubts.push("No header, link shape or record ties this list to the old one: it may be another list.");
@@ -139,11 +137,10 @@ function doubtsAboutList(
 
 /** The old wrapper's records, and those that it passed over beside them, must each be a record of their own. */
 function checkMerging(
-  inspection: Inspection,
   stillRead: readonly RecordReading[],
+  passedOver: Examination["missed"],
   { areas }: Survey,
 ): string | undefined {
-  const passedOver = stillRead.length > 0 ? findMissed(inspection, inspection) : [];
   const tops = [...collect(stillRead, ({ elements }) => elements[0]), ...passedOver.map(({ element }) => element)];
   const owners = collect(tops, (top) => ownerOf(areas, top));
   const merged = new Set(owners).size;

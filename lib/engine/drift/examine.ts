@@ -1,6 +1,7 @@
 import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { BadPageError } from "../errors.ts";
 import { readRecords } from "../records/read.ts";
+import type { Stray } from "../schema/baseline/unread.ts";
 import { type Fingerprint, pathOf, takeFingerprint } from "../schema/baseline.ts";
 import type { Column, Reading, Wrapper } from "../schema/types.ts";
 import { profileValues } from "../values/profile.ts";
@@ -10,7 +11,7 @@ import { findCosmetics, findNovelties } from "./changes.ts";
 import { findMisread, judgeColumns, judgeFields } from "./health.ts";
 import { type Importance, importanceOf, weighColumns } from "./importance.ts";
 import { type Inspection, inspect } from "./inspection.ts";
-import { checkPlace, checkStrays } from "./reach.ts";
+import { checkPlace, describeMissed, findMissed } from "./reach.ts";
 import { checkShift } from "./shift.ts";
 import { findSuccessors, type Successor, secondOpinion } from "./successors.ts";
 import type { ColumnHealth, Verdict } from "./types.ts";
@@ -22,7 +23,13 @@ export interface Examination extends Omit<Verdict, "diff"> {
   importance: Map<Column, Importance>;
   /** The page's own collections, which are looked for when they are first wanted. */
   successors: () => Successor[];
+  /** The records that stand unread beside those that the wrapper reads. */
+  missed: Stray[];
+  /** What shows that a table's cells are not under their headers. */
+  shift: string | undefined;
 }
+
+type Basis = Omit<Examination, keyof Verdict>;
 
 const NAMED_COLUMNS = 6;
 /** The share of the records' classes that must remain. */
@@ -37,14 +44,10 @@ export function examine(checked: Wrapper, input: PageInput): Examination {
     found ??= findSuccessors(inspection);
     return found;
   };
-  const verdict = judge(inspection, importance, successors);
-  return {
-    ...verdict,
-    notices: [...(inspection.reading.page.warnings ?? []), ...verdict.notices],
-    inspection,
-    importance,
-    successors,
-  };
+  const [missed, shift] = [findMissed(inspection, inspection), checkShift(inspection)];
+  const basis = { inspection, importance, successors, missed, shift };
+  const verdict = judge(basis);
+  return { ...verdict, notices: [...(inspection.reading.page.warnings ?? []), ...verdict.notices], ...basis };
 }
 
 export function inspectPage(wrapper: Wrapper, page: ParsedPage): Inspection {
@@ -52,11 +55,7 @@ export function inspectPage(wrapper: Wrapper, page: ParsedPage): Inspection {
   return inspect({ ...wrapper, fingerprint: baselineOf(wrapper, reading) }, reading);
 }
 
-function judge(
-  inspection: Inspection,
-  importance: Map<Column, Importance>,
-  successors: () => Successor[],
-): Omit<Verdict, "diff"> {
+function judge({ inspection, importance, successors, missed, shift }: Basis): Omit<Verdict, "diff"> {
   const { wrapper, reading } = inspection;
   const plain = findPlainAbsence(inspection);
   if (plain) return { status: plain.status, reasons: [plain.reason], notices: [], columns: [] };
@@ -70,8 +69,7 @@ function judge(
   const misread = successor ? findMisread(inspection, standing, successor) : new Map();
   const health = judgeColumns(inspection, importance, standing.faults, misread);
 
-  const strays = checkStrays(inspection, inspection);
-  const shift = checkShift(inspection);
+  const strays = describeMissed(missed, reading);
   const findings = isVoid
     ? [`The wrapper finds no records, so ${listColumns(wrapper)} would be empty.`]
     : [

@@ -25,7 +25,7 @@ export type Pins = ReadonlyMap<string, string | null>;
 export const SURE = 1.6;
 /** About two to one. */
 export const LIKELY = 0.7;
-const NEVER = Number.NEGATIVE_INFINITY;
+export const NEVER = Number.NEGATIVE_INFINITY;
 const PINNED = 100;
 
 /** The log-odds that a field is an old one rather than that the old one is gone. */

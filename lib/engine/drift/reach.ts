@@ -37,10 +37,9 @@ export function findMissed({ fingerprint, known }: Inspection, { reading, areas 
   return areMany ? strays : [...suspects.values()].filter((stray) => holdsRecord(stray, known, reading));
 }
 
-export function checkStrays(inspection: Inspection, page: Survey): string | undefined {
-  const missed = findMissed(inspection, page);
+export function describeMissed(missed: readonly Stray[], { records }: Survey["reading"]): string | undefined {
   if (!missed[0]) return undefined;
-  return `reads ${counted(page.reading.records.length, "record")} but does not reach ${missed.length} more like them, such as ${quote(missed[0].texts.join(" "))}`;
+  return `reads ${counted(records.length, "record")} but does not reach ${missed.length} more like them, such as ${quote(missed[0].texts.join(" "))}`;
 }
 
 /** A wrapper that has lost its place takes the likeliest thing that it can find, which may be anything. */

@@ -12,8 +12,10 @@ import { importanceOf } from "./importance.ts";
 import { repairItem } from "./item/repair.ts";
 import { LIKELY, matchFields, type Pins, SURE } from "./matching.ts";
 import { withParts } from "./parts.ts";
+import { withCut, withSpokenTitle } from "./spoken.ts";
 import type { Successor } from "./successors.ts";
 import type { ColumnMapping, Repair, RepairField, RepairOptions } from "./types.ts";
+import { withVariant } from "./variants.ts";
 import { quote } from "./wording.ts";
 
 /**
@@ -29,8 +31,10 @@ export function repair(given: Wrapper, input: PageInput, options: RepairOptions 
   const { status, inspection } = examination;
   const { wrapper } = inspection;
   if (status === "blocked" || status === "empty") return noRepair(examination.reasons, []);
-  const [best, ...others] = examination.successors();
-  if (!best) return noRepair(["The page shows no list of records to learn from."], wrapper.columns);
+  const extended = withVariant(examination);
+  const [likeliest, ...others] = extended ? [extended] : examination.successors();
+  if (!likeliest) return noRepair(["The page shows no list of records to learn from."], wrapper.columns);
+  const best = withSpokenTitle(examination, likeliest);
 
   const corrected = withPlaceholders(wrapper, mapping);
   const chosen = readPins(
@@ -42,7 +46,7 @@ export function repair(given: Wrapper, input: PageInput, options: RepairOptions 
   const successor = { ...best, matches: settle(examination, best, pins) };
   const ids = new Map([...successor.matches].map(([old, { next }]) => [old.field.id, next.parts]));
   for (const [id, pinned] of pins) if (pinned !== null) ids.set(id, [pinned]);
-  const repaired = carry(corrected, best.collection.wrapper, best.reading, ids);
+  const repaired = withCut(carry(corrected, best.collection.wrapper, best.reading, ids), best);
   const reasons = [
     ...doubtsAboutKeys(examination, chosen),
     ...findDoubts(examination, successor, others, pins, repaired),

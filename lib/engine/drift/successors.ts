@@ -24,6 +24,8 @@ export interface Successor extends Comparison {
   fit: number;
   /** Its fit, and how plainly it is the page's list. */
   merit: number;
+  /** Set where a field is shown as what a pattern keeps of it. */
+  cut?: { id: string; pattern: string };
 }
 
 const COLLECTIONS = 5;
@@ -37,7 +39,7 @@ const HALF_FIT = 2;
 /** A page's collections, likeliest first. It costs as much as learning, so a page that plainly fits is spared it. */
 export function findSuccessors(inspection: Inspection, limit = COLLECTIONS): Successor[] {
   const own = inspection.reading;
-  const successors = collectionsOf(own.page, limit).map(({ collection, reading }): Successor => {
+  const successors = collectionsOf(own.page, { limit }).map(({ collection, reading }): Successor => {
     const overlay = layOver(inspection, collection.wrapper.records, reading);
     return { ...overlay, collection, merit: overlay.fit + PROMINENCE * collection.confidence };
   });
@@ -48,16 +50,17 @@ export function findSuccessors(inspection: Inspection, limit = COLLECTIONS): Suc
   return successors.filter(isWorthProposing).sort((a, b) => b.merit - a.merit);
 }
 
-/** Matches the old fields with those of another locator's reading. */
+/** Matches the old fields with those of another locator's reading. A caller that knows the odds may give them. */
 export function layOver(
   { wrapper, known }: Inspection,
   records: Wrapper["records"],
   reading: Reading,
+  given?: number[][],
 ): Omit<Successor, "collection" | "merit"> {
   const shown = shownFields(records, reading);
   const twins = recogniseRecords(known, shown);
   const comparison = { known, shown, twins, meanings: scoreMeanings(wrapper, known, reading) };
-  const odds = known.map((old) => shown.map((next) => oddsOf(comparison, old, next)));
+  const odds = given ?? known.map((old) => shown.map((next) => oddsOf(comparison, old, next)));
   const matches = matchFields(known, shown, odds);
   const worth = (old: FieldView): number => sigmoid((matches.get(old)?.odds ?? Number.NEGATIVE_INFINITY) - HALF_FIT);
   const fit = sum(known, (old) => weightOf(old) * worth(old)) / (sum(known, weightOf) || 1);
@@ -82,9 +85,12 @@ function weightOf({ print }: FieldView): number {
   return print.records === 0 ? 1 : fillOf(print) * Math.sqrt(print.distinct);
 }
 
-function collectionsOf(page: ParsedPage, limit: number): ReturnType<typeof readCollections> {
+export function collectionsOf(
+  page: ParsedPage,
+  options: Parameters<typeof readCollections>[1],
+): ReturnType<typeof readCollections> {
   try {
-    return readCollections(page, { limit }).filter(({ collection }) => collection.columns.length > 0);
+    return readCollections(page, options).filter(({ collection }) => collection.columns.length > 0);
   } catch (error) {
     if (error instanceof NoCollectionError) return [];
     throw error;

@@ -80,7 +80,8 @@ export function growBaseline(wrapper: Wrapper, page: PageInput): Wrapper {
 function judge(given: Wrapper, input: PageInput): Judgement {
   const wrapper = readWrapper(given);
   if (!isItemWrapper(wrapper)) {
-    const { inspection, successors, importance: _, ...findings } = examine(wrapper, input);
+    const { inspection, successors, status, reasons, notices, columns } = examine(wrapper, input);
+    const findings = { status, reasons, notices, columns };
     const { reading, fingerprint } = inspection;
     return { findings, wrapper, fingerprint, reading, diff: () => diffList(findings.status, inspection, successors) };
   }

@@ -2,10 +2,11 @@ import type { ParsedPage } from "../dom/page.ts";
 import type { DataLocator, Field, Reading, RecordReading, Wrapper } from "../schema/types.ts";
 import { readEmbedded } from "../sources/embedded/index.ts";
 import { isAnswerLocator, readAnswer } from "./answers.ts";
-import { type FoundRecord, RecordFinder } from "./apply/records.ts";
+import type { FoundRecord } from "./apply/records.ts";
 import { elementsOf } from "./apply/spans.ts";
 import { readItem } from "./item/read.ts";
 import { isPicked, readSelected, withPicked } from "./rules/picked.ts";
+import { findRecords } from "./variants.ts";
 
 /** A page's records by field. Every use of a wrapper starts here. */
 export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "records">, page: ParsedPage): Reading {
@@ -15,7 +16,7 @@ export function readRecords({ fields, records }: Pick<Wrapper, "fields" | "recor
     return { page, fields, records: readAnswer(records, learned, page), path: records.locator.path };
   if (records.kind === "embedded") return { page, fields, records: readData(records, learned, page) };
   if (records.css !== undefined) return readSelected(records.css, fields, page);
-  return withPicked(toReading(new RecordFinder(records, learned, page).find(), learned, page), fields);
+  return withPicked(toReading(findRecords(records, learned, page), learned, page), fields);
 }
 
 export function toReading(found: FoundRecord[], fields: Field[], page: ParsedPage): Reading {

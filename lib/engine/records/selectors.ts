@@ -32,11 +32,14 @@ export function toSelectors(wrapper: Wrapper): Selectors {
   const { columns, fields, records } = readWrapper(wrapper);
   if (records.kind === "item")
     return { record: ":root", columns: columns.map((column) => itemSelector(column, fields, records)) };
-  if (records.kind === "embedded" || records.breaks || records.template[0]?.match === TEXT_TAG) {
-    const note =
-      records.kind === "embedded" ? "The records are in embedded JSON." : "The records are runs of text, not elements.";
-    return { record: null, columns: columns.map(({ name }) => ({ name, selector: null, note })) };
-  }
+  const refuse = (note: string): Selectors => ({
+    record: null,
+    columns: columns.map(({ name }) => ({ name, selector: null, note })),
+  });
+  if (records.kind === "embedded") return refuse("The records are in embedded JSON.");
+  if (records.breaks || records.template[0]?.match === TEXT_TAG)
+    return refuse("The records are runs of text, not elements.");
+  if (records.variants?.length) return refuse("The records come in more than one markup.");
   return {
     record: records.css ?? records.parents.map((path) => recordSelector(path, records)).join(", "),
     columns: columns.map((column) => columnSelector(column, fields, records)),

@@ -92,6 +92,7 @@ const markup = {
   kind: z.literal("markup"),
   parents: z.array(selector),
   template: z.array(slot),
+  variants: z.optional(z.array(slot)),
   breaks: z.optional(count),
   headings: z.optional(z.array(z.strictObject(heading))),
 } satisfies ShapeOf<Omit<MarkupLocator, "css">>;

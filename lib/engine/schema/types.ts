@@ -167,6 +167,8 @@ export interface MarkupLocator {
   parents: string[];
   /** The siblings that make up one record. A record starts at each match of the first. */
   template: Slot[];
+  /** Other markups that some records have. Each is one element, with all the classes of its `match`. */
+  variants?: Slot[];
   /** Set where records are instead parted by this many `<br>`s in a row. */
   breaks?: number;
   /** Outermost first. */

@@ -196,7 +196,7 @@ it("is not confident of a title that would lose its first words in every known r
 it("is not confident of a layout that takes cards in a second markup for parts of their neighbours", () => {
   const usual = (book) => card(book).replace(/(?<=<\/?)li/g, "div");
   const tile = ({ id, title, author, price, published }) =>
-    `<section class="tile"><a href="/book/${id}"></a>${[title, author, price, published].map((text) => `<div>${text}</div>`).join("")}</section>`;
+    `<section><a href="/book/${id}"></a>${[title, author, price, published].map((text) => `<div>${text}</div>`).join("")}</section>`;
   const wrapper = learn(site(`<div>${books(20).map(usual).join("")}</div>`));
   const items = books(24, 40).map((book, n) => ([3, 5, 7].includes(n % 8) ? tile : usual)(book));
   const { confident, reasons } = repair(wrapper, site(`<div>${items.join("")}</div>`));
