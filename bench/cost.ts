@@ -31,6 +31,7 @@ const CASES: Record<string, Case> = {
   json: uploads("Uploaded as JSON", "json", jsonPage),
   scheduled: runs(`In a scheduled run of ${PAGES} pages, which have all changed`, "changing"),
   unchanged: runs("The same, where none has changed", "still"),
+  mixed: runs("The same, where only the last has changed", "ending"),
   crawled: crawls(`In a first crawl of ${PAGES} pages`, "still", {}),
   refused: crawls(`The same, with ${SKIPPED_LINKS} excluded links on each`, "refused", { exclude: ["/cart/**"] }),
   beyond: crawls(`The same, with ${SKIPPED_LINKS} links beyond the page budget on each`, "beyond", { maxPages: PAGES }),
@@ -78,7 +79,8 @@ function pageAt(path: string): string | undefined {
   if (folder === "beyond") return withLinks(listPage(PAGES), "/beyond/", name);
   const number = Number(name);
   if (!(number >= 1 && number <= PAGES)) return undefined;
-  const page = listPage(number, folder === "changing" ? edition : 0);
+  const changes = folder === "changing" || (folder === "ending" && number === PAGES);
+  const page = listPage(number, changes ? edition : 0);
   return folder === "refused" ? withLinks(page, "/cart/", name) : page;
 }
 

@@ -7,6 +7,7 @@ import type { Worker } from "./messages.ts";
 import { exportPages } from "./pages/export.ts";
 import { reviseDates } from "./pages/revise-dates.ts";
 import { exportRecords } from "./records/download.ts";
+import { recopy } from "./records/repeats.ts";
 
 export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
   switch (job.kind) {
@@ -19,6 +20,8 @@ export const ingestWorker: Worker<"ingest"> = (services, job, delivery) => {
       return reextractPage(services, job);
     case "republish":
       return republish(services, job, delivery);
+    case "recopy":
+      return recopy(services, job, delivery);
     case "revise-dates":
       return reviseDates(services, job, delivery);
     case "export-records":

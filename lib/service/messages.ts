@@ -51,6 +51,17 @@ export interface RepublishJob {
   from?: string;
 }
 
+/** Writes the files of a run's repeats anew, after its records have changed. */
+export interface RecopyJob {
+  kind: "recopy";
+  site: string;
+  run: string;
+  /** When it was sent, in milliseconds since 1970. It gives way to a later one. */
+  at: number;
+  /** The repeat at which to go on. */
+  from?: string;
+}
+
 /** Reads a domain's ambiguous dates again after its majority changed. */
 export interface ReviseDatesJob {
   kind: "revise-dates";
@@ -95,6 +106,7 @@ export type IngestJob =
   | ReleaseHeldJob
   | ReextractPageJob
   | RepublishJob
+  | RecopyJob
   | ReviseDatesJob
   | ExportRecordsJob
   | ExportPagesJob

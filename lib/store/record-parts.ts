@@ -1,6 +1,7 @@
 import type { Locale } from "../engine/values/index.ts";
 import type { ColumnTypes } from "../format/column-types.ts";
 import { sitePartition, sortable, stableId } from "./keys.ts";
+import { isRepeated } from "./repeats.ts";
 import type { Snapshot } from "./snapshots.ts";
 import type { Entry, Key, Table } from "./table.ts";
 
@@ -157,8 +158,9 @@ export async function sumRecords(
   return { records };
 }
 
-/** Forgets a set that is no longer served. Its files stay, as history. */
-export async function deleteParts(table: Table, set: RecordSet): Promise<void> {
+/** Forgets a run's set that is no longer served, unless its repeats are copied from it. Its files stay, as history. */
+export async function deleteParts(table: Table, set: Required<RecordSet>): Promise<void> {
+  if (await isRepeated(table, set)) return;
   const entries: Entry<RecordPart>[] = [];
   for await (const entry of table.all<RecordPart>({ pk: sitePartition(set.site), prefix: setPrefix(set) })) {
     entries.push(entry);

@@ -88,8 +88,10 @@ export interface RunResult {
   joined?: string[];
   key?: string[];
   changes?: ChangeCounts;
-  /** The published run that this one was compared with, and the one before that. */
-  replaces?: { run: string; previous?: string };
+  /** The published run that this one was compared with, its latest repeat, and the one before it. */
+  replaces?: { run: string; repeat?: string; previous?: string };
+  /** In place of `replaces`, for a run that found the published one's pages unchanged. */
+  repeats?: { run: string; fetchedAt: string };
   /** For a run that drift held back, the wrapper that was current. */
   heldUnder?: number;
   emptied?: string[];
@@ -153,10 +155,13 @@ export interface RunPage {
   status: number;
   /** Absent for the 404 that ends a template's pages. */
   snapshot?: string;
+  /** While that snapshot is an earlier run's: when this run fetched the same page. */
+  seenAt?: string;
   validators?: Validators;
   rendering?: Rendering;
-  /** Of its bytes, which tell the next run what to expect. */
+  /** Of its bytes, which tells the next run what to expect. */
   size?: number;
+  /** Of its bytes and the headers that bear on its reading. */
   checksum?: string;
   /** Absent until the page has been read. */
   reading?: PageReading;
@@ -184,6 +189,10 @@ export interface PageReading extends Pick<Outcome, "state" | "code" | "reasons" 
   bytes: number;
   /** The work file that holds its records until the run ends. */
   notes?: string;
+  /** Set if a later run may borrow it: what it depends on, and when it was made. */
+  lasts?: { terms: string; since: number };
+  /** If an earlier run made it, the snapshot whose file has its records. */
+  borrowedFrom?: string;
 }
 
 const PREFIX = "run#";

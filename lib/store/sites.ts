@@ -8,6 +8,7 @@ import type { Announcement } from "./announcements.ts";
 import type { Paged, PageRequest } from "./cursor.ts";
 import { type Drift, NO_WRAPPERS, type WrapperState } from "./layout.ts";
 import type { Endpoint } from "./notifications.ts";
+import type { Repeat } from "./repeats.ts";
 import { NO_RUNS, type SiteRuns } from "./runs.ts";
 import type { Key, Table } from "./table.ts";
 
@@ -100,6 +101,8 @@ export interface Published {
   key?: string[];
   /** The run published before this one, kept for readers who are part of the way through it. */
   previous?: string;
+  /** The latest run that found its pages unchanged. Its records are served with that run's id and time. */
+  repeat?: Repeat;
 }
 
 /** A drift of the published run itself: the wrappers in use cannot read it. */

@@ -32,14 +32,15 @@ export async function compareRun(
   const { records, ...header } = baseline;
   await writeLines(objects, baselineKey({ site: name, run }), [{ ...header, revision: layout.revision }, ...records]);
   if (changes.length > 0) await writeLines(objects, changesKey({ site: name, run }), changes);
-  const unknown = [...(options.key ?? []), ...(options.ignore ?? [])].filter(
-    (column) => !listing.columns.includes(column),
-  );
-  return {
-    key: baseline.key,
-    changes: known && countChanges(changes),
-    reasons: unknown.map((column) => `The site's key or ignore setting names "${column}", which is not a column.`),
-  };
+  return { key: baseline.key, changes: known && countChanges(changes), reasons: misnamed(site, listing.columns) };
+}
+
+/** A sentence for each column that the site compares by, or ignores, and does not have. */
+export function misnamed(site: Site, columns: string[]): string[] {
+  const { key = [], ignore = [] } = diffOptions(site, true);
+  return [...key, ...ignore]
+    .filter((column) => !columns.includes(column))
+    .map((column) => `The site's key or ignore setting names "${column}", which is not a column.`);
 }
 
 export function diffOptions({ settings, layout }: Site, complete: boolean): DiffOptions {

@@ -1,5 +1,6 @@
 import { isRejected } from "../../store/layout.ts";
-import { isServedUpload } from "../../store/record-parts.ts";
+import { isServedUpload, partsOf } from "../../store/record-parts.ts";
+import { repeatedInto } from "../../store/repeats.ts";
 import { getSite, type Site, standInOf } from "../../store/sites.ts";
 import { awaitsWrapper, getSnapshot, listSiteSnapshots, type Snapshot, WITHDRAWN_CODE } from "../../store/snapshots.ts";
 import { markDrift } from "../layout/transitions.ts";
@@ -26,10 +27,16 @@ export async function spreadReextraction(services: Services, job: ReextractJob |
     job.kind === "release-held"
       ? awaitsWrapper(outcome)
       : afterVersion === undefined || isRejected(site.layout, outcome?.wrapper);
-  const chosen = slice.items.filter(isRedoable).filter(isWanted);
+  const chosen = slice.items
+    .filter(isRedoable)
+    .filter(isWanted)
+    .map(({ id }) => id);
+  // The first days may have only repeats, whose pages were kept earlier.
+  const run = from && !job.cursor && (await repeatedInto(table, job.site, from));
+  for await (const { snapshot } of run ? partsOf(table, { site: job.site, run }) : []) chosen.push(snapshot);
   await queues.send(
     "ingest",
-    chosen.map(({ id }) => ({ kind: "reextract-page", snapshot: id })),
+    chosen.map((id) => ({ kind: "reextract-page", snapshot: id })),
   );
   if (slice.cursor) await queues.send("ingest", [{ ...job, cursor: slice.cursor }]);
   else if (list === "problems")

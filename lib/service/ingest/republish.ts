@@ -9,6 +9,7 @@ import { transition } from "../layout/versions.ts";
 import type { Delivery, RepublishJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { recordSet } from "../records/read.ts";
+import { recopyLater } from "../records/repeats.ts";
 import { touchDataset } from "../records/touch-dataset.ts";
 import { SITE_LIMITS } from "../sites/settings.ts";
 import { type Misfit, readAgain, wasPublished } from "./read-again.ts";
@@ -67,6 +68,8 @@ async function spreadUploads({ table, queues }: Services, site: Site, from?: str
 export async function settleServedRun(services: Services, site: Site, hasTime?: () => boolean): Promise<void> {
   if (!site.published) return;
   const standIn = await renewServedRun(services, site, hasTime);
+  // An earlier try may have broken off between a page's part and this.
+  await recopyLater(services, { site: site.name, run: site.published.run });
   const { records } = await sumRecords(services.table, recordSet({ ...site, standIn }), SITE_LIMITS.maxPages, {
     withKept: false,
   });
@@ -109,9 +112,10 @@ async function lastGoodRun(services: Services, site: Site, hasTime: () => boolea
   let cursor: string | undefined;
   do {
     const runs = await listRuns(table, site.name, { cursor, limit: 100 });
-    for (const { id: run, result, records } of runs.items) {
+    for (const { id, result, records } of runs.items) {
+      const run = result?.repeats?.run ?? id;
       if (!result?.published || records === 0 || run >= latest) continue;
-      const pages = [...(await runPagesByKey(table, { site: site.name, run })).values()];
+      const pages = [...(await runPagesByKey(table, { site: site.name, run: id })).values()];
       const version = pages[0]?.reading?.wrapper;
       tries.set(version, (tries.get(version) ?? 0) + 1);
       if (pages.length === 0 || (tries.get(version) ?? 0) > TRIES_A_VERSION) continue;

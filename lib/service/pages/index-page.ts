@@ -42,6 +42,14 @@ export async function indexPage(services: Services, snapshot: Snapshot, analysis
   }
 }
 
+/** For a snapshot with the bytes of an earlier one, whose analysis stands. */
+export async function indexUnchanged({ table }: Services, snapshot: Snapshot): Promise<void> {
+  const { id, fetchedAt } = snapshot;
+  await changePage(table, { id: pageId(snapshot) }, (page) =>
+    page && page.fetchedAt <= fetchedAt ? { ...page, snapshot: id, fetchedAt } : undefined,
+  );
+}
+
 /** Pages with no address share their site's tally. */
 function domainOf({ url = "", site }: Snapshot): string {
   return getDomain(url, { allowPrivateDomains: true }) || getHostname(url) || `site=${siteSegment(site)}`;

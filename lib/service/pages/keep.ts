@@ -8,7 +8,7 @@ import { expiryAfter } from "../../store/table.ts";
 import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
 import type { Services } from "../ports.ts";
-import { clip, indexPage } from "./index-page.ts";
+import { clip, indexPage, indexUnchanged } from "./index-page.ts";
 import { type Received, storedPage, storeOriginal } from "./original.ts";
 import { provideXtm } from "./xtm.ts";
 
@@ -82,6 +82,18 @@ export async function keepOriginal(services: Services, page: IncomingPage & { fe
   return snapshot;
 }
 
+/** Keeps a page that is just as it was in an earlier snapshot, without parsing it. */
+export async function keepUnchanged(
+  services: Services,
+  earlier: Snapshot,
+  own: Pick<Snapshot, "id" | "origin" | "fetchedAt">,
+): Promise<Snapshot> {
+  const snapshot = { ...earlier, ...own, outcome: undefined };
+  await indexUnchanged(services, snapshot);
+  await putSnapshot(services.table, snapshot);
+  return snapshot;
+}
+
 /** What `keepPage` gave for a page that is kept already. */
 export async function reopenPage(services: Services, snapshot: Snapshot): Promise<KeptPage> {
   const page = await tryParse(services, await storedPage(services, snapshot));
@@ -116,7 +128,7 @@ export async function tryParse({ engine }: Services, page: Page): Promise<OpenPa
 }
 
 /** Of a `Link` header, which may be long, only the next page's address is wanted. */
-function keptHeaders(headers: Record<string, string>): Record<string, string> {
+export function keptHeaders(headers: Record<string, string>): Record<string, string> {
   const named = new Map(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
   const kept = [...named].flatMap(([name, value]) => (KEPT_HEADER.test(name) ? [[name, value.slice(0, 200)]] : []));
   const next = nextInLinkHeader(named.get("link"));

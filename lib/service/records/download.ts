@@ -52,7 +52,7 @@ export async function siteTable(services: Services, site: Site, source?: RecordS
   const parts: ViewedPart[] = [];
   for await (const part of viewParts(services, site, partsOf(services.table, recordSet(site, source))))
     parts.push(part);
-  const view = JSON.stringify([site.layout.active, localeOf(site.settings)]);
+  const view = JSON.stringify([site.layout.active, localeOf(site.settings), site.published?.repeat?.run]);
   return { owner: { site: site.name }, parts, columns: site.layout.columns, view };
 }
 

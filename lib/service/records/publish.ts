@@ -16,6 +16,7 @@ import { storedLine } from "../typed/annex.ts";
 import { dropRecordCount } from "./count.ts";
 import { placeUpload } from "./kept.ts";
 import { recordSet } from "./read.ts";
+import { recopyLater } from "./repeats.ts";
 import { touchDataset } from "./touch-dataset.ts";
 
 const RECORD_FORMAT = 1;
@@ -93,6 +94,8 @@ export async function publishRecords(
   await noteArrival(services, snapshot, part, table.emptied);
   if (site?.settings.appendOnly) await placeUpload(services, site, snapshot, part);
   else await placePart(services.table, snapshot, part, { keeps: !site });
+  // The pages of a run in progress have no outcome yet.
+  if (snapshot.outcome) await noteReread(services, snapshot);
   const state = records.length > 0 ? "extracted" : "empty";
   await recordOutcome(services, snapshot, { state, reasons, wrapper, records: records.length });
   services.metrics.count("RecordsPublished", records.length);
@@ -121,10 +124,15 @@ export async function withdrawRecords(services: Services, snapshot: Snapshot): P
   const fallbacks = await vacatePart(table, snapshot);
   await noteChangedRecords(services, snapshot);
   await objects.delete([recordsKey(snapshot)]);
+  await noteReread(services, snapshot);
   await queues.send(
     "ingest",
     fallbacks.map((id) => ({ kind: "reextract-page", snapshot: id })),
   );
+}
+
+async function noteReread(services: Services, { site, origin }: Snapshot): Promise<void> {
+  if (origin.kind === "run") await recopyLater(services, { site, run: origin.run });
 }
 
 /** Resolves to the site as it is now. A run that is not served yet tells the site's dataset when it ends. */

@@ -3,6 +3,7 @@ import type { Locale } from "../../engine/values/index.ts";
 import { type ColumnTypes, typesOf } from "../../format/column-types.ts";
 import { projection } from "../../store/columns.ts";
 import type { PlacedPart } from "../../store/record-parts.ts";
+import type { Repeat } from "../../store/repeats.ts";
 import type { Site } from "../../store/sites.ts";
 import { getWrapper } from "../../store/wrappers.ts";
 import type { Services } from "../ports.ts";
@@ -21,6 +22,8 @@ export interface ViewedPart extends PlacedPart {
   previous?: string;
   /** The wrapper versions whose records are passed over. Only kept records are of several. */
   rejected?: number[];
+  /** The site's published run, if a later one has repeated it. */
+  repeated?: { run: string; by: Repeat };
 }
 
 export async function* viewParts(
@@ -28,7 +31,8 @@ export async function* viewParts(
   site: Site,
   parts: AsyncIterable<PlacedPart> | PlacedPart[],
 ): AsyncGenerator<ViewedPart> {
-  const { layout } = site;
+  const { layout, published } = site;
+  const repeated = published?.repeat && { run: published.run, by: published.repeat };
   const locale = localeOf(site.settings);
   // The first release noted no renames, so what it stored shows as it was written until the wrappers change.
   const present = layout.firstNames || layout.revision ? layout.columns : [];
@@ -51,7 +55,7 @@ export async function* viewParts(
     const types = names ? renameColumns(written, (column) => names.get(column)) : written;
     const isParsed = part.types && outdatedColumns(types, part.locale, locale).length === 0;
     const parseBy = isParsed ? undefined : locale;
-    yield { ...part, names, types, parseBy, columns: [...new Set([...present, ...columns])] };
+    yield { ...part, names, types, parseBy, repeated, columns: [...new Set([...present, ...columns])] };
   }
 }
 
@@ -69,7 +73,9 @@ export function isShown({ rejected }: ViewedPart, { _wrapper }: StoredRecord): b
   return _wrapper === null || !rejected?.includes(_wrapper);
 }
 
-export function viewRecord({ names }: ViewedPart, record: StoredRecord): StoredRecord {
+export function viewRecord({ names, repeated }: ViewedPart, stored: StoredRecord): StoredRecord {
+  const repeat = repeated?.run === stored._run ? repeated.by : undefined;
+  const record = repeat ? { ...stored, _run: repeat.run, _fetched_at: repeat.fetchedAt } : stored;
   return names ? renameColumns(record, (column) => names.get(column)) : record;
 }
 

@@ -5,7 +5,7 @@ import { mergeTypes } from "../../format/column-types.ts";
 import { baselineKey } from "../../store/changes.ts";
 import { type Run, type RunResult, refOf } from "../../store/runs.ts";
 import { detailsOf, getSite, type Site } from "../../store/sites.ts";
-import { compareRun } from "../changes/compare.ts";
+import { compareRun, countChanges, misnamed } from "../changes/compare.ts";
 import type { Listing } from "../changes/diff.ts";
 import { noticesOfLinks } from "../follow/report.ts";
 import type { Lease } from "../jobs/lease.ts";
@@ -19,6 +19,7 @@ import { needRoom } from "../room.ts";
 import { type Doubt, doubtOf } from "./doubt.ts";
 import { joinPage } from "./links.ts";
 import type { ReadPage } from "./pages.ts";
+import { mayRepeat } from "./unchanged.ts";
 import type { Findings, ListedPage } from "./walk.ts";
 import { getPageTable, type PageTable } from "./work-files.ts";
 
@@ -42,6 +43,11 @@ export async function conclude(
   const { pages, records } = findings;
   const doubt = doubtOf(site, run, findings);
   if (doubt?.withheld) return describe(run, findings, doubt);
+  const repeat = doubt || run.written > 0 ? undefined : asRepeat(site, run, findings);
+  if (repeat) {
+    for (const { reading } of pages) services.metrics.count("RecordsPublished", reading.records);
+    return repeat;
+  }
   const unwritten = pages[run.written];
   if (unwritten) {
     const changes = { ...(await writeRecords(services, site, run, unwritten)), written: run.written + 1 };
@@ -61,10 +67,21 @@ export async function conclude(
   const comparison = await compareRun(services, site, run.id, listing, !seen.cut && !doubt);
   await keepForRun(services, site, run.id, { ...listing, key: comparison.key });
   if (records > 0) await noteRunFit(services, site, run, pages);
-  const replaces = site.published && { run: site.published.run, previous: site.published.previous };
+  const { published } = site;
+  const replaces = published && { run: published.run, repeat: published.repeat?.run, previous: published.previous };
   const reasons = [...comparison.reasons, ...seen.reasons];
   const { columns, joined } = listing;
   return { ...seen, ...comparison, reasons, published: true, columns, joined: joined?.columns, replaces };
+}
+
+function asRepeat(site: Site, run: Run, findings: Findings): Conclusion | undefined {
+  const { published } = site;
+  const fetchedAt = findings.isUnchanged && findings.pages[0]?.seenAt;
+  if (!published || !fetchedAt) return undefined;
+  const seen = describe(run, findings, undefined);
+  if (!mayRepeat(site, seen.cut)) return undefined;
+  const reasons = [...misnamed(site, published.columns), ...seen.reasons];
+  return { ...seen, reasons, published: true, changes: countChanges([]), repeats: { run: published.run, fetchedAt } };
 }
 
 export function failure(error: Pick<TpgridError, "code" | "message">): Conclusion {
@@ -140,12 +157,12 @@ async function writeRecords(
   run: Run,
   page: ListedPage,
 ): Promise<Pick<Run, "progress">> {
-  const { snapshot = "", reading } = page;
+  const { reading } = page;
   const { progress } = run;
   const joined = progress?.following && (await joinPage(services, site, run, page, progress.following));
   const table = joined?.table ?? (await page.table());
   const { wrapper, reasons } = reading;
-  await publishRecords(services, await loadSnapshot(services, snapshot), { ...table, wrapper, reasons });
+  await publishRecords(services, await page.ownSnapshot(), { ...table, wrapper, reasons });
   return { progress: progress && { ...progress, following: joined?.following } };
 }
 
@@ -172,6 +189,6 @@ async function gather({ objects, table }: Services, site: Site, run: Run, pages:
 
 async function noteRunFit(services: Services, site: Site, run: Run, [first]: ReadPage[]): Promise<void> {
   if (!site.layout.drift || !first?.snapshot) return;
-  const { fetchedAt } = await loadSnapshot(services, first.snapshot);
+  const fetchedAt = first.seenAt ?? (await loadSnapshot(services, first.snapshot)).fetchedAt;
   await noteFit(services, site, { id: run.id, fetchedAt });
 }

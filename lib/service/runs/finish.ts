@@ -1,5 +1,6 @@
 import { baselineKey, putChangeSet } from "../../store/changes.ts";
 import { deleteParts } from "../../store/record-parts.ts";
+import { putRepeat } from "../../store/repeats.ts";
 import { type Run, type RunRef, type RunResult, refOf } from "../../store/runs.ts";
 import { changeSite } from "../../store/sites.ts";
 import { expiryAfter } from "../../store/table.ts";
@@ -7,6 +8,7 @@ import { flushOutbox } from "../announce.ts";
 import { totalOf } from "../changes/compare.ts";
 import type { Lease } from "../jobs/lease.ts";
 import type { Services } from "../ports.ts";
+import { copyRecords } from "../records/repeats.ts";
 import { touchDataset } from "../records/touch-dataset.ts";
 import { clearLaps } from "./laps.ts";
 import { awaitsSettling, leave, settle } from "./line.ts";
@@ -24,6 +26,7 @@ export async function finish(services: Services, lease: Lease<Run>, result: RunR
   const site = await changeSite(table, ref.site, (current) => settle(current, run, result));
   if (site && awaitsSettling(site, run)) return lease.update({ result: undefined }).then(() => false);
   await listChangeSet(services, ref, result);
+  await storeRepeat(services, ref, result);
   await touchDataset(services, site);
   // An announcer that is down must not hold up the site's runs: the outbox keeps what it did not take.
   await flushOutbox(services, site).catch((error: unknown) => log.warn("Announcing failed", { ...ref, error }));
@@ -45,9 +48,19 @@ async function listChangeSet(services: Services, { site, run }: RunRef, result: 
   await putChangeSet(
     services.table,
     { site },
-    { run, since: replaces.run, at, key, columns, ...changes },
+    { run, since: replaces.repeat ?? replaces.run, at, key, columns, ...changes },
     { expiresAt },
   );
+}
+
+async function storeRepeat(services: Services, { site, run }: RunRef, { repeats }: RunResult): Promise<void> {
+  if (!repeats) return;
+  const [original, repeat] = [
+    { site, run: repeats.run },
+    { run, fetchedAt: repeats.fetchedAt },
+  ];
+  await putRepeat(services.table, original, repeat);
+  await copyRecords(services, original, repeat);
 }
 
 function report({ log, metrics }: Services, { site, id, pages, records }: Run, result: RunResult): void {

@@ -1,3 +1,4 @@
+import { partsOf, type RecordPart } from "../../store/record-parts.ts";
 import { type PageReading, type RunPage, runPagesByKey } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Table } from "../../store/table.ts";
@@ -8,10 +9,13 @@ export const STAND_IN = "stand-in ";
 /** The pages of a site's last good run, by which a run knows what to expect. There are none once they have expired. */
 export class LastRun {
   readonly pages: Map<string, RunPage>;
+  /** The files of its records, by snapshot and in order. */
+  readonly parts: Map<string, RecordPart>;
   /** The keys of those with records of their own, rather than none or a repeat of an earlier page's. */
   readonly #filled = new Set<string>();
 
-  private constructor(stored: Map<string, RunPage>) {
+  private constructor(stored: Map<string, RunPage>, parts: Map<string, RecordPart>) {
+    this.parts = parts;
     const pages = new Map([...stored].map(([key, page]) => [key.replace(STAND_IN, ""), page]));
     this.pages = pages;
     const digests = new Set<string>();
@@ -23,7 +27,10 @@ export class LastRun {
   }
 
   static async load(table: Table, { name, published }: Site): Promise<LastRun> {
-    return new LastRun(published ? await runPagesByKey(table, { site: name, run: published.run }) : new Map());
+    const parts = new Map<string, RecordPart>();
+    if (!published) return new LastRun(new Map(), parts);
+    for await (const part of partsOf(table, { site: name, run: published.run })) parts.set(part.snapshot, part);
+    return new LastRun(await runPagesByKey(table, { site: name, run: (published.repeat ?? published).run }), parts);
   }
 
   /**

@@ -111,17 +111,21 @@ function stillHeld({ runs, layout }: Site, turn: Turn, { heldUnder, published }:
 }
 
 function publish(site: Site, run: Run, result: RunResult): Site {
-  const { columns = [], joined, key } = result;
+  const { columns = [], joined, key, repeats } = result;
+  const former = site.published;
   return {
     ...withRuns(site, { counts: [...site.runs.counts, run.records].slice(-RECENT_COUNTS), basis: run.progress?.basis }),
-    published: { run: run.id, columns, joined, records: run.records, key, previous: site.published?.run },
+    published:
+      former && repeats
+        ? { ...former, repeat: { run: run.id, fetchedAt: repeats.fetchedAt } }
+        : { run: run.id, columns, joined, records: run.records, key, previous: former?.run },
     outbox: [...site.outbox, ...news(run, result)],
   };
 }
 
 function news({ id: run, site, records }: Run, { changes, finishedAt: at, replaces, key }: RunResult): Announcement[] {
   if (!changes || totalOf(changes) === 0) return [];
-  return [changesNews(site, { run, since: replaces?.run, at, key, ...changes }, records)];
+  return [changesNews(site, { run, since: replaces?.repeat ?? replaces?.run, at, key, ...changes }, records)];
 }
 
 /** A held run's drift has been announced already. */

@@ -1,14 +1,14 @@
 import { endsList } from "../../crawl/list.ts";
 import { TpgridError } from "../../engine/errors.ts";
 import { FetchError, type Fetched } from "../../fetch/index.ts";
-import { sha256, stableId } from "../../store/keys.ts";
+import { stableId } from "../../store/keys.ts";
 import { type PageReading, putRunPages, type Run, type RunPage, refOf, runPagesByKey } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
-import { getSnapshot } from "../../store/snapshots.ts";
+import { getSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
 import type { Lease } from "../jobs/lease.ts";
 import type { Delivery } from "../messages.ts";
-import { type KeptPage, keepPage, reopenPage } from "../pages/keep.ts";
+import { type KeptPage, keepPage, keepUnchanged, loadSnapshot, reopenPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { needRoom } from "../room.ts";
 import { Downloads } from "./download.ts";
@@ -17,16 +17,30 @@ import { LastRun, STAND_IN } from "./last-run.ts";
 import { RunNotes } from "./notes.ts";
 import { isSuccess, readPage, stampOf } from "./reading.ts";
 import type { RunRequest } from "./starts.ts";
-import { MAX_RUN_BYTES } from "./work-files.ts";
+import { borrowedTable, canBorrow, checksumOf, termsOf } from "./unchanged.ts";
+import { MAX_RUN_BYTES, type PageTable } from "./work-files.ts";
 
 export interface ReadPage extends RunPage {
   reading: PageReading;
 }
 
-const CHECKSUM_LENGTH = 8;
-const MISSING = { state: "empty", under: 0, records: 0, digest: "", bytes: 0 } as const;
+const MISSING = {
+  state: "empty",
+  under: 0,
+  records: 0,
+  digest: "",
+  bytes: 0,
+  reasons: [],
+} satisfies Partial<PageReading>;
 
 type Pages = Map<string, RunPage>;
+
+/** A page with what there is to read, or with the reading that saves reading it. One that ends its list has neither. */
+interface Obtained {
+  page: RunPage;
+  kept?: KeptPage;
+  borrowed?: PageReading;
+}
 
 /** The key of a request's page among its run's. A stand-in leaves the page that failed its place, as evidence. */
 export function pageKeyOf({ key, skipped }: RunRequest): string {
@@ -39,8 +53,9 @@ export class RunPages {
   readonly #lease: Lease<Run>;
   readonly #downloads: Downloads;
   readonly #own: Pages;
-  /** Read since `save`, and so stored without their reading. */
+  /** Stored without their latest reading, if at all, until `save`. */
   readonly #unsaved = new Set<string>();
+  readonly #borrowed = new Map<string, PageTable>();
   readonly last: LastRun;
   readonly notes: RunNotes;
 
@@ -74,16 +89,31 @@ export class RunPages {
     const known = this.#own.get(pageKeyOf(asked));
     if (known && this.#isRead(known)) return known;
     const request = await withBody(this.#services, refOf(this.#lease.state), asked);
-    const { page, kept } = (await this.#reopen(known)) ?? (await this.#fetch(site, request, keepOnly, known));
+    const { page, kept, borrowed } = (await this.#reopen(known)) ?? (await this.#fetch(site, request, keepOnly, known));
     const run = this.#lease.state;
     const reading = kept
       ? await readPage(this.#services, { site, run, page, kept, request, keepOnly }, this.notes)
-      : { ...MISSING, ...stampOf(run), reasons: [] };
+      : { ...(borrowed ?? MISSING), ...stampOf(run) };
     const read: ReadPage = { ...page, reading: { ...reading, formerNext: this.last.formerNext(request.key, reading) } };
-    if (!read.reading.notes) return this.#store(read);
-    this.#own.set(pageKeyOf(asked), read);
-    this.#unsaved.add(pageKeyOf(asked));
-    return read;
+    return read.reading.notes || borrowed ? this.#storeLater(read) : this.#store(read);
+  }
+
+  async table(page: RunPage): Promise<PageTable> {
+    const source = page.reading?.borrowedFrom;
+    if (!source) return this.notes.table(page);
+    const table =
+      this.#borrowed.get(source) ?? (await borrowedTable(this.#services, page, this.last.parts.get(source)));
+    this.#borrowed.set(source, table);
+    return table;
+  }
+
+  /** The run's own snapshot of a page. One that had not changed gets it only now. */
+  async snapshotOf({ seenAt, ...page }: RunPage): Promise<Snapshot> {
+    const found = await loadSnapshot(this.#services, page.snapshot ?? "");
+    if (!seenAt) return found;
+    const snapshot = await keepUnchanged(this.#services, found, { ...this.#identityOf(page), fetchedAt: seenAt });
+    this.#storeLater({ ...page, snapshot: snapshot.id });
+    return snapshot;
   }
 
   /** A sitemap is no page of the list, and is not kept. */
@@ -124,18 +154,16 @@ export class RunPages {
     return reading !== undefined && (!snapshot || (reading.pass === pass && (reading.lap ?? 0) === lap));
   }
 
-  async #reopen(page: RunPage | undefined): Promise<{ page: RunPage; kept: KeptPage } | undefined> {
-    const snapshot = page?.snapshot && (await getSnapshot(this.#services.table, page.snapshot));
-    return page && snapshot ? { page, kept: await reopenPage(this.#services, snapshot) } : undefined;
+  async #reopen(page: RunPage | undefined): Promise<Obtained | undefined> {
+    if (!page?.snapshot) return undefined;
+    const snapshot = await (page.seenAt ? this.snapshotOf(page) : getSnapshot(this.#services.table, page.snapshot));
+    if (!snapshot) return undefined;
+    const kept = await reopenPage(this.#services, snapshot);
+    return { page: { ...page, snapshot: snapshot.id, seenAt: undefined }, kept };
   }
 
   /** The page's item is written before its snapshot, so that whatever is kept can be found again. */
-  async #fetch(
-    site: Site,
-    request: RunRequest,
-    keepOnly: boolean,
-    known: RunPage | undefined,
-  ): Promise<{ page: RunPage; kept?: KeptPage }> {
+  async #fetch(site: Site, request: RunRequest, keepOnly: boolean, known: RunPage | undefined): Promise<Obtained> {
     const [{ url }, key, earlier] = [request, pageKeyOf(request), this.last.pages.get(request.key)];
     // Before the fetch, which a larger worker would have to repeat.
     needRoom(this.#services, "page", earlier?.size ?? 0);
@@ -149,16 +177,16 @@ export class RunPages {
     if (endsList(request, status)) return { page: found };
     if (keepOnly && !isSuccess(status))
       throw new FetchError("http-status", `${finalUrl} answered with HTTP ${status}.`);
-    const run = this.#lease.state.id;
-    const id = stableId(site.name, run, key);
-    const checksum = sha256(body).slice(0, CHECKSUM_LENGTH);
-    const page = await this.#store({ ...found, snapshot: id, validators, rendering, size: body.length, checksum });
+    const fetched = { ...found, validators, rendering, size: body.length, checksum: checksumOf(body, headers) };
+    const borrowed = isSuccess(status) ? this.#borrow(site, request, fetched, earlier) : undefined;
+    if (borrowed) return { page: { ...fetched, snapshot: earlier?.snapshot, seenAt: fetchedAt }, borrowed };
+    const identity = this.#identityOf(fetched);
+    const page = await this.#store({ ...fetched, snapshot: identity.id });
     const kept = await keepPage(this.#services, {
-      id,
+      ...identity,
       site: site.name,
-      origin: { kind: "run", run, page: page.number },
       bytes: body,
-      isRepeat: checksum === earlier?.checksum,
+      isRepeat: page.checksum === earlier?.checksum,
       url: finalUrl,
       headers,
       fetchedAt,
@@ -166,6 +194,26 @@ export class RunPages {
       categoryWords: site.settings.categoryWords,
     });
     return { page, kept };
+  }
+
+  #borrow(site: Site, request: RunRequest, page: RunPage, earlier: RunPage | undefined): PageReading | undefined {
+    const { snapshot = "", reading } = earlier ?? {};
+    const terms = termsOf(this.#services, site, this.#lease.state, request, page);
+    if (!reading || !terms || !canBorrow(reading, this.last.parts.get(snapshot), terms, this.#services.now())) {
+      return undefined;
+    }
+    return { ...reading, notes: undefined, borrowedFrom: snapshot };
+  }
+
+  #identityOf({ url, key = url, number }: RunPage): Pick<Snapshot, "id" | "origin"> {
+    const { site, id: run } = this.#lease.state;
+    return { id: stableId(site, run, key), origin: { kind: "run", run, page: number } };
+  }
+
+  #storeLater<Page extends RunPage>(page: Page): Page {
+    this.#own.set(page.key ?? page.url, page);
+    this.#unsaved.add(page.key ?? page.url);
+    return page;
   }
 
   async #store<Page extends RunPage>(page: Page): Promise<Page> {

@@ -13,6 +13,7 @@ import { wayOn } from "./further.ts";
 import type { RunNotes } from "./notes.ts";
 import { judgeGuessedPage, judgeMadeUpPage, judgeUnlinkedPage } from "./past-the-end.ts";
 import type { RunRequest } from "./starts.ts";
+import { isLasting, termsOf } from "./unchanged.ts";
 
 const KEPT_FOR_LATER: Judgement = { state: "held", reasons: ["An earlier page of its run drifted."] };
 
@@ -46,6 +47,7 @@ export async function readPage(services: Services, subject: Subject, notes: RunN
   const isCumulative = outgrows(all, request.before);
   const trail = trailOf(request, isCumulative, site.settings.next);
   const way = kept.page && (await wayOn(services, site, refOf(run), trail, kept.page, judgement));
+  const terms = isLasting(judgement, way ?? {}) ? termsOf(services, site, run, request, page) : undefined;
   return {
     ...stampOf(run),
     state,
@@ -66,6 +68,7 @@ export async function readPage(services: Services, subject: Subject, notes: RunN
     ).slice(0, 24),
     bytes: Buffer.byteLength(json),
     notes: extraction && notes.putTable(page.number, json),
+    lasts: terms === undefined ? undefined : { terms, since: services.now().getTime() },
   };
 }
 

@@ -5,6 +5,7 @@ import { FetchError } from "../../fetch/index.ts";
 import { stableId } from "../../store/keys.ts";
 import type { Run, RunProgress } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
+import type { Snapshot } from "../../store/snapshots.ts";
 import type { Next } from "../jobs/drive.ts";
 import type { Lease } from "../jobs/lease.ts";
 import { ALL_PAUSES, type Patience, pauseAfter } from "../jobs/retry.ts";
@@ -19,6 +20,7 @@ import type { PageTable } from "./work-files.ts";
 
 export interface ListedPage extends ReadPage {
   table(): Promise<PageTable>;
+  ownSnapshot(): Promise<Snapshot>;
 }
 
 /** What a walk found. */
@@ -30,6 +32,8 @@ export interface Findings {
   emptied: string[];
   /** A sentence for each start URL that failed. */
   skipped: string[];
+  /** Whether its pages are those of the published run, in order and unchanged. */
+  isUnchanged: boolean;
 }
 
 /** A host that asks for a longer wait fails the run: the next one is a better time to try. */
@@ -86,7 +90,11 @@ export class Walk {
     const skipped = starts.flatMap((start) => start.skipped ?? []);
     if (starts.length === 0) throw new TpgridError("no-url", "The sitemap has no address that matches.");
     if (skipped.length === starts.length) throw new TpgridError("all-failed", `Every start URL failed. ${skipped[0]}`);
-    const pages = [...listed].map((page) => ({ ...page, table: () => this.#frontier.table(page) }));
+    const pages = [...listed].map((page) => ({
+      ...page,
+      table: () => this.#pages.table(page),
+      ownSnapshot: () => this.#pages.snapshotOf(page),
+    }));
     const filled = pages.filter(({ reading }) => reading.records > 0).length;
     return {
       pages,
@@ -96,6 +104,7 @@ export class Walk {
         .filter(({ key }) => this.#pages.last.hadRecords(key, filled))
         .map((request) => stableId(templateOf(request, this.#site.settings), request.page)),
       skipped: skipped.map((cause) => `A start URL was skipped, and keeps the records that it had. ${cause}`),
+      isUnchanged: String(pages.map(({ snapshot }) => snapshot)) === String([...this.#pages.last.parts.keys()]),
     };
   }
 

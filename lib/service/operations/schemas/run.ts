@@ -42,6 +42,7 @@ export const RunView = z
         "What kept it from a list's end: maxPages, a lost next link, more that no request reaches, a page that failed, or the browser's stop",
       ),
     published: z.boolean().optional().describe("Whether its records became the site's"),
+    repeats: z.string().optional().describe("The run whose pages it found unchanged, and whose snapshots it shares"),
     held: z.boolean().optional().describe("Whether drift held it back"),
     changes: z.object({ added: z.number(), changed: z.number(), removed: z.number() }).optional(),
   })
@@ -80,6 +81,7 @@ export function runView(run: Run, now: Date): RunView {
     complete,
     cut,
     published,
+    repeats: result.repeats?.run,
     held: heldUnder !== undefined,
     changes,
   };
