@@ -1,5 +1,5 @@
 import { loadUrlEncoder } from "./lazy.cjs";
-import { attribute } from "./query.ts";
+import { attribute, withTag } from "./query.ts";
 import { type Document, type Element, HTML_NAMESPACE } from "./tree.ts";
 
 /** The comments in which Chrome, Edge and SingleFile note where a page was saved from. */
@@ -17,16 +17,16 @@ export interface StatedAddresses {
   savedByBrowser: boolean;
 }
 
-export function statedAddresses({ children, root, elements }: Document): StatedAddresses {
+export function statedAddresses(document: Document): StatedAddresses {
+  const { children, root } = document;
   let base: string | undefined;
   let canonical: string | undefined;
   let openGraph: string | undefined;
-  for (const element of elements) {
-    const { tag } = element;
-    if (tag === "base" && element.namespace === HTML_NAMESPACE) base ??= attribute(element, "href");
-    else if (tag === "link" && has(element, "rel", "canonical")) canonical ??= webUrl(attribute(element, "href"));
-    else if (tag === "meta" && has(element, "property", "og:url")) openGraph ??= webUrl(attribute(element, "content"));
-  }
+  for (const one of withTag(document, "base")) if (one.namespace === HTML_NAMESPACE) base ??= attribute(one, "href");
+  for (const link of withTag(document, "link"))
+    if (has(link, "rel", "canonical")) canonical ??= webUrl(attribute(link, "href"));
+  for (const meta of withTag(document, "meta"))
+    if (has(meta, "property", "og:url")) openGraph ??= webUrl(attribute(meta, "content"));
   const savedFrom = [...children, ...root.children]
     .map((node) => (node.kind === "comment" ? webUrl(SAVED_FROM.exec(node.text)?.[1]) : undefined))
     .find((url) => url !== undefined);

@@ -24,7 +24,7 @@ export function parseHtml(source: string): Document {
   // NUL has a rule of its own in every state, and is too rare to be worth a second copy of them.
   if (source.includes("\0")) parser.tokenizer.write(source, true);
   else new BulkTokenizer(withLineFeeds(source), parser).run();
-  return finish(parser.document, builder.templateContents);
+  return finish(parser.document, builder);
 }
 
 function withLineFeeds(source: string): string {
@@ -32,34 +32,48 @@ function withLineFeeds(source: string): string {
 }
 
 /** Numbers the elements. That has to wait for the end, as misnested tags move elements that are already in place. */
-function finish({ children }: Element, templateContents: Map<Element, Element>): Document {
+function finish({ children }: Element, { templateContents, comments }: TreeBuilder): Document {
   for (const [template, { children: content }] of templateContents) {
     template.content = content;
     for (const node of content) node.parent = template;
   }
   for (const node of children) node.parent = null;
   const root = children.find((node) => node.kind === "element") as Element;
-  const elements = numberElements(root);
   const part = (...tags: string[]): Element =>
     root.children.find((child) => child.kind === "element" && tags.includes(child.tag)) as Element;
-  return { children, root, head: part("head"), body: part("body", "frameset"), elements, notes: undefined };
+  return {
+    children,
+    root,
+    head: part("head"),
+    body: part("body", "frameset"),
+    ...numberElements(root),
+    comments,
+    notes: undefined,
+  };
 }
 
+type Lists = Pick<Document, "elements" | "byTag">;
+
 /** Lists a tree's elements, and gives each its place and depth. */
-export function numberElements(root: Element): Element[] {
-  const elements: Element[] = [];
-  number(root, 0, elements);
-  checkElementCount(elements.length);
-  return elements;
+export function numberElements(root: Element): Lists {
+  const lists: Lists = { elements: [], byTag: new Map() };
+  number(root, 0, lists);
+  checkElementCount(lists.elements.length);
+  return lists;
 }
 
 /** A template's content has depths, but is in no list. */
-function number(element: Element, depth: number, list: Element[] | undefined): void {
+function number(element: Element, depth: number, lists: Lists | undefined): void {
   checkDepth(depth);
   element.depth = depth;
-  if (list) element.index = list.push(element) - 1;
-  for (const child of element.content ?? element.children) {
-    if (child.kind === "element") number(child, depth + 1, element.content ? undefined : list);
+  if (lists) {
+    element.index = lists.elements.push(element) - 1;
+    const alike = lists.byTag.get(element.tag);
+    if (alike) alike.push(element);
+    else lists.byTag.set(element.tag, [element]);
   }
-  if (list) element.end = list.length;
+  for (const child of element.content ?? element.children) {
+    if (child.kind === "element") number(child, depth + 1, element.content ? undefined : lists);
+  }
+  if (lists) element.end = lists.elements.length;
 }

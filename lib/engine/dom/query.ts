@@ -1,3 +1,4 @@
+import { collect } from "../model/statistics.ts";
 import { remembering } from "../text/remember.ts";
 import type { Attribute, Document, Element, Node } from "./tree.ts";
 
@@ -44,6 +45,12 @@ export function childElements(element: Element): Element[] {
 
 export function descendants(document: Document, element: Element): Element[] {
   return document.elements.slice(element.index + 1, element.end);
+}
+
+/** The elements with one of some tags, in document order. */
+export function withTag({ byTag }: Document, ...tags: string[]): readonly Element[] {
+  const [first = [], ...rest] = collect(tags, (tag) => byTag.get(tag));
+  return rest.length === 0 ? first : first.concat(...rest).sort((a, b) => a.index - b.index);
 }
 
 /** An element contains itself. */

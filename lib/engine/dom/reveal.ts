@@ -1,6 +1,6 @@
 import { numberElements, parseHtml } from "./parse.ts";
 import { checkDepth } from "./parser/tree-builder.ts";
-import { attribute, childElements, contains, ownText, textOf } from "./query.ts";
+import { attribute, childElements, contains, ownText, textOf, withTag } from "./query.ts";
 import type { Document, Element, Node } from "./tree.ts";
 
 /** A notice about scripts or a tracking pixel has fewer items than this. */
@@ -12,11 +12,11 @@ const ITEM_TAG = /<(li|tr|p|a|article)[\s>]/gi;
  * `<noscript>` that holds what scripts would have shown, and any table kept in a comment. Says whether there was anything to change.
  */
 export function reveal(document: Document): boolean {
-  const hasShadows = document.elements.some(isShadowRoot);
-  const standIns = document.elements.filter((element) => isStandIn(element, document));
+  const hasShadows = withTag(document, "template").some(isShadowRoot);
+  const standIns = withTag(document, "noscript").filter((element) => isStandIn(element, document));
   if (unfoldAll(standIns, document) + uncommentTables(document) === 0 && !hasShadows) return false;
   if (hasShadows) compose(document.body, undefined, 0);
-  document.elements = numberElements(document.root);
+  Object.assign(document, numberElements(document.root));
   return true;
 }
 
@@ -59,7 +59,7 @@ function filled(nodes: readonly Node[], slotted: Slotted | undefined, depth: num
 }
 
 function isStandIn(element: Element, { body }: Document): boolean {
-  if (element.tag !== "noscript" || !contains(body, element)) return false;
+  if (!contains(body, element)) return false;
   const counts = new Map<string | undefined, number>();
   for (const [, tag] of ownText(element).matchAll(ITEM_TAG)) counts.set(tag, (counts.get(tag) ?? 0) + 1);
   return [...counts.values()].some((count) => count >= FEWEST_ITEMS);
@@ -84,19 +84,16 @@ function unfoldAll(standIns: readonly Element[], document: Document): number {
  * Sites keep further tables in comments, for a script to show. But a comment may as well hold last year's table, so each
  * becomes a hidden aside: it can be pointed at, and never stands in for a list that the page shows. Gives how many.
  */
-function uncommentTables({ elements, body }: Document): number {
+function uncommentTables({ comments, body }: Document): number {
   let count = 0;
-  for (let index = body.index; index < body.end; index++) {
-    const parent = elements[index] as Element;
-    for (let at = 0; at < parent.children.length; at++) {
-      const node = parent.children[at] as Node;
-      if (node.kind !== "comment" || !holdsTable(node.text)) continue;
-      const [aside] = childElements(parseHtml(`<aside hidden>${node.text}`).body);
-      if (!aside) continue;
-      aside.parent = parent;
-      parent.children[at] = aside;
-      count++;
-    }
+  for (const comment of comments) {
+    const { parent, text } = comment;
+    if (!parent || parent.content || !contains(body, parent) || !holdsTable(text)) continue;
+    const [aside] = childElements(parseHtml(`<aside hidden>${text}`).body);
+    if (!aside) continue;
+    aside.parent = parent;
+    parent.children[parent.children.indexOf(comment)] = aside;
+    count++;
   }
   return count;
 }

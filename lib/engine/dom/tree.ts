@@ -74,4 +74,8 @@ export interface Document extends Noted {
   body: Element;
   /** In document order, so a subtree is the range from `index` to `end`. */
   elements: Element[];
+  /** The same by tag, so that a search for one tag need not visit them all. */
+  byTag: Map<string, Element[]>;
+  /** As they were parsed, those in templates too. */
+  comments: Comment[];
 }

@@ -1,6 +1,6 @@
 import { encodeQuery } from "../dom/address.ts";
 import { type PageInput, type ParsedPage, parsePage, resolveLink } from "../dom/page.ts";
-import { attribute, childElements, textOf } from "../dom/query.ts";
+import { attribute, childElements, textOf, withTag } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { leadsBack, looksPaged } from "./addresses.ts";
 import { linksAfterCurrent, type Span, spanOf } from "./numbered.ts";
@@ -47,8 +47,8 @@ export function findNextLink(input: PageInput): string | undefined {
   const page = parsePage(input);
   const signals = new Map<Element, Signal[]>();
   const numbered = new Map<Element, Span>();
-  for (const link of page.document.elements) {
-    if ((link.tag !== "a" && link.tag !== "link") || attribute(link, "href") === undefined) continue;
+  for (const link of withTag(page.document, "a", "link")) {
+    if (attribute(link, "href") === undefined) continue;
     const text = link.end - link.index <= LINK_ELEMENTS ? textOf(link) : undefined;
     const span = text && spanOf(text);
     if (span) numbered.set(link, span);

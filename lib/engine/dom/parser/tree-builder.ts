@@ -71,6 +71,7 @@ function newElement(tag: string, namespace: string, attributes: Attribute[]): El
  */
 export class TreeBuilder implements Partial<TreeAdapter<TreeTypes>> {
   readonly templateContents = new Map<Element, Element>();
+  readonly comments: Comment[] = [];
   private readonly adoptedNames = new Map<Element, Set<string>>();
   private mode = html.DOCUMENT_MODE.NO_QUIRKS;
   private nodeCount = 0;
@@ -85,7 +86,9 @@ export class TreeBuilder implements Partial<TreeAdapter<TreeTypes>> {
 
   createCommentNode(text: string): Comment {
     this.countNode();
-    return { kind: "comment", text, parent: null };
+    const comment: Comment = { kind: "comment", text, parent: null };
+    this.comments.push(comment);
+    return comment;
   }
 
   private countNode(): void {
@@ -93,9 +96,12 @@ export class TreeBuilder implements Partial<TreeAdapter<TreeTypes>> {
   }
 
   appendChild(parent: Element, node: Node): void {
-    // A first `push` would reserve room for 17 children, where most elements have one.
-    if (parent.children.length === 0) parent.children = [node];
-    else parent.children.push(node);
+    const { children } = parent;
+    // A `push` would reserve room for 17 more children, where most elements have one, or one with white space around it.
+    if (children.length === 0) parent.children = [node];
+    else if (children.length === 1) parent.children = [children[0] as Node, node];
+    else if (children.length === 2) parent.children = [children[0] as Node, children[1] as Node, node];
+    else children.push(node);
     node.parent = parent;
   }
 

@@ -1,7 +1,7 @@
 import { findIn, imageOf, isShown, linkOf, scriptedLinkOf, shownText } from "../../dom/content.ts";
 import { type Marks, marksOf, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
 import { type ParsedPage, resolveLink } from "../../dom/page.ts";
-import { attribute, collapseSpace } from "../../dom/query.ts";
+import { attribute, collapseSpace, withTag } from "../../dom/query.ts";
 import { type Table, tableOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { flatten, tally } from "../../model/statistics.ts";
@@ -263,16 +263,10 @@ function findColumns(plans: Plan[], headers: string[]): (number | undefined)[] {
 
 /** The slots none of whose classes the page has. */
 function lostPlans(plans: readonly Plan[], { document }: ParsedPage): Plan[] {
-  let unseen = plans.filter(({ marks }) => marks.length > 0);
-  const tags = new Set(unseen.map(({ tag }) => tag));
-  for (const element of document.elements) {
-    if (unseen.length === 0) break;
-    if (element.attributes.length === 0 || !tags.has(element.tag)) continue;
-    const marks = marksOf(element);
-    const shows = (plan: Plan): boolean => plan.tag === element.tag && sharedMarks(marks, plan.marks) > 0;
-    if (unseen.some(shows)) unseen = unseen.filter((plan) => !shows(plan));
-  }
-  return unseen;
+  return plans.filter(
+    ({ tag, marks }) =>
+      marks.length > 0 && !withTag(document, tag).some((element) => sharedMarks(marksOf(element), marks) > 0),
+  );
 }
 
 /** Whether a table row only repeats the headers. */

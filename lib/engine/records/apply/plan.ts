@@ -25,6 +25,27 @@ export interface Level {
 
 const NO_SLOTS: Level = { plans: [], labels: new Set(), flows: undefined, tabular: false };
 
+/** Slots come in dozens of shapes, and V8 reads objects of one shape several times as fast. */
+const BLANK_SLOT: Record<keyof Slot, undefined> = {
+  match: undefined,
+  classes: undefined,
+  optional: undefined,
+  repeats: undefined,
+  label: undefined,
+  sign: undefined,
+  parted: undefined,
+  cues: undefined,
+  column: undefined,
+  header: undefined,
+  spanned: undefined,
+  text: undefined,
+  link: undefined,
+  image: undefined,
+  prefix: undefined,
+  hidden: undefined,
+  children: undefined,
+};
+
 export function planLevel(slots: readonly Slot[]): Level {
   return levelOf(slots.map(planSlot));
 }
@@ -51,7 +72,13 @@ function planSlot(slot: Slot): Plan {
   const children = slot.children ? planLevel(slot.children) : NO_SLOTS;
   const own = [slot.link, slot.image, slot.text].filter((id) => id !== undefined);
   const { tag, marks } = parsePattern(slot.match);
-  return { tag, marks, slot, children, fields: own.concat(...children.plans.map(({ fields }) => fields)) };
+  return {
+    tag,
+    marks,
+    slot: { ...BLANK_SLOT, ...slot },
+    children,
+    fields: own.concat(...children.plans.map(({ fields }) => fields)),
+  };
 }
 
 export function allPlans({ plans }: Level, found: Plan[] = []): Plan[] {
