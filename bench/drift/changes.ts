@@ -20,7 +20,8 @@ import {
 } from "./edits.ts";
 
 export const HARMLESS: Record<string, Change> = {
-  "renamed classes": renameClasses,
+  "renamed classes": (reading, random) => renameClasses(reading, random, 1),
+  "some classes": (reading, random) => renameClasses(reading, random, 0.3),
   "added wrappers": addWrappers,
   "new menus": addMenus,
 };
@@ -32,10 +33,11 @@ export const BREAKING: Record<string, Change> = {
   "table to cards": tableToCards,
 };
 
-function renameClasses({ page }: Reading, random: Random): ChangedPage {
+/** A new build of a site renames its generated classes, and keeps the others. */
+function renameClasses({ page }: Reading, random: Random, share: number): ChangedPage {
   const names = new Map<string, string>();
   const renamed = (name: string): string => {
-    if (!names.has(name)) names.set(name, random.className());
+    if (!names.has(name)) names.set(name, share === 1 || random.chance(share) ? random.className() : name);
     return names.get(name) ?? name;
   };
   const html = serialize(page.document, (node) => {

@@ -107,22 +107,30 @@ export function checkType({ field, print }: FieldView, now: ShownField, { readin
   return `held ${TYPE_NAMES[field.type]} and now holds ${TYPE_NAMES[type]}, such as ${quote(now.print.samples[0])}`;
 }
 
-/** Words in place of a number are the site's own, unless the records that have the number show them too, as a button. */
-export function checkIntruder(
-  { field, print }: FieldView,
-  { values }: ShownField,
-  { areas }: Survey,
-): string | undefined {
+/**
+ * Words in place of a price are the site's own, unless their record shows a price that is left unread, as beside a
+ * label, or the records that have a price show the words too, as a button.
+ */
+export function checkIntruder(old: FieldView, { values }: ShownField, page: Survey): string | undefined {
+  const { field, print } = old;
   if (field.type !== "money") return undefined;
   const hasNumber = (value: unknown): boolean => /\d/.test(String(value));
   const words = new Set(values.filter((value) => value !== null && !hasNumber(value)));
   if (words.size === 0 || Object.hasOwn(print.patterns, "a")) return undefined;
-  const priced = areas.records.filter((_, n) => hasNumber(values[n]));
-  const intruder = [...words].find(
-    (word) =>
-      !isNotice("standIn", String(word)) && share(priced, (pairs) => pairs.some(({ text }) => text === word)) > 0.5,
-  );
-  return intruder ? `holds ${quote(String(intruder))}, which the other records show beside their prices` : undefined;
+  const priced = page.areas.records.filter((_, n) => hasNumber(values[n]));
+  for (const word of words) {
+    if (isNotice("standIn", String(word))) continue;
+    const holds = `holds ${quote(String(word))}`;
+    const [unread] = unreadValues(
+      old,
+      page.reading.records.filter((_, n) => values[n] === word),
+      page,
+    );
+    if (unread) return `${holds} in records that show ${quote(unread)}, which no column takes`;
+    if (share(priced, (pairs) => pairs.some(({ text }) => text === word)) > 0.5)
+      return `${holds}, which the other records show beside their prices`;
+  }
+  return undefined;
 }
 
 function unreadValues({ print }: FieldView, lacking: Survey["reading"]["records"], { leftovers }: Survey): string[] {

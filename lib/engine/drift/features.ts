@@ -24,11 +24,15 @@ const GENERIC_NAME = /\d|^(?:number|text|value|link|other|details|subtitle|label
 /** Undefined where the field cannot be the old one. */
 export function pairFeatures(comparison: Comparison, old: FieldView, next: FieldView): Features | undefined {
   if (old.field.source !== next.field.source) return undefined;
-  const { standing, twins } = comparison;
+  return Object.assign(valueFeatures(old, next, comparison.twins), placeFeatures(comparison, old, next));
+}
+
+/** What all but the values say. */
+export function placeFeatures(comparison: Comparison, old: FieldView, next: FieldView): Features {
+  const { standing } = comparison;
   const isOwn = Number(old.field.id === next.field.id);
   return {
     [`is ${old.field.source}`]: 1,
-    ...valueFeatures(old, next, twins),
     ...labelFeatures(comparison, old, next),
     ...(standing === undefined ? layoutFeatures(comparison, old, next) : { own: isOwn, ownClasses: isOwn * standing }),
   };

@@ -1,4 +1,4 @@
-import { parsePattern, wordsOf } from "../dom/marks.ts";
+import { type Marks, parsePattern, wordsOf } from "../dom/marks.ts";
 import { best } from "../model/statistics.ts";
 import { readHeaders } from "../schema/baseline/headers.ts";
 import { type FieldPrint, placeOf, valuesOf } from "../schema/baseline.ts";
@@ -33,11 +33,16 @@ export interface ShownField extends FieldView {
 
 interface Markup {
   tag: string;
+  /** Its own classes. */
+  marks?: Marks;
   /** The words of its own classes and of its parent's. */
   words: string[];
   /** The same only where the way to it from the record is, siblings and all. */
   path: string;
 }
+
+/** `n` is the field's place among the reading's. */
+export type Profiler = (values: CellValue[], hashes: FieldView["hashes"], field: Field, n: number) => ValueProfile;
 
 type Unplaced<View> = Omit<View, "markup" | "place" | "isFirst" | "isLongest">;
 
@@ -53,19 +58,17 @@ export function knownFields({ fields, records, fingerprint }: LearnedWrapper): F
   return arrange<FieldView>(views, records);
 }
 
-/** The fields that a locator has read from a page. `judged` picks the values that make a field's profile. */
+/** The fields that a locator has read from a page. */
 export function shownFields(
   locator: Wrapper["records"],
   reading: Reading,
-  judged = (values: CellValue[], _: Field): CellValue[] => values,
+  profileOf: Profiler = (values, hashes, { type }) => profileValues(values, type, hashes),
 ): ShownField[] {
   const headers = readHeaders(reading);
-  const views = reading.fields.map((field) => {
+  const views = reading.fields.map((field, n) => {
     const values = valuesOf(reading.records, field.id);
     const hashes = values.slice(0, SEARCHED_RECORDS).map(hashCell);
-    const telling = judged(values, field);
-    const profile = profileValues(telling, field.type, telling === values ? hashes : undefined);
-    const print = Object.assign(profile, placeOf(reading, field));
+    const print = Object.assign(profileOf(values, hashes, field, n), placeOf(reading, field));
     const label = field.label || headers.row[headers.columns.get(field.id) ?? -1] || undefined;
     return { field, print, values, parts: [field.id], hashes, label };
   });
@@ -128,7 +131,7 @@ function markupsOf(locator: Wrapper["records"]): Map<string, Markup> {
       const path = `${outer}>${slot.match}:${twins.indexOf(slot)}/${twins.length}`;
       const words = marks.flatMap(wordsOf);
       for (const id of [slot.text, slot.link, slot.image])
-        if (id) markups.set(id, { tag, words: [...new Set([...words, ...outerWords])], path });
+        if (id) markups.set(id, { tag, marks, words: [...new Set([...words, ...outerWords])], path });
       // The record's own classes are on the way to every field, and tell none from another.
       visit(slot.children ?? [], path, outer === "" && n === 0 ? [] : words.length > 0 ? words : outerWords);
     }

@@ -7,7 +7,7 @@ import { checkFill, checkFlaws, checkIntruder, checkType } from "./faults.ts";
 import { type FieldView, fillOf, isSteady, type ShownField } from "./fields.ts";
 import { type Importance, importanceOf } from "./importance.ts";
 import type { Inspection } from "./inspection.ts";
-import { matchFields, oddsOf, SURE, valueOdds } from "./matching.ts";
+import { LIKELY, matchFields, oddsOf, SURE, valueOdds } from "./matching.ts";
 import { agreement, sameness } from "./recognition.ts";
 import { overlap, type Successor } from "./successors.ts";
 import type { ColumnHealth } from "./types.ts";
@@ -30,7 +30,7 @@ const FEWEST_RECORDS = 3;
 /** Asks whether each field is still best taken for its old self, and whether its values are sound. */
 export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Column, Importance>): Standing {
   const { known, shown, twins } = inspection;
-  const own = known.map((old, n) => (old.print.filled > 0 ? oddsOf(inspection, old, shown[n] as ShownField) : PLAIN));
+  const own = known.map((old, n) => (old.print.filled > 0 ? (inspection.own[n]?.odds ?? 0) : PLAIN));
   const isPlain = known.map(
     (old, n) => (own[n] ?? 0) >= PLAIN && (agreement(twins, old, shown[n] as ShownField) ?? 1) > 0.5,
   );
@@ -96,7 +96,7 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
  */
 export function findMisread(
   inspection: Inspection,
-  { faults }: Standing,
+  { faults, suspects }: Standing,
   successor: Successor,
 ): Map<FieldView, string> {
   const misread = new Map<FieldView, string>();
@@ -129,12 +129,13 @@ export function findMisread(
     const [was, is] = [sameness(inspection.twins, old, now), sameness(successor.twins, old, next)];
     // What the old wrapper reads for this column, the new layout gives to another.
     const isAnothers = [...successor.matches].some(
-      ([other, its]) => other !== old && sharedValues(now, its.next) > now.print.filled / 2,
+      ([other, its]) =>
+        other !== old && other.field.source === old.field.source && sharedValues(now, its.next) > now.print.filled / 2,
     );
+    const isOpen = isAnothers ? margin >= SURE : suspects.has(old) && margin >= LIKELY && areApart(now, next);
     const isBetter =
       (is > was && is > 1 - SLACK && inspection.twins.length > 0) ||
-      (strangers > SLACK &&
-        (faults.has(old) || lead > (isAnothers && margin >= SURE ? 0 : SURE) || hasMoved(old, now, next))) ||
+      (strangers > SLACK && (faults.has(old) || lead > (isOpen ? 0 : SURE) || hasMoved(old, now, next))) ||
       (gained > SLACK && strangers <= SLACK && margin >= SURE && isSteady(old));
     if (!isBetter) continue;
     const read = strangers <= 0 ? "misses values" : `reads ${quote(differing(now, next))}`;
@@ -201,6 +202,12 @@ function sharedValues(a: ShownField, b: ShownField): number {
   let shared = 0;
   for (const [hash, count] of tally(a.values.map(hashCell))) if (hash) shared += Math.min(count, theirs.get(hash) ?? 0);
   return shared;
+}
+
+/** Whether two readings are of different things, and not one of a part of the other. */
+function areApart(a: ShownField, b: ShownField): boolean {
+  const [first = "", second = ""] = [a, b].map(({ values }) => values.flat().join(" "));
+  return !first.includes(String(b.values.find(Boolean))) && !second.includes(String(a.values.find(Boolean)));
 }
 
 function differing(a: ShownField, b: ShownField): string | undefined {

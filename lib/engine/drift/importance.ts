@@ -1,5 +1,6 @@
 import { sum } from "../model/statistics.ts";
 import { compileCondition } from "../schema/condition.ts";
+import { cut } from "../schema/pattern.ts";
 import { columnsOf } from "../schema/rules.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
 import { type FieldView, fillOf } from "./fields.ts";
@@ -10,7 +11,8 @@ import { type FieldView, fillOf } from "./fields.ts";
  */
 export type Importance = "essential" | "wanted" | "minor";
 
-const ESSENTIAL = /^(?:title|url|price|salary|date)$/;
+/** With the share of the records that must have it. A salary that many offers lack may well be missing from a whole page. */
+const ESSENTIAL = new Map(Object.entries({ title: 0.5, url: 0.5, price: 0.5, salary: 0.8, date: 0.8 }));
 const DECORATIVE = /^(?:rating|reviews|badge|tags|discount|old_price|shipping|likes|comments|views)(?:_\d+)?$/;
 
 /** The shown columns and the hidden ones, in that order. */
@@ -22,13 +24,10 @@ export function weighColumns(wrapper: Wrapper, known: readonly FieldView[]): Map
   const meaningOf = (column: Column): string =>
     column.meaning ?? (wrapper.closed || column.pattern ? column.name : (viewOf(column)?.field.name ?? column.name));
 
+  const fills = new Map(columns.map((column) => [column, fillOfColumn(column, known)]));
+  const steady = columns.filter((column) => (fills.get(column) ?? 0) > 0.5);
+  const essential = steady.filter((column) => (fills.get(column) ?? 0) > (ESSENTIAL.get(meaningOf(column)) ?? 1));
   // Where no column is known as the title, link, price or date, the first that could be stands for it.
-  const steady = columns.filter(({ fields }) => {
-    // A column may take its values from several fields, each of which fills only some records.
-    const views = known.filter(({ field }) => fields.includes(field.id));
-    return sum(views, ({ print }) => (print.records === 0 ? 1 : fillOf(print))) > 0.5;
-  });
-  const essential = steady.filter((column) => ESSENTIAL.test(meaningOf(column)));
   for (const type of ["text", "link", "money", "date"]) {
     if (essential.some((column) => column.type === type)) continue;
     const first = known.find(
@@ -55,8 +54,19 @@ export function importanceOf(field: string, importance: ReadonlyMap<Column, Impo
   return (["essential", "wanted"] as const).find((weight) => weights.includes(weight)) ?? "minor";
 }
 
-function couldLead({ field, print }: FieldView): boolean {
+/** A column may take its values from several fields, each in only some records, or be a part that only some values have. */
+function fillOfColumn({ fields, part, pattern }: Column, known: readonly FieldView[]): number {
+  const views = known.filter(({ field }) => fields.includes(field.id));
+  const fill = sum(views, ({ print }) => (print.records === 0 ? 1 : fillOf(print)));
+  const samples = views.flatMap(({ print }) => print.samples).filter((sample) => !sample.endsWith("…"));
+  const isPatchy = part && pattern && samples.some((sample) => cut(pattern, sample, 1).length === 0);
+  return Math.min(fill, isPatchy ? 0.75 : 1);
+}
+
+function couldLead({ field, print, partner }: FieldView): boolean {
   if (print.records === 0) return true;
+  // A counter such as "1 / 23" is no title.
+  if (field.type === "text" && !print.samples.some((sample) => /\p{L}/u.test(sample)) && !partner) return false;
   return (
     !field.heading && fillOf(print) > 0.9 && (print.distinct > 0.5 || field.type === "money" || field.type === "date")
   );

@@ -8,9 +8,11 @@ import { type Fingerprint, pathOf, steadyClasses } from "../schema/baseline.ts";
 import type { Field, LearnedWrapper, Reading } from "../schema/types.ts";
 import { inferType, valueContext } from "../values/index.ts";
 import { patternOverlap } from "../values/likeness.ts";
+import { profileValues } from "../values/profile.ts";
 import type { CellValue } from "../values/types.ts";
 import type { Comparison } from "./features.ts";
-import { type FieldView, knownFields, type ShownField, shownFields } from "./fields.ts";
+import { type FieldView, knownFields, type Profiler, type ShownField, shownFields } from "./fields.ts";
+import { type OwnOdds, ownOdds } from "./matching.ts";
 import { recogniseRecords } from "./recognition.ts";
 import type { AreaDiff } from "./types.ts";
 
@@ -27,6 +29,8 @@ export interface Inspection extends Survey, Comparison {
   fingerprint: Fingerprint;
   /** In step with `known`. */
   shown: ShownField[];
+  /** In step with them too: the log-odds that each is its old self, and those that its values alone give. */
+  own: OwnOdds[];
   /** How the grid outside the records differs. */
   frame: AreaDiff;
   /** Whether the elements around the records differ from the sample's. */
@@ -59,14 +63,14 @@ export function inspect(wrapper: LearnedWrapper, reading: Reading): Inspection {
   const surveyed = survey(reading);
   const lostClasses = findLostClasses(fingerprint, reading);
   const parent = reading.records[0]?.elements[0]?.parent;
+  const standing = 1 - lostClasses.length / (fingerprint.classes.length || 1);
+  const comparison = { known, shown, twins: recogniseRecords(known, shown), standing };
   return {
     ...surveyed,
+    ...comparison,
     wrapper,
     fingerprint,
-    known,
-    shown,
-    twins: recogniseRecords(known, shown),
-    standing: 1 - lostClasses.length / (fingerprint.classes.length || 1),
+    own: known.map((old, n) => ownOdds(comparison, old, shown[n] as ShownField)),
     frame: diffArea(fingerprint.elsewhere, surveyed.areas.elsewhere),
     moved: pathOf(parent) !== fingerprint.container && !holdsBareRecords(reading.page, parent),
     lostClasses,
@@ -80,7 +84,17 @@ export function readAgain(
   reading: Reading,
 ): ShownField[] {
   const fields = known.map(({ field: { label: _, ...field } }) => field);
-  const shown = shownFields(records, { ...reading, fields }, withoutStandIns);
+  const profileOf: Profiler = (values, hashes, field, n) => {
+    const telling = withoutStandIns(values, field);
+    if (telling !== values) return profileValues(telling, field.type);
+    // Profiling is the dearest check, and values that the baseline remembers one by one have their profile already.
+    const old = known[n] as FieldView;
+    const isKnown = values.length === old.hashes.length && hashes.every((hash, at) => hash === old.hashes[at]);
+    return isKnown
+      ? { ...old.print, records: values.length, filled: hashes.filter(Boolean).length }
+      : profileValues(values, field.type, hashes);
+  };
+  const shown = shownFields(records, { ...reading, fields }, profileOf);
   for (const [n, view] of shown.entries()) {
     const { field, print, values } = view;
     const old = known[n] as FieldView;

@@ -2,7 +2,7 @@ import { assign, scoreFields } from "../match/index.ts";
 import { score } from "../model/linear.ts";
 import { columnsOf } from "../schema/rules.ts";
 import type { Reading, Wrapper } from "../schema/types.ts";
-import { type Comparison, pairFeatures, valueFeatures } from "./features.ts";
+import { type Comparison, pairFeatures, placeFeatures, valueFeatures } from "./features.ts";
 import type { FieldView, ShownField } from "./fields.ts";
 import type { Twin } from "./recognition.ts";
 import { DRIFT_WEIGHTS } from "./weights.ts";
@@ -32,6 +32,17 @@ const PINNED = 100;
 export function oddsOf(comparison: Comparison, old: FieldView, next: FieldView): number {
   const features = next.print.filled > 0 ? pairFeatures(comparison, old, next) : undefined;
   return features ? score(DRIFT_WEIGHTS, features) : NEVER;
+}
+
+export interface OwnOdds {
+  odds: number;
+  values: number;
+}
+
+/** `oddsOf` and `valueOdds` for a field that the old locator has read, for the price of one. */
+export function ownOdds(comparison: Comparison, old: FieldView, now: FieldView): OwnOdds {
+  const values = now.print.filled > 0 ? valueOdds(old, now, comparison.twins) : NEVER;
+  return { odds: values + score(DRIFT_WEIGHTS, placeFeatures(comparison, old, now)), values };
 }
 
 /** By old field, the best assignment of the shown fields. `odds` is by old field and new. */

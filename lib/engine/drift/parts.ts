@@ -28,7 +28,7 @@ export function withParts(
       const fillsGaps = other.values.every((value, n) => value === null || next.values[n] === null);
       if (!(fillsGaps ? isKin(old, other, main) : areBeside(main, other))) continue;
       const whole = joined(next, other);
-      if (valueOdds(old, whole, twins) - valueOdds(old, next, twins) > (fillsGaps ? 0 : 2 * SURE) && free.delete(other))
+      if (valueOdds(old, whole, twins) - valueOdds(old, next, twins) > (fillsGaps ? 0 : SURE) && free.delete(other))
         next = whole;
     }
     return next;

@@ -49,7 +49,8 @@ export function checkPlace(inspection: Inspection, successor: Successor | undefi
   const read = counted(reading.records.length, "record");
   if (successor && successor.fit >= GOOD_FIT) {
     const { collection, matches } = successor;
-    const ratio = collection.count / reading.records.length;
+    const ratio =
+      Math.min(collection.count, Math.max(countDistinct(successor), reading.records.length)) / reading.records.length;
     if (overlap(reading, successor.reading)) {
       const hasSpread =
         standing < 1 && countLists(reading) > Math.max(fingerprint.lists, countLists(successor.reading));
@@ -75,6 +76,14 @@ export function checkPlace(inspection: Inspection, successor: Successor | undefi
   if (familiar >= FAMILIAR && (isFragment || familiarShare(fingerprint.elsewhere, areas.elsewhere) >= FAMILIAR))
     return undefined;
   return `The list is gone from its place. The wrapper finds only ${read} of another kind, starting ${quote(areas.records[0]?.[0]?.text)}.`;
+}
+
+/** Sites keep a second copy of a list for small screens, hidden by a class that may have been renamed. */
+function countDistinct({ matches, reading }: Successor): number {
+  const links = [...matches].find(
+    ([old]) => old.field.type === "link" && old.print.distinct === 1 && fillOf(old.print) === 1,
+  );
+  return links ? new Set(links[1].next.values.map((value, n) => value ?? n)).size : reading.records.length;
 }
 
 /** Whether it has, in whatever markup, nearly every value that all the known records had. */

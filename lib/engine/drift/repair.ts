@@ -5,6 +5,7 @@ import { readWrapper } from "../schema/validate.ts";
 import { doubtsAboutKeys, keptKeys } from "./answers.ts";
 import { carry } from "./carry.ts";
 import { namesOf, noRepair, readPins, withPlaceholders } from "./corrections.ts";
+import { withOldCuts } from "./cuts.ts";
 import { findDoubts, isInDoubt } from "./doubts.ts";
 import { evidenceFor } from "./evidence.ts";
 import { type Examination, examine, parseOrBlank } from "./examine.ts";
@@ -86,12 +87,14 @@ function noticeOf(
 }
 
 /** A guess is left out, so that its column is empty rather than wrong. One that a person will be asked about stays. */
-function settle({ importance }: Examination, successor: Successor, pins: Pins): Successor["matches"] {
+function settle(examination: Examination, successor: Successor, pins: Pins): Successor["matches"] {
   const { known, shown, odds } = successor;
-  const matches = [...withParts(matchFields(known, shown, odds, pins), successor, shown, pins)];
+  const widened = withParts(matchFields(known, shown, odds, pins), successor, shown, pins);
+  const matches = [...withOldCuts(examination, { ...successor, matches: widened }, pins)];
   return new Map(
     matches.filter(
-      ([{ field }, match]) => match.margin >= LIKELY || isInDoubt(match, importanceOf(field.id, importance)),
+      ([{ field }, match]) =>
+        match.margin >= LIKELY || isInDoubt(match, importanceOf(field.id, examination.importance)),
     ),
   );
 }

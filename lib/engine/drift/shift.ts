@@ -7,31 +7,35 @@ import type { Twin } from "./recognition.ts";
 import { quote } from "./wording.ts";
 
 /** A column as it was, and as it is. */
-type Pair = [old: FieldView, now: FieldView];
+type Pair = [old: FieldView, now: FieldView, likeness: number];
 
 export function checkShift(inspection: Inspection): string | undefined {
-  const { known, shown } = inspection;
+  const { known, shown, own } = inspection;
   const columns = known
-    .map((old, n): Pair => [old, shown[n] as FieldView])
+    .map((old, n): Pair => [old, shown[n] as FieldView, own[n]?.values ?? 0])
     .filter(([old, now]) => old.print.column !== undefined && old.label && old.print.filled && now.print.filled);
-  const sign = checkWidth(inspection, columns) ?? checkTrade(inspection, columns);
+  // A cell more or fewer is harmless at the end of a row, so some column must hold another kind of value.
+  if (!columns.some(isStrange)) return undefined;
+  const sign = checkWidth(inspection) ?? checkTrade(inspection, columns);
   return sign && `The table's cells are not under their headers: ${sign}.`;
 }
 
-/** A cell more or fewer is harmless at the end of a row, so some column must also hold another kind of value. */
-function checkWidth({ fingerprint, reading, twins }: Inspection, columns: readonly Pair[]): string | undefined {
+function isStrange([, , own]: Pair): boolean {
+  return own < -SURE;
+}
+
+function checkWidth({ fingerprint, reading }: Inspection): string | undefined {
   const gained = fingerprint.overhang === undefined ? 0 : overhangOf(reading) - fingerprint.overhang;
-  if (gained === 0 || !columns.some(([old, now]) => likeness(old, now, twins) < -SURE)) return undefined;
+  if (gained === 0) return undefined;
   return `its rows have ${gained > 0 ? "gained" : "lost"} a cell, and its headers have not`;
 }
 
 /** Finds a column that has plainly lost its values to another, while both are read under their old headers. */
 function checkTrade({ twins }: Inspection, columns: readonly Pair[]): string | undefined {
   const headed = columns.filter(([old, now]) => old.label === now.label);
-  for (const [owner, taker] of headed.filter(([old, now]) => likeness(old, now, twins) < -SURE)) {
-    const isRightful = ([old, own]: Pair): boolean =>
-      old.print.column !== owner.print.column &&
-      likeness(old, taker, twins) > Math.max(0, likeness(old, own, twins)) + SURE;
+  for (const [owner, taker] of headed.filter(isStrange)) {
+    const isRightful = ([old, , own]: Pair): boolean =>
+      old.print.column !== owner.print.column && likeness(old, taker, twins) > Math.max(0, own) + SURE;
     const [old] = headed.find(isRightful) ?? [];
     if (old)
       return `${quote(taker.print.samples[0])} stands under ${quote(owner.label)}, and belongs under ${quote(old.label)}`;

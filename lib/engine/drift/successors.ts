@@ -4,11 +4,12 @@ import { NoCollectionError } from "../errors.ts";
 import { sigmoid } from "../model/linear.ts";
 import { sum } from "../model/statistics.ts";
 import { readCollections } from "../records/learn.ts";
+import { findFlaws } from "../schema/baseline/flaws.ts";
 import type { Collection, Reading, Wrapper } from "../schema/types.ts";
 import type { Comparison } from "./features.ts";
 import { type FieldView, fillOf, type ShownField, shownFields } from "./fields.ts";
 import type { Inspection } from "./inspection.ts";
-import { type Match, matchFields, oddsOf, scoreMeanings } from "./matching.ts";
+import { type Match, matchFields, NEVER, oddsOf, scoreMeanings } from "./matching.ts";
 import { withParts } from "./parts.ts";
 import { recogniseRecords } from "./recognition.ts";
 
@@ -60,7 +61,15 @@ export function layOver(
   const shown = shownFields(records, reading);
   const twins = recogniseRecords(known, shown);
   const comparison = { known, shown, twins, meanings: scoreMeanings(wrapper, known, reading) };
-  const odds = given ?? known.map((old) => shown.map((next) => oddsOf(comparison, old, next)));
+  // What is struck out is no rival for a price that was not.
+  const struck = shown.filter(
+    ({ field }) => field.type === "money" && findFlaws(reading, field, []).struck?.share === 1,
+  );
+  const oddsAt = (old: FieldView, next: ShownField): number =>
+    old.print.flaws && !old.print.flaws.struck && old.field.name !== "old_price" && struck.includes(next)
+      ? NEVER
+      : oddsOf(comparison, old, next);
+  const odds = given ?? known.map((old) => shown.map((next) => oddsAt(old, next)));
   const matches = matchFields(known, shown, odds);
   const worth = (old: FieldView): number => sigmoid((matches.get(old)?.odds ?? Number.NEGATIVE_INFINITY) - HALF_FIT);
   const fit = sum(known, (old) => weightOf(old) * worth(old)) / (sum(known, weightOf) || 1);

@@ -11,9 +11,21 @@ import { Table } from "../records/rules/table.ts";
 import { takeFingerprint } from "../schema/baseline.ts";
 import type { Column, Reading, Slot } from "../schema/types.ts";
 import { type Examination, examine } from "./examine.ts";
+import { type FieldView, isSteady } from "./fields.ts";
 import type { Inspection } from "./inspection.ts";
 import { NEVER, SURE } from "./matching.ts";
 import { collectionsOf, layOver, type Successor } from "./successors.ts";
+
+/** The new cards, learned by themselves. */
+interface Lesson {
+  collection: Successor["collection"];
+  /** Reads into the old fields that are surely matched. */
+  slot: Slot;
+  /** By the id of each of those. */
+  odds: Map<string, number>;
+  /** The other old fields that the cards ought to have, or may have among their unmatched ones. */
+  unplaced: Set<string>;
+}
 
 const FEWEST_CARDS = 3;
 /** A column is lost where the new cards fill it less than this share as often as the old ones did. */
@@ -40,7 +52,8 @@ export function withVariant({ inspection, importance, missed }: Examination): Su
         texts.filter((_, n) => isNew[n] === wanted),
         Boolean,
       );
-    return fill(false) > 0.5 && fill(true) < LEAST_FILL * fill(false);
+    const isUnplaced = column.fields.some((id) => lesson.unplaced.has(id));
+    return isUnplaced || (fill(false) > 0.5 && fill(true) < LEAST_FILL * fill(false));
   };
   const lost = [...importance.keys()].filter((column, n) => isLost(column) || after.columns[n]?.health !== "ok");
   const isWhole = isNew.filter(Boolean).length === make.cards.length;
@@ -80,11 +93,7 @@ function makeOf(
   return isDistinct && cards.length >= FEWEST_CARDS ? { match: formatPattern({ tag, marks }), cards } : undefined;
 }
 
-/** Learns the cards by themselves. The slot reads into the old fields that are surely matched, whose `odds` are given. */
-function learnCards(
-  inspection: Inspection,
-  cards: readonly Element[],
-): { slot: Slot; odds: Map<string, number>; collection: Successor["collection"] } | undefined {
+function learnCards(inspection: Inspection, cards: readonly Element[]): Lesson | undefined {
   const html = `<main>${cards.map((card) => serialize(card)).join("")}</main>`;
   const page = parsePage({ html, url: inspection.reading.page.baseUrl });
   const { collection, reading } =
@@ -94,12 +103,20 @@ function learnCards(
   if (!collection || !reading || records?.kind !== "markup") return undefined;
   const [slot, ...more] = records.template;
   if (!slot || more.length > 0 || parsePattern(slot.match).tag !== cards[0]?.tag) return undefined;
-  const sure = [...layOver(inspection, records, reading).matches].filter(
-    ([, { margin, next }]) => margin >= SURE && next.parts.length === 1,
+  const { matches, known, shown } = layOver(inspection, records, reading);
+  const sure = [...matches].filter(
+    ([old, { margin, next }]) => margin >= SURE && next.parts.length === 1 && old.field.list === next.field.list,
   );
+  const free = shown.filter((view) => !sure.some(([, { next }]) => next === view));
+  const isUnplaced = (old: FieldView): boolean =>
+    !sure.some(([other]) => other === old) &&
+    !old.field.heading &&
+    !isPicked(old.field) &&
+    (isSteady(old) || free.some(({ field }) => field.source === old.field.source));
+  const unplaced = new Set(known.filter(isUnplaced).map(({ field }) => field.id));
   const ids = new Map(sure.map(([old, { next }]) => [next.field.id, old.field.id]));
   const odds = new Map(sure.map(([old, { margin }]) => [old.field.id, margin]));
-  return { slot: readingInto(slot, ids), odds, collection };
+  return { slot: readingInto(slot, ids), odds, unplaced, collection };
 }
 
 function readingInto(slot: Slot, ids: ReadonlyMap<string, string>): Slot {

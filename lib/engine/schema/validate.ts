@@ -126,5 +126,6 @@ function checkLocator({ columns, hidden = [], fields, records }: Wrapper): void 
     if (records.css === undefined && records[key].length === 0)
       refuse(`records.${key} must be a list that is not empty`);
   checkSlots(records.template, "records.template");
+  checkSlots(records.variants ?? [], "records.variants");
   for (const [n, { field }] of records.headings?.entries() ?? []) checkId(field, `records.headings[${n}].field`);
 }

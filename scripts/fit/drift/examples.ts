@@ -69,9 +69,8 @@ export function* seededExamples(corpus: string): Generator<Example> {
 
 /** Of the fields that the labels cover on both pages; and where the markup stayed, of all. */
 export function* realExamples(corpus: string): Generator<Example> {
-  for (const { site, change, before, after } of readPairs(corpus)) {
-    const [old, fresh] = [study(before), study(after)];
-    if (!old || !fresh) continue;
+  for (const { site, change, old, fresh } of lessonPairs(corpus)) {
+    const after = fresh.labelled;
     const inspection = inspect(old.wrapper, readRecords(old.wrapper, fresh.page));
     const { known } = inspection;
     const namesOf = new Map(known.map((view) => [view, labelsOf(valuesOf(old.reading.records, view.field.id), old)]));
@@ -99,6 +98,18 @@ export function* realExamples(corpus: string): Generator<Example> {
       ),
     ];
     yield* examples.map((example) => ({ ...example, isRedesign: change !== "same" }));
+  }
+}
+
+/** A change could as well have been made the other way, which doubles the few real ones. */
+function* lessonPairs(corpus: string): Generator<{ site: string; change: string; old: Lesson; fresh: Lesson }> {
+  for (const { site, change, before, after } of readPairs(corpus)) {
+    const [old, fresh] = [study(before), study(after)];
+    if (old && fresh)
+      yield* [
+        { site, change, old, fresh },
+        { site, change, old: fresh, fresh: old },
+      ];
   }
 }
 

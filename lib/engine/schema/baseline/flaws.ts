@@ -20,6 +20,8 @@ const UNRENDERED =
 const UNRENDERED_ADDRESS = /\{\{|%7B%7B|\$(?:\{|%7B)|\/undefined(?:$|[/?])/;
 /** U+FFFD, unless a site has cut a text short within a character; or UTF-8 read as windows-1252. */
 const GARBLED = /\ufffd(?![\ufffd ]*(?:\.\.\.|…))|Ã[\u00a1-\u00bf]|â€|â‚¬|Â[£°²]/;
+/** What any match of these has. One search of all the values for it is quicker than several of each. */
+const SIGN = /[{\ufffdÃâÂ]|<%|%7B|\[object|undefined|NaN|Invalid/;
 
 export function findFlaws({ records }: Reading, field: Field, leftovers: readonly Leftovers[]): Flaws {
   const flaws: Flaws = {};
@@ -30,8 +32,13 @@ export function findFlaws({ records }: Reading, field: Field, leftovers: readonl
   const filled = records.filter(({ cells }) => cells[field.id]);
   const textIn = ({ cells }: RecordReading): string => String(cells[field.id]?.value ?? "");
   const texts = filled.map(textIn);
-  note("unrendered", texts, (text) => (field.source === "text" ? UNRENDERED : UNRENDERED_ADDRESS).test(text) && text);
-  note("garbled", texts, (text) => GARBLED.test(text) && text);
+  const suspects = SIGN.test(texts.join("\n")) ? texts : [];
+  note(
+    "unrendered",
+    suspects,
+    (text) => (field.source === "text" ? UNRENDERED : UNRENDERED_ADDRESS).test(text) && text,
+  );
+  note("garbled", suspects, (text) => GARBLED.test(text) && text);
   if (field.type !== "money") return flaws;
 
   note("zero", texts, (text) => /^[^1-9]*0[^1-9]*$/.test(text) && text);

@@ -32,7 +32,7 @@ const WORDING: Record<NoticeKind, string> = {
     ничего не (?:най|наш)|нет (?:результатов|товаров)|(?:товар|результат|объявлени)\\S* не найден|нічого не знай|няма (?:намерени|резултати)|
     δεν βρέθηκ|tidak ada (?:hasil|produk)|(?:hasil|produk) tidak ditemukan|tiada hasil|không (?:tìm thấy|có kết quả)|ไม่พบ(?:ผล|สินค้า|ข้อมูล)|
     لا توجد نتائج|لم يتم العثور|نتیجه.{0,4} یافت نشد|לא נמצאו|कोई परिणाम नहीं|
-    見つかりませんでした|(?:該当する|一致する|商品|結果|求人|物件).{0,12}(?:ありません|ございません)|(?<![\\d,])0 ?件|
+    見つかりませんでした|(?:該当する|一致する|商品|結果|求人|物件).{0,12}(?<!では)(?:ありません|ございません)|(?<![\\d,])0 ?件|
     [没沒]有(?:找到|搜索到|相关|符合)|未找到|找不到(?:相|符|任何)|查無|暂无(?:数据|结果|内容|商品|相关)|(?:결과|상품)[가이] 없습니다`,
   suggestions: `you (?:may|might)(?: also)? (?:like|be interested)|recommend|suggest|popular|best.?sell|similar|instead|trending|
     könnte|empf[eo]hl|beliebt|ähnlich|aimerez|intéresser|recommand|interes[as]r|recom[ei]nd|consigliat|aanbevolen|polecamy|
@@ -67,6 +67,8 @@ const WORDING: Record<NoticeKind, string> = {
 /** The site's own word for its message, whatever language the message is in. */
 const EMPTY_MARK =
   /no[-_]?(?:search[-_]?)?(?:results?|products|items|matches|hits)|(?:search|results?|list)[-_]*(?:is[-_])?empty|empty[-_]?(?:state|search|results?|list)|nothing[-_]?found|zero[-_]?results?/i;
+/** Such as "Can't find what you need?", which stands on any page. */
+const QUESTION = /^[^.!:。]*[?？]$/;
 /** These are empty on every page. */
 const BASKET =
   /cart|basket|\bbag\b|wish.?list|favou?rit|compar|warenkorb|merk(?:liste|zettel)|panier|carr(?:ito|inho|ello)|cesta|winkelwagen|koszyk|корзин|カート|购物车/i;
@@ -91,7 +93,7 @@ export function findNotices(kind: NoticeKind, pairs: readonly PlacedPair[]): Pla
 export function findEmptyNotices(pairs: readonly PlacedPair[]): PlacedPair[] {
   return pairs.filter(
     ({ text, element }) =>
-      (isNotice("empty", text) || (isMarkedEmpty(element) && /\p{L}/u.test(text))) &&
+      ((isNotice("empty", text) && !QUESTION.test(text)) || (isMarkedEmpty(element) && /\p{L}/u.test(text))) &&
       !BASKET.test(`${text} ${marksAround(element)}`) &&
       !closest(element, isSilent),
   );
