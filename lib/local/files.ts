@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, fsync, mkdirSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { readdir, readFile, rmdir, stat, unlink, writeFile } from "node:fs/promises";
+import { open, readdir, readFile, rmdir, stat, unlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
 import { promisify } from "node:util";
 
 type Body = Uint8Array | string | AsyncIterable<Uint8Array | string>;
@@ -37,6 +38,15 @@ export async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined>
 /** Undefined for a path that does not exist. */
 export function readWhole(path: string): Promise<Buffer | undefined> {
   const read = async (): Promise<Buffer> => (statSync(path).size <= SMALL_BYTES ? readFileSync(path) : readFile(path));
+  return unlessMissing(read());
+}
+
+/** From the byte `start` on. Undefined for a path that does not exist. */
+export function readFrom(path: string, start: number): Promise<Readable | undefined> {
+  const read = async (): Promise<Readable> =>
+    statSync(path).size <= SMALL_BYTES
+      ? Readable.from([readFileSync(path).subarray(start)], { objectMode: false })
+      : (await open(path)).createReadStream({ start });
   return unlessMissing(read());
 }
 

@@ -1,9 +1,9 @@
-import { open, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { InvalidFieldError } from "../service/errors.ts";
 import type { DownloadOptions, ObjectInfo, Objects } from "../service/ports.ts";
-import { filesBelow, readWhole, removeEmptyFolders, removeFile, unlessMissing, writeWhole } from "./files.ts";
+import { filesBelow, readFrom, readWhole, removeEmptyFolders, removeFile, unlessMissing, writeWhole } from "./files.ts";
 
 export const DOWNLOAD_PATH = "/local/download";
 
@@ -33,7 +33,7 @@ export class FolderObjects implements Objects {
   }
 
   async stream(key: string, start = 0): Promise<Readable | undefined> {
-    return (await unlessMissing(open(this.#path(key))))?.createReadStream({ start });
+    return readFrom(this.#path(key), start);
   }
 
   async size(key: string): Promise<number | undefined> {

@@ -1,10 +1,17 @@
 import { join } from "node:path";
-import type { UploadRef } from "../service/messages.ts";
+import type { UploadJob, UploadRef } from "../service/messages.ts";
 import type { Inbox, InboxFile, Queues, UploadTarget } from "../service/ports.ts";
 import type { DataFolder } from "./data-folder.ts";
 import { readWhole, removeFile, writeWhole } from "./files.ts";
 
 export const UPLOAD_PATH = "/local/upload";
+
+/** Flushing a file costs more than anything else in a small upload, so such a one travels in its job's own. */
+const LARGEST_ENCLOSED = 256 * 1024;
+
+interface StagedRef extends UploadRef {
+  enclosed?: Omit<InboxFile, "bytes"> & { base64: string };
+}
 
 /** Stands in for the versioned bucket: a copy of each upload waits here until ingest has kept it. */
 export class StagedUploads implements Inbox {
@@ -20,12 +27,21 @@ export class StagedUploads implements Inbox {
 
   /** Once this resolves, the upload survives a crash. */
   async accept(upload: UploadRef, { bytes, ...facts }: InboxFile): Promise<void> {
-    if (bytes) await writeWhole(this.#path(upload, "page"), bytes, this.#folder.scratch);
-    await writeWhole(this.#path(upload, "json"), JSON.stringify(facts), this.#folder.scratch);
-    await this.#queues.send("ingest", [{ kind: "upload", ...upload, sequence: "" }]);
+    const job: UploadJob & StagedRef = { kind: "upload", ...upload, sequence: "" };
+    if (bytes && bytes.length <= LARGEST_ENCLOSED) {
+      job.enclosed = { ...facts, base64: Buffer.from(bytes).toString("base64") };
+    } else {
+      if (bytes) await writeWhole(this.#path(upload, "page"), bytes, this.#folder.scratch);
+      await writeWhole(this.#path(upload, "json"), JSON.stringify(facts), this.#folder.scratch);
+    }
+    await this.#queues.send("ingest", [job]);
   }
 
-  async read(upload: UploadRef, maxBytes: number): Promise<InboxFile | undefined> {
+  async read(upload: StagedRef, maxBytes: number): Promise<InboxFile | undefined> {
+    if (upload.enclosed) {
+      const { base64, ...file } = upload.enclosed;
+      return file.size > maxBytes ? file : { ...file, bytes: Buffer.from(base64, "base64") };
+    }
     const facts = await readWhole(this.#path(upload, "json"));
     if (facts === undefined) return undefined;
     const file = JSON.parse(facts.toString()) as InboxFile;
@@ -34,7 +50,8 @@ export class StagedUploads implements Inbox {
     return bytes && { ...file, bytes };
   }
 
-  async discard(upload: UploadRef): Promise<void> {
+  async discard(upload: StagedRef): Promise<void> {
+    if (upload.enclosed) return;
     await removeFile(this.#path(upload, "json"));
     await removeFile(this.#path(upload, "page"));
   }

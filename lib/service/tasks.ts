@@ -1,5 +1,5 @@
 import { pageLinks } from "../crawl/links.ts";
-import { analyze } from "../engine/article/index.ts";
+import { analyze, summarize } from "../engine/article/index.ts";
 import type { ParsedPage } from "../engine/dom/index.ts";
 import { adaptToAnswer, repair, verify, verifyAndExtract } from "../engine/drift/index.ts";
 import type { Trail } from "../engine/pagination/index.ts";
@@ -28,6 +28,7 @@ export const TASKS = {
   saysNotFound,
   sourceOf,
   styleSheetLinks,
+  summarize,
   verify,
   verifyAndExtractWithOptions: verifyAndExtract,
   verifyPage,

@@ -3,7 +3,7 @@ import { type DateOptions, findDates, type PageDates, type ReadDateOptions, read
 import type { PageInput } from "../dom/page.ts";
 import { languageOf } from "./language.ts";
 import type { Message } from "./messages.ts";
-import { readPage } from "./read.ts";
+import { type Reading, readPage } from "./read.ts";
 import { plainText } from "./render.ts";
 import { sentimentOf } from "./sentiment.ts";
 import type { Article, ArticleComment } from "./types.ts";
@@ -14,25 +14,33 @@ export interface Analysis extends Article, PageDates {
   category: Category;
 }
 
+export type Summary = Omit<Analysis, "markdown" | "comments">;
+
 /**
  * A page's title, author, language, main text, comments, dates and category.
  * @throws BadPageError
  */
 export function analyze(input: PageInput, options: AnalyzeOptions = {}): Analysis {
-  const { page, outline, author, markdown, comments } = readPage(input);
+  const read = readPage(input);
+  const { heading, findings } = describePage(read, options);
+  const order = options.dateOrders?.body ?? findings.dateVotes.body;
+  const reading = { language: heading.language, fetchedAt: read.page.fetchedAt, order };
+  const comments = read.comments.map((comment) => describeComment(comment, reading));
+  return { ...heading, markdown: read.markdown(), comments, ...findings };
+}
+
+/** The part of `analyze` by which a page is filed. */
+export function summarize(input: PageInput, options: AnalyzeOptions = {}): Summary {
+  const { heading, findings } = describePage(readPage(input), options);
+  return { ...heading, ...findings };
+}
+
+function describePage({ page, outline, author }: Reading, options: AnalyzeOptions) {
   const { title, language, text, isArticle } = outline;
   const dates = findDates(page, outline, options);
-  const reading = { language, fetchedAt: page.fetchedAt, order: options.dateOrders?.body ?? dates.dateVotes.body };
   return {
-    ...(title && { title }),
-    ...(author && { author }),
-    ...(language && { language }),
-    text,
-    markdown,
-    comments: comments.map((comment) => describeComment(comment, reading)),
-    ...dates,
-    category: categorize(page, outline, dates, options),
-    isArticle,
+    heading: { ...(title && { title }), ...(author && { author }), ...(language && { language }), text },
+    findings: { ...dates, category: categorize(page, outline, dates, options), isArticle },
   };
 }
 

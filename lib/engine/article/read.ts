@@ -23,7 +23,7 @@ export interface Reading {
   readonly page: ParsedPage;
   readonly outline: Outline;
   readonly author: string | undefined;
-  readonly markdown: string;
+  markdown(): string;
   readonly comments: readonly Message[];
 }
 

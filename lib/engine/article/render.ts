@@ -17,7 +17,8 @@ export interface Passage {
 
 export interface Rendering {
   readonly text: string;
-  readonly markdown: string;
+  /** Made only when asked for: it costs several times as much as the text. */
+  markdown(): string;
 }
 
 /** A paragraph, heading, code block or whole table. */
@@ -35,12 +36,12 @@ export function renderPassages(passages: readonly Passage[], layout: Layout): Re
     const stamp = [author && `**${escapeText(author)}**`, date && escapeText(date)].filter(Boolean).join(", ");
     return {
       text: paragraphs([[author, date].filter(Boolean).join("\n"), ...pieces.map(({ text }) => text)]),
-      markdown: paragraphs([escapeLineStart(stamp), nest(pieces, rootOf(all))]),
+      markdown: () => paragraphs([escapeLineStart(stamp), nest(pieces, rootOf(all))]),
     };
   });
   return {
     text: paragraphs(rendered.map(({ text }) => text)),
-    markdown: rendered.flatMap(({ markdown }) => markdown || []).join("\n\n---\n\n"),
+    markdown: () => rendered.flatMap(({ markdown }) => markdown() || []).join("\n\n---\n\n"),
   };
 }
 
@@ -68,10 +69,10 @@ function piecesOf(blocks: readonly Block[], illustrations: Set<Block>, layout: L
       pieces.push({
         element: block.box,
         text: illustrations.has(block) ? "" : linesOf(block),
-        markdown: blockMarkdown(block, layout),
+        markdown: () => blockMarkdown(block, layout),
       });
     else if (pieces.at(-1)?.element !== table) {
-      pieces.push({ element: table, text: plainTable(rows), markdown: markdownTable(rows, layout.page) });
+      pieces.push({ element: table, text: plainTable(rows), markdown: () => markdownTable(rows, layout.page) });
     }
   }
   return pieces;
@@ -109,7 +110,8 @@ function nest(pieces: readonly Piece[], root: Element | undefined): string {
   let markdown = "";
   let previous: Element[] = [];
   for (const piece of pieces) {
-    if (!piece.markdown) continue;
+    const own = piece.markdown();
+    if (!own) continue;
     const frames = framesOf(piece.element, root);
     const indent = (frame: Element): string =>
       frame.tag === "li" ? " ".repeat(markers.get(frame)?.length ?? 0) : "> ";
@@ -126,7 +128,7 @@ function nest(pieces: readonly Piece[], root: Element | undefined): string {
       .join("")
       .trimEnd();
     if (markdown) markdown += tight ? "\n" : `\n${blank}\n`;
-    markdown += opening.join("") + piece.markdown.split("\n").join(`\n${frames.map(indent).join("")}`);
+    markdown += opening.join("") + own.split("\n").join(`\n${frames.map(indent).join("")}`);
     previous = frames;
   }
   return markdown;

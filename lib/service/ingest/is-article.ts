@@ -1,4 +1,4 @@
-import type { Analysis } from "../../engine/article/index.ts";
+import type { Summary } from "../../engine/article/index.ts";
 import type { Engine, OpenPage } from "../engine.ts";
 
 const SURE_CATEGORY = 0.9;
@@ -8,7 +8,7 @@ const SHORTEST_PROSE = 500;
 export async function isArticle(
   engine: Engine,
   page: OpenPage,
-  analysis: Pick<Analysis, "isArticle" | "category" | "published">,
+  analysis: Pick<Summary, "isArticle" | "category" | "published">,
 ): Promise<boolean> {
   if (analysis.isArticle) return true;
   const { label, confidence } = analysis.category;
@@ -17,6 +17,6 @@ export async function isArticle(
 }
 
 /** For a page that has no list: whether it was still read as a text, such as a manual's page or a thread. */
-export function isProse({ text, category }: Pick<Analysis, "text" | "category">): boolean {
+export function isProse({ text, category }: Pick<Summary, "text" | "category">): boolean {
   return text.length >= SHORTEST_PROSE && category.label !== "listing" && category.label !== "product";
 }

@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib";
-import type { Analysis } from "../../engine/article/index.ts";
+import type { Summary } from "../../engine/article/index.ts";
 import { checksumIdentifier, type DublinCore } from "../../engine/xtm/index.ts";
 import { sitePrefix, stableId } from "../../store/keys.ts";
 import { getSite } from "../../store/sites.ts";
@@ -21,7 +21,7 @@ export async function provideXtm(
   services: Services,
   snapshot: Snapshot,
   page: OpenPage,
-  analysis: Analysis,
+  analysis: Summary,
 ): Promise<string> {
   const key = mapKey(snapshot);
   if (unzippedSize(page.opened.html) <= LARGEST_MAPPED_ON_DEMAND) return key;
@@ -42,7 +42,7 @@ function mapKey({ id, site, origin, url, headers, encoding, original }: Snapshot
   return `${sitePrefix("archive", site)}xtm/${version}.xtm.gz`;
 }
 
-export function describePage({ title, url, fetchedAt, original }: Snapshot, analysis?: Analysis): DublinCore {
+export function describePage({ title, url, fetchedAt, original }: Snapshot, analysis?: Summary): DublinCore {
   return {
     title,
     creator: analysis?.author?.slice(0, MAX_VALUE_LENGTH),
@@ -70,6 +70,6 @@ export async function readXtm(services: Services, snapshot: Snapshot): Promise<B
   if (stored) return gunzipSync(stored);
   const page = await engine.open(await storedPage(services, snapshot));
   const { categoryWords } = (await getSite(table, snapshot.site))?.settings ?? {};
-  const analysis = await engine.run("analyze", page, { categoryWords });
+  const analysis = await engine.run("summarize", page, { categoryWords });
   return gunzipSync(await engine.run("gzippedXtm", page, describePage(snapshot, analysis)));
 }

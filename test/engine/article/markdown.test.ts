@@ -78,7 +78,7 @@ describe("Markdown", () => {
         );
         const layout = new Layout(parsePage({ html: `<p>Start</p>${html}` }));
         const { document } = parsePage({
-          html: reader.render(renderPassages([{ blocks: layout.blocks }], layout).markdown),
+          html: reader.render(renderPassages([{ blocks: layout.blocks }], layout).markdown()),
         });
         expect(textOf(document.body)).toBe(collapseSpace(textOf(layout.body)));
         for (const { tag } of descendants(document, document.body))
