@@ -62,6 +62,11 @@ export async function reportBill(cloud: Cloud, { pages, fetcher }: Work, before:
   report(`${each(calls.length)} requests a page: ${list(tally(calls.map((it) => [it.operation, 1])), each)}`);
   report(`write units a page: ${list(tally(calls.flatMap(writesOf)), each)}`);
   report(`${each(sum(lambdas.map(cpuMs)))} ms of processor time a page`);
+  const peaks = lambdas.flatMap((it) => it.invocations.slice(-1).map(({ usage }) => ({ it, mb: usage?.peakMb ?? 0 })));
+  report(
+    `peak memory: ${peaks.map(({ it, mb }) => `${it.name} ${mb.toFixed(0)} of ${memoryOf(it)} MB`).join(", ")}`,
+    peaks.every(({ it, mb }) => mb < memoryOf(it)),
+  );
   report(`${dollars(total)} a million pages: ${list(costs, dollars)}`);
   report(`${dollars(ifLarge)} if every function had ${large} MB`);
 

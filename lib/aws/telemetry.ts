@@ -26,9 +26,10 @@ export function logWith(bound: LogFields): Log {
 export function observed<Event, Result>(
   handle: (event: Event, context: Context) => Promise<Result>,
 ): MiddyfiedHandler<Event, Result> {
+  // The rest of Lambda's context would be half of each line, and the log's name says as much.
   // Middy's early timeout would answer while the work goes on, to be thawed inside the next invocation.
   return middy<Event, Result>({ timeoutEarlyInMillis: 0 })
-    .before(({ context }) => logger.addContext(context))
+    .before(({ context }) => logger.appendKeys({ function_request_id: context.awsRequestId }))
     .after(publishMetrics)
     .onError(publishMetrics)
     .handler(handle);

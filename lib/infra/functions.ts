@@ -26,7 +26,7 @@ import type { Resources } from "./resources.ts";
 export const BUNDLES_CONTEXT = "tpgrid:bundles";
 
 /** An upload is quick. Any other job may use a whole invocation. */
-const BATCH_SIZE: Record<QueueName, number> = { ingest: 5, verify: 1, extract: 1, crawl: 1, notify: 1 };
+const BATCH_SIZE: Record<QueueName, number> = { ingest: 10, verify: 1, extract: 1, crawl: 1, notify: 1 };
 /** The least that SQS allows. A new account may have ten invocations at once in all, and the API needs some. */
 const DEFAULT_CONCURRENCY = 2;
 

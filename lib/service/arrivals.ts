@@ -1,26 +1,36 @@
-import { getPart, type RecordPart } from "../store/record-parts.ts";
+import type { RecordPart } from "../store/record-parts.ts";
 import type { Snapshot } from "../store/snapshots.ts";
 import type { Table } from "../store/table.ts";
 import { addArrival } from "../store/upload-changes.ts";
 import type { Services } from "./ports.ts";
 
 /** Uploads that come together are compared together, and give one notification. */
-const GATHER_SECONDS = 2;
+const GATHER_SECONDS = { least: 2, most: 8 };
 const MAX_REMEMBERED_SITES = 1000;
 
-/** By site, until when a job that this process sent is sure not to have begun. */
-const covered = new WeakMap<Table, Map<string, number>>();
+/** A job that this process sent, which is sure not to begin for so many seconds. */
+interface Gathering {
+  at: number;
+  seconds: number;
+}
 
-/** Has an upload's records compared with those known. Call it once their file is written, and before its part is placed. */
+/** The latest, by site. */
+const sent = new WeakMap<Table, Map<string, Gathering>>();
+
+/**
+ * Has an upload's records compared with those known. Call it once their file is written, and before its part is placed.
+ * @param served What lies in that part's place.
+ */
 export async function noteArrival(
-  { table, queues, now }: Services,
+  services: Services,
   snapshot: Snapshot,
   { key, digest, records, wrapper, types }: RecordPart,
+  served: RecordPart | undefined,
   emptied: string[] | undefined,
 ): Promise<void> {
+  const { table, now } = services;
   const { id, site, origin, url, fetchedAt, outcome } = snapshot;
   if (origin.kind !== "upload") return;
-  const served = await getPart(table, snapshot);
   await addArrival(table, {
     ...{ site, snapshot: id, path: origin.key, url, isUrlGiven: origin.isUrlGiven, fetchedAt, wrapper, types, emptied },
     order: `${fetchedAt} ${origin.order}`,
@@ -29,12 +39,20 @@ export async function noteArrival(
     isReread: outcome?.records !== undefined,
     file: { key, digest, records },
   });
-  const sites = covered.get(table) ?? new Map<string, number>();
-  covered.set(table, sites);
-  const time = now().getTime();
-  const leftMs = (sites.get(site) ?? 0) - time;
-  if (leftMs > 0 && leftMs <= GATHER_SECONDS * 1000) return;
-  await queues.send("extract", [{ kind: "compare-uploads", site }], { delaySeconds: GATHER_SECONDS });
+  await compareSoon(services, site);
+}
+
+async function compareSoon({ table, queues, now }: Services, site: string): Promise<void> {
+  const sites = sent.get(table) ?? new Map<string, Gathering>();
+  sent.set(table, sites);
+  const at = now().getTime();
+  const last = sites.get(site);
+  const since = last && at >= last.at ? (at - last.at) / 1000 : Infinity;
+  if (last && since < last.seconds) return;
+  // A comparison costs as much for one upload as for many, so it waits longer while they keep coming.
+  const isStream = last && since < last.seconds + GATHER_SECONDS.least;
+  const seconds = isStream ? GATHER_SECONDS.most : GATHER_SECONDS.least;
+  await queues.send("extract", [{ kind: "compare-uploads", site }], { delaySeconds: seconds });
   if (sites.size >= MAX_REMEMBERED_SITES) sites.clear();
-  sites.set(site, time + GATHER_SECONDS * 1000);
+  sites.set(site, { at, seconds });
 }

@@ -1,5 +1,6 @@
 import { CATEGORIES, type CategoryLabel } from "../engine/category/index.ts";
 import type { FoundDate } from "../engine/dates/index.ts";
+import { isCommon, sitesWithCommon } from "./common-words.ts";
 import { type Paged, type PageRequest, toCursor } from "./cursor.ts";
 import { shardOf, siteSegment, stableId } from "./keys.ts";
 import type { Snapshot } from "./snapshots.ts";
@@ -21,6 +22,8 @@ export interface AnalysedPage {
   category: CategoryLabel;
   published?: FoundDate;
   modified?: FoundDate;
+  /** The word starts under which it has no entry, since its site has one; see common-words.ts. */
+  common?: string[];
   expiresAt?: number;
 }
 
@@ -40,8 +43,14 @@ const UNDATED = "0000-00-00";
 const MAX_INDEXED_WORDS = 64;
 /** A word is indexed under its start. The first release indexed it whole, and those entries are still read. */
 const START_LENGTH = 3;
-/** A search gives a cursor after reading this many index entries, however few of them matched. */
-const SEARCH = { entriesPerRead: 100, reads: 10 };
+const SEARCH = {
+  /** It gives a cursor after reading this many index entries, however few of them matched. */
+  entriesPerRead: 100,
+  reads: 10,
+  /** It tries so many of its words for one that is common in no more than so many sites. */
+  words: 5,
+  sites: 50,
+};
 
 /** DynamoDB takes 1,000 writes a second for one partition, and most pages are of one category. */
 const CATEGORY_SHARDS = 4;
@@ -73,8 +82,12 @@ function indexedWords({ title = "" }: AnalysedPage): string[] {
   return titleWords(title).filter(isIndexed).slice(0, MAX_INDEXED_WORDS);
 }
 
+export function wordStarts(page: AnalysedPage): string[] {
+  return [...new Set(indexedWords(page).map(startOf))];
+}
+
 function indexKeys(page: AnalysedPage): Key[] {
-  const words = [...new Set(indexedWords(page).map(startOf))];
+  const words = wordStarts(page).filter((start) => !page.common?.includes(start));
   const partitions = [
     INDEX.site(page.site),
     INDEX.category(page.category, shardOf(page.id, CATEGORY_SHARDS)),
@@ -138,7 +151,7 @@ export async function listAmbiguousPages(
 export async function searchPages(table: Table, search: PageSearch): Promise<Paged<AnalysedPage>> {
   const { from, to, limit = SEARCH.entriesPerRead } = search;
   const range = { from: from ?? (to && "0001"), to, limit: SEARCH.entriesPerRead };
-  const indexes = narrowestIndexes(search);
+  const indexes = await narrowestIndexes(table, search);
   const matches = matcher(search);
   const items: AnalysedPage[] = [];
   let { cursor } = search;
@@ -156,11 +169,18 @@ export async function searchPages(table: Table, search: PageSearch): Promise<Pag
   return { items, cursor };
 }
 
-function narrowestIndexes({ q = "", site, category }: PageSearch): string[] {
-  const [longest] = titleWords(q)
+async function narrowestIndexes(table: Table, { q = "", site, category }: PageSearch): Promise<string[]> {
+  const words = titleWords(q)
     .filter(isIndexed)
     .sort((a, b) => b.length - a.length);
-  if (longest) return [...new Set([startOf(longest), longest])].map(INDEX.word);
+  for (const word of words.slice(0, SEARCH.words)) {
+    const start = startOf(word);
+    const indexes = [...new Set([start, word])].map(INDEX.word);
+    if (site === undefined) {
+      const sites = await sitesWithCommon(table, start, SEARCH.sites);
+      if (sites) return [...indexes, ...sites.map(INDEX.site)];
+    } else if (!(await isCommon(table, site, start))) return indexes;
+  }
   if (site !== undefined) return [INDEX.site(site)];
   const shards = Array.from({ length: CATEGORY_SHARDS }, (_, shard) => shard);
   return (category ? [category] : CATEGORIES).flatMap((label) => shards.map((n) => INDEX.category(label, n)));

@@ -59,13 +59,17 @@ function partKey({ site, origin }: Snapshot): Key {
   return { pk, sk: `${setPrefix({ site })}${name} ${stableId(origin.key)}` };
 }
 
-/** Puts a page's part in its set, unless a later upload to the same key is there. */
+/**
+ * Puts a page's part in its set, unless a later upload to the same key is there.
+ * @param isVacant The place is most likely empty, which saves reading it.
+ */
 export async function placePart(
   table: Table,
   snapshot: Snapshot,
   part: RecordPart,
-  { keeps = true } = {},
+  { keeps = true, isVacant = false } = {},
 ): Promise<void> {
+  if (isVacant && (await table.create(partKey(snapshot), part))) return;
   await table.change<RecordPart>(partKey(snapshot), (current) => {
     const next = successor(current, part);
     return next && { ...next, kept: keeps ? current?.kept : undefined };

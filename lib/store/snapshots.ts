@@ -98,13 +98,23 @@ export function getSnapshot(table: Table, id: string): Promise<Snapshot | undefi
 
 /** Index entries go first and readers check them against the snapshot, so a crash in between shows nothing wrong. */
 export async function putSnapshot(table: Table, snapshot: Snapshot, previous?: Snapshot): Promise<void> {
-  const { id, expiresAt } = snapshot;
   const [before, after] = [previous ? indexKeys(previous) : [], indexKeys(snapshot)];
   const without = (keys: Key[], others: Key[]) =>
     keys.filter((key) => !others.some(({ pk, sk }) => pk === key.pk && sk === key.sk));
-  await table.putMany(without(after, before).map((key): Entry<string> => ({ ...key, value: id, expiresAt })));
-  await table.put(snapshotKey(id), snapshot, { expiresAt });
+  await listSnapshot(table, snapshot, without(after, before));
+  await table.put(snapshotKey(snapshot.id), snapshot, { expiresAt: snapshot.expiresAt });
   await table.deleteMany(without(before, after));
+}
+
+/** Writes only its index entries, which count once its item is there. */
+export function listSnapshot(table: Table, snapshot: Snapshot, keys = indexKeys(snapshot)): Promise<void> {
+  const { id, expiresAt } = snapshot;
+  return table.putMany(keys.map((key): Entry<string> => ({ ...key, value: id, expiresAt })));
+}
+
+/** For one that may be only listed so far. */
+export async function ensureSnapshot(table: Table, snapshot: Snapshot): Promise<void> {
+  await table.create(snapshotKey(snapshot.id), snapshot, { expiresAt: snapshot.expiresAt });
 }
 
 export async function deleteSnapshots(table: Table, snapshots: Snapshot[]): Promise<void> {

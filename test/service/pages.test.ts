@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { markCommon } from "../../lib/store/common-words.ts";
 import { testSystem } from "../support/services.ts";
 import { articlePage } from "../support/shop.ts";
 
@@ -65,4 +66,37 @@ it("reads an ambiguous date by its domain's majority, each page counted once, an
 
   for (const n of [2, 3]) await ingest(`coast/us-${n}.html`, `https://example.com/${n}`, { date: "03/25/2026" });
   expect((await published()).date).toBe("2026-03-04");
+});
+
+describe("a word that most of a site's titles share", () => {
+  const TITLES = Array.from({ length: 14 }, (_, n) => `Gazette ${n + 10}`);
+  const entries = async (pk: string) => (await system.services.table.query({ pk })).items.length;
+  async function fill() {
+    for (const [n, title] of TITLES.entries())
+      system.drop(`town/${n}.html`, articlePage({ title, date: `${n + 1} March 2026` }));
+    system.drop("coast/a.html", articlePage({ title: "Gazelle seen", date: "20 March 2026" }));
+    await system.drain();
+  }
+  beforeEach(fill);
+
+  it("soon costs no entry for each page, and still finds them all in order", async () => {
+    expect(await entries("pages#word#gaz")).toBe(10);
+    expect(await found("q=gaz")).toEqual(["Gazelle seen", ...TITLES.toReversed()]);
+    expect(await found("q=gazette&site=town")).toEqual(TITLES.toReversed());
+    expect(await found("q=gaz&site=coast")).toEqual(["Gazelle seen"]);
+    expect(await found("q=gazette+23")).toEqual(["Gazette 23"]);
+  });
+
+  it("is found where too many sites share it to read the index of each", async () => {
+    for (let n = 0; n < 60; n++) await markCommon(system.services.table, `site-${n}`, "gaz");
+    expect(await found("q=gazette")).toEqual(TITLES.toReversed());
+  });
+
+  it("goes with a purge, and is found again in a new site of that name", async () => {
+    await system.call("DELETE", "/v1/sites/town?purge=true");
+    await system.drain();
+    expect(await entries("pages#common#gaz")).toBe(0);
+    await fill();
+    expect(await found("q=gazette")).toEqual(TITLES.toReversed());
+  });
 });

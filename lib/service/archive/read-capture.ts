@@ -63,6 +63,7 @@ async function keep(
     storedAt: { key: bytesKey(site.name, capture.sha256) },
     encoding: capture.encoding,
     categoryWords: site.settings.categoryWords,
+    siteCreatedAt: site.createdAt,
   }).catch((error: unknown) => {
     // A bug that one page brings out would recur on every try, and must not hold up the rest of the site.
     if (!(error instanceof TypeError || error instanceof RangeError)) throw error;

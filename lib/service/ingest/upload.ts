@@ -31,7 +31,7 @@ export async function ingestUpload(services: Services, job: UploadJob, delivery:
   }
   // Written ahead, since a page that kills the process leaves no later moment to say so.
   if (delivery.attempt >= MAX_ATTEMPTS) known = await recordFailure(services, job, GAVE_UP, known);
-  const settled = known?.original ? await resume(services, known) : await take(services, job, known);
+  const settled = known?.original ? await resume(services, known) : await take(services, job, delivery, known);
   const { site, outcome } = settled;
   services.metrics.count(outcome.state === "failed" ? "PagesRefused" : "PagesIngested");
   const { state, records, reasons } = outcome;
@@ -62,7 +62,7 @@ async function resume(services: Services, snapshot: Snapshot): Promise<Settled> 
   return { site: site.name, outcome: await settleUpload(services, site, await reopenPage(services, snapshot)) };
 }
 
-async function take(services: Services, job: UploadJob, known: Snapshot | undefined): Promise<Settled> {
+async function take(services: Services, job: UploadJob, { attempt }: Delivery, known?: Snapshot): Promise<Settled> {
   const file = await services.inbox.read(job, LIMITS.pageBytes);
   if (!file?.bytes) return refuse(services, job, file, known);
   const { bytes } = file;
@@ -89,7 +89,10 @@ async function take(services: Services, job: UploadJob, known: Snapshot | undefi
     fetchedAt,
     encoding,
     categoryWords,
+    siteCreatedAt: site.createdAt,
     parsed: encoding ? undefined : parsed,
+    // Not for a page that may have killed a process, nor where a wrapper will be learned from the kept pages.
+    isOutcomeNear: attempt === 1 && site.layout.active.length > 0 && !site.relearn && !site.settings.item,
   };
   return { site: name, outcome: await settleUpload(services, site, await keepNewPage(services, incoming, known)) };
 }

@@ -3,7 +3,7 @@ import { TpgridError } from "../../engine/errors.ts";
 import type { Row, Wrapper } from "../../engine/records/index.ts";
 import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
-import type { Outcome, Snapshot } from "../../store/snapshots.ts";
+import { ensureSnapshot, type Outcome, type Snapshot } from "../../store/snapshots.ts";
 import type { RepairReport } from "../../store/wrappers.ts";
 import type { OpenPage } from "../engine.ts";
 import type { Services } from "../ports.ts";
@@ -166,6 +166,8 @@ async function repairWrapper(
   again: Retry,
 ): Promise<Judgement> {
   services.metrics.count("Drift");
+  // The repair or the drift will name it.
+  await ensureSnapshot(services.table, snapshot);
   const [current] = await wrappersOf(services, site, drifted.wrapper ?? 0);
   const isRefused = await fitsRejectedRepair(services, site, page);
   const attempt = await services.engine.run("repairWithOthers", current.wrapper, page, others);

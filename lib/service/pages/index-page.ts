@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { getDomain, getHostname } from "tldts";
-import type { Analysis } from "../../engine/article/index.ts";
+import type { Summary } from "../../engine/article/index.ts";
 import { type DateOrders, majorityOrders } from "../../engine/dates/index.ts";
 import { countVotes, getTally } from "../../store/date-tallies.ts";
 import { siteSegment, stableId } from "../../store/keys.ts";
 import { type AnalysedPage, changePage, hasAmbiguousDate, pageId } from "../../store/pages.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import type { Services } from "../ports.ts";
+import { commonStarts } from "./common-words.ts";
 import { revisePage } from "./revise-dates.ts";
 
 const MAX_TEXT_LENGTH = 400;
@@ -17,7 +18,12 @@ export function clip(text: string | undefined): string | undefined {
 }
 
 /** Makes a snapshot searchable as its page's latest, and counts its date formats for its domain. */
-export async function indexPage(services: Services, snapshot: Snapshot, analysis: Analysis): Promise<void> {
+export async function indexPage(
+  services: Services,
+  snapshot: Snapshot,
+  analysis: Summary,
+  siteCreatedAt?: string,
+): Promise<void> {
   const { site, url, fetchedAt, expiresAt } = snapshot;
   const page: AnalysedPage = {
     id: pageId(snapshot),
@@ -35,7 +41,12 @@ export async function indexPage(services: Services, snapshot: Snapshot, analysis
     expiresAt,
   };
   await vote(services, page, analysis.dateVotes);
-  await changePage(services.table, page, (current) => (current && current.fetchedAt > fetchedAt ? undefined : page));
+  const common = siteCreatedAt ? await commonStarts(services.table, page, siteCreatedAt) : [];
+  await changePage(services.table, page, (current) => {
+    if (current && current.fetchedAt > fetchedAt) return undefined;
+    // A page that comes again with its title keeps its entries.
+    return { ...page, common: current && current.title === page.title ? current.common : common };
+  });
   // Read after the write: a majority that changes later finds this page in the index.
   if (hasAmbiguousDate(page)) {
     await revisePage(services, page, majorityOrders((await getTally(services.table, page.domain)).counts));

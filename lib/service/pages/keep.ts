@@ -1,9 +1,16 @@
-import type { Analysis } from "../../engine/article/index.ts";
+import type { Summary } from "../../engine/article/index.ts";
 import type { CategoryWords } from "../../engine/category/index.ts";
 import type { Page } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { nextInLinkHeader } from "../../engine/pagination/index.ts";
-import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
+import {
+  getSnapshot,
+  listSnapshot,
+  type Origin,
+  type Outcome,
+  putSnapshot,
+  type Snapshot,
+} from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
 import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
@@ -25,13 +32,16 @@ export interface IncomingPage extends Received {
   parsed?: OpenPage | BadPageError;
   encoding?: string;
   categoryWords?: CategoryWords;
+  siteCreatedAt?: string;
+  /** The caller is about to record its outcome, and that write will do for its snapshot's item too. */
+  isOutcomeNear?: boolean;
 }
 
 export interface KeptPage {
   snapshot: Snapshot;
   /** Absent when there is a refusal. */
   page?: OpenPage;
-  analysis?: Analysis;
+  analysis?: Summary;
   refusal?: BadPageError;
 }
 
@@ -63,11 +73,12 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
     return { snapshot, refusal: parsed };
   }
   const page = { ...parsed, fetchedAt };
-  const analysis = await services.engine.run("analyze", page, { categoryWords: incoming.categoryWords });
+  const analysis = await services.engine.run("summarize", page, { categoryWords: incoming.categoryWords });
   snapshot.title = clip(analysis.title);
-  await indexPage(services, snapshot, analysis);
+  await indexPage(services, snapshot, analysis, incoming.siteCreatedAt);
   snapshot.xtm = await provideXtm(services, snapshot, page, analysis);
-  await putSnapshot(services.table, snapshot, previous);
+  if (incoming.isOutcomeNear && !previous) await listSnapshot(services.table, snapshot);
+  else await putSnapshot(services.table, snapshot, previous);
   return { snapshot, page, analysis };
 }
 
@@ -98,7 +109,7 @@ export async function keepUnchanged(
 export async function reopenPage(services: Services, snapshot: Snapshot): Promise<KeptPage> {
   const page = await tryParse(services, await storedPage(services, snapshot));
   if (page instanceof BadPageError) return { snapshot, refusal: page };
-  return { snapshot, page, analysis: await services.engine.run("analyze", page) };
+  return { snapshot, page, analysis: await services.engine.run("summarize", page) };
 }
 
 export async function openPage(services: Services, snapshot: Snapshot): Promise<OpenPage> {

@@ -24,6 +24,6 @@ export async function analysisOf(services: Services, page: AnalysedPage): Promis
   return services.engine.run("analyze", await openPage(services, snapshot), options);
 }
 
-export function shownPage({ domain: _domain, expiresAt: _expiresAt, ...page }: AnalysedPage) {
+export function shownPage({ domain: _domain, common: _common, expiresAt: _expiresAt, ...page }: AnalysedPage) {
   return page;
 }

@@ -5,7 +5,7 @@ import type { Row } from "../../engine/records/index.ts";
 import type { Locale } from "../../engine/values/index.ts";
 import type { ColumnTypes } from "../../format/column-types.ts";
 import { recordsKey } from "../../store/keys.ts";
-import { placePart, vacatePart } from "../../store/record-parts.ts";
+import { getPart, placePart, vacatePart } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Snapshot } from "../../store/snapshots.ts";
 import { batches } from "../../store/table.ts";
@@ -91,9 +91,11 @@ export async function publishRecords(
     order: origin.kind === "upload" ? origin.order : "",
     wrapper,
   };
-  await noteArrival(services, snapshot, part, table.emptied);
+  const served = origin.kind === "upload" ? await getPart(services.table, snapshot) : undefined;
+  await noteArrival(services, snapshot, part, served, table.emptied);
+  const isVacant = !served && !snapshot.outcome;
   if (site?.settings.appendOnly) await placeUpload(services, site, snapshot, part);
-  else await placePart(services.table, snapshot, part, { keeps: !site });
+  else await placePart(services.table, snapshot, part, { keeps: !site, isVacant });
   // The pages of a run in progress have no outcome yet.
   if (snapshot.outcome) await noteReread(services, snapshot);
   const state = records.length > 0 ? "extracted" : "empty";

@@ -192,6 +192,7 @@ export class RunPages {
       fetchedAt,
       encoding: site.settings.encoding,
       categoryWords: site.settings.categoryWords,
+      siteCreatedAt: site.createdAt,
     });
     return { page, kept };
   }

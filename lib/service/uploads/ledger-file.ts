@@ -27,10 +27,9 @@ export async function readLedger({ objects }: Services, site: Site, id: string |
   if (!header) return { key: [], positions: [], pages: [] };
   const { names: then, key, positions, ...rest } = header;
   const names = projection(then, site.layout);
-  const isSame = then.columns.every((column) => names.get(column) === column);
   const present = (page: UploadedPage): UploadedPage => {
     if (isRejected(site.layout, page.wrapper)) return { ...page, records: [], isVoid: true };
-    return isSame ? page : renamed(page, names);
+    return renamed(page, names);
   };
   return { ...rest, key: namesIn(key, names), positions: namesIn(positions, names), pages: pages.map(present) };
 }
@@ -76,6 +75,7 @@ const namesIn = (columns: string[], names: Map<string, string>): string[] =>
   columns.flatMap((column) => names.get(column) ?? []);
 
 function renamed(page: UploadedPage, names: Map<string, string>): UploadedPage {
+  if (page.columns.every((column) => names.get(column) === column)) return page;
   const nameOf = (column: string): string | undefined => names.get(column);
   return {
     ...page,
