@@ -6,9 +6,9 @@ import { familiarShare } from "../schema/baseline/grid.ts";
 import { findNeighbours, findStrays, type Stray } from "../schema/baseline/unread.ts";
 import { countLists } from "../schema/baseline.ts";
 import { couldBeLink, couldBelong } from "../values/profile.ts";
-import { type FieldView, fillOf } from "./fields.ts";
+import { type FieldView, fillOf, isSteady } from "./fields.ts";
 import type { Inspection, Survey } from "./inspection.ts";
-import { valueOdds } from "./matching.ts";
+import { LIKELY, NEVER, valueOdds } from "./matching.ts";
 import { GOOD_FIT, overlap, type Successor } from "./successors.ts";
 import { counted, quote } from "./wording.ts";
 
@@ -67,15 +67,25 @@ export function checkPlace(inspection: Inspection, successor: Successor | undefi
         return `The wrapper reads ${read}, but the list at ${quote(collection.path)} fits its columns better.`;
     }
   }
-  if (!moved || reading.records.length > FEW_RECORDS) return undefined;
+  if (!moved || (reading.records.length > FEW_RECORDS && !isStranger(inspection))) return undefined;
   const familiar = familiarShare(
     fingerprint.data,
     areas.records.flatMap((pairs) => pairs.slice(1)),
   );
   const isFragment = areas.elsewhere.length <= areas.all.length / 2;
-  if (familiar >= FAMILIAR && (isFragment || familiarShare(fingerprint.elsewhere, areas.elsewhere) >= FAMILIAR))
+  if (
+    !isStranger(inspection) &&
+    familiar >= FAMILIAR &&
+    (isFragment || familiarShare(fingerprint.elsewhere, areas.elsewhere) >= FAMILIAR)
+  )
     return undefined;
   return `The list is gone from its place. The wrapper finds only ${read} of another kind, starting ${quote(areas.records[0]?.[0]?.text)}.`;
+}
+
+/** With its classes gone too, a wrapper goes by shape alone, which many lists share. The values must then bear it out. */
+function isStranger({ known, own, twins, standing = 1 }: Inspection): boolean {
+  const odds = own.flatMap(({ values }, n) => (known[n] && isSteady(known[n]) && values > NEVER ? values : []));
+  return standing < 0.5 && twins.length === 0 && mean(odds, (each) => each) < -LIKELY;
 }
 
 /** Sites keep a second copy of a list for small screens, hidden by a class that may have been renamed. */

@@ -100,3 +100,18 @@ it.each(["Can't find what you need?", "この商品は返品の対象ではあ�
     expect(verify(listed, site(`<article><p>${text}</p></article>`)).status).toBe("drifted");
   },
 );
+
+it("does not publish another list that only has the records' shape", () => {
+  const row = (mark: string, title: string, href: string, note: string): string =>
+    `<li class="${mark}"><h2 class="${mark}-head"><a href="${href}">${title}</a></h2><p class="${mark}-note">${note}</p></li>`;
+  const wrapper = learn(site(cards(books(12), ({ id, title, author }) => row("book", title, `/book/${id}`, author))));
+  const posts = later.map(({ id, sold }) =>
+    row(
+      "post",
+      `Release notes ${sold}`,
+      `https://news.example/archive/notes-${id}.html`,
+      `Update ${id} for our readers`,
+    ),
+  );
+  expect(verify(wrapper, site(`<ul class="feed">${posts.join("")}</ul>`)).reasons.join()).toMatch(/of another kind/);
+});
