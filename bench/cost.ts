@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { LIMITS } from "../lib/engine/limits.ts";
 import { FUNCTION_NAMES, FUNCTION_SPECS } from "../lib/infra/function-specs.ts";
+import { ROOM_PER_BYTE } from "../lib/service/room.ts";
 import { type Cloud, startCloud } from "../test/aws/harness/index.ts";
 import { listen } from "../test/aws/harness/moto.ts";
 import { ASSUMED_WAIT_MS, reportBill, reportIdleBill, storedBytes } from "./support/bill.ts";
@@ -12,6 +13,7 @@ import { generatedPageOfSize } from "./support/pages.ts";
 import { GB_MONTH, PRICES } from "./support/prices.ts";
 
 const COLD_STARTS = 5;
+const DENSE_PAGES = 5;
 const DAY_MS = 86_400_000;
 
 interface Case {
@@ -37,11 +39,11 @@ const CASES: Record<string, Case> = {
   beyond: crawls(`The same, with ${SKIPPED_LINKS} links beyond the page budget on each`, "beyond", { maxPages: PAGES }),
 };
 
-const PARTS = { bundles: reportBundles, idle: reportIdle, largest: reportLargestPage };
+const PARTS = { bundles: reportBundles, idle: reportIdle, largest: reportLargestPage, small: reportSmallWorker };
 
 /**
  * The template's bundles against moto: their size and load time, and what a page costs. Given names from `CASES` and
- * `PARTS`, only those. `largest` gives the functions' memory, and runs only when it is named.
+ * `PARTS`, only those. `largest` and `small` give the functions' memory, and run only when they are named.
  */
 export async function run(asked: string[]): Promise<void> {
   const names = asked.length > 0 ? asked : ["bundles", "idle", ...Object.keys(CASES)];
@@ -144,6 +146,20 @@ async function reportBundles(cloud: Cloud): Promise<void> {
     const [size, zipped] = [code, gzipSync(code)].map(({ length }) => (length / 1e6).toFixed(2));
     report(`${name}: ${size} MB, ${zipped} MB zipped, loads in ${median(loads).toFixed(0)} ms`);
   }
+}
+
+async function reportSmallWorker(cloud: Cloud): Promise<void> {
+  const { smallMb = 0 } = FUNCTION_SPECS.ingest;
+  const page = generatedPageOfSize(Math.floor((smallMb * 2 ** 20 * 0.99) / ROOM_PER_BYTE.page));
+  cloud.restart();
+  for (let n = 0; n < DENSE_PAGES; n++) await cloud.upload(`dense/${n}.html`, page);
+  await cloud.drain({ seconds: 0 });
+  const { peakMb = Infinity } = cloud.lambda("ingest").invocations.at(-1)?.usage ?? {};
+  const size = (page.length / 2 ** 20).toFixed(1);
+  report(
+    `${DENSE_PAGES} pages of ${size} MB, the most that ingest takes itself: ${peakMb.toFixed(0)} of ${smallMb} MB`,
+    peakMb < smallMb,
+  );
 }
 
 async function reportLargestPage(cloud: Cloud): Promise<void> {

@@ -36,6 +36,8 @@ export const FUNCTION_SPECS: Record<FunctionName, FunctionSpec> = {
   ingest: {
     ...WORKER,
     description: "Keeps uploaded pages, and learns or applies their site's wrapper",
+    // It holds one page at a time, and never a run's records.
+    smallMb: 384,
     // A third of this is the least that a page of a batch gets.
     timeoutSeconds: 360,
     reads: ALL_AREAS,

@@ -7,7 +7,8 @@ import { answerWith, type Call, failWith, type SentPage } from "./engine-message
 
 /** Of markup. A tree is many times larger. */
 const KEPT_CHARACTERS = 4 * 2 ** 20;
-const KEPT_TREES = 16;
+/** Each that outlives its use must be copied by the garbage collector, and a small page is soon parsed again. */
+const KEPT_TREES = 4;
 const FORGET_AFTER_MS = 10_000;
 
 /** The one that was used longest ago comes first. */

@@ -5,7 +5,7 @@ import type { Engine } from "./engine.ts";
 import type { Services } from "./ports.ts";
 
 /** The memory to allow for each byte, with a margin: a dense page needs about 80 times its size. */
-const ROOM_PER_BYTE = { page: 256, records: 64, files: 8 };
+export const ROOM_PER_BYTE = { page: 256, records: 64, files: 8 };
 
 /** The job is to be done again by a large worker. Nothing has failed, so nothing may catch this and go on. */
 export class OutgrownError extends Error {}

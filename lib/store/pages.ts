@@ -4,7 +4,7 @@ import { isCommon, sitesWithCommon } from "./common-words.ts";
 import { type Paged, type PageRequest, toCursor } from "./cursor.ts";
 import { shardOf, siteSegment, stableId } from "./keys.ts";
 import type { Snapshot } from "./snapshots.ts";
-import type { Key, Range, Table } from "./table.ts";
+import type { Entry, Key, Range, Table } from "./table.ts";
 import { fold, titleWords } from "./title-words.ts";
 
 /** What the latest snapshot of one uploaded key or one URL was found to be. */
@@ -110,11 +110,13 @@ export function getPage(table: Table, id: string): Promise<AnalysedPage | undefi
 /**
  * Edits a page as `Table.change` does, and brings its index entries into step. Readers check each entry against its
  * page, so one that a crash left behind shows nothing.
+ * @param alongside Other items, to be written in the same request as those entries.
  */
 export async function changePage(
   table: Table,
   { id, expiresAt }: Pick<AnalysedPage, "id" | "expiresAt">,
   edit: (current: AnalysedPage | undefined) => AnalysedPage | undefined,
+  alongside: Entry<string>[] = [],
 ): Promise<void> {
   let before: AnalysedPage | undefined;
   const remember = (current: AnalysedPage | undefined) => {
@@ -122,13 +124,13 @@ export async function changePage(
     return edit(current);
   };
   const after = await table.change(pageKey(id), remember, { expiresAt });
-  if (!after) return;
+  if (!after) return table.putMany(alongside);
   const [oldKeys, newKeys] = [before ? indexKeys(before) : [], indexKeys(after)];
   const stale = oldKeys.filter((key) => !newKeys.some(({ pk, sk }) => pk === key.pk && sk === key.sk));
   const sameEntries = stale.length === 0 && oldKeys.length === newKeys.length && before?.expiresAt === after.expiresAt;
   // The usual case of a page fetched again. The same snapshot again is a retry, and its entries may be missing.
-  if (sameEntries && before?.snapshot !== after.snapshot) return;
-  await table.putMany(newKeys.map((key) => ({ ...key, value: id, expiresAt: after.expiresAt })));
+  if (sameEntries && before?.snapshot !== after.snapshot) return table.putMany(alongside);
+  await table.putMany([...newKeys.map((key) => ({ ...key, value: id, expiresAt: after.expiresAt })), ...alongside]);
   await table.deleteMany(stale);
 }
 

@@ -101,15 +101,14 @@ export async function putSnapshot(table: Table, snapshot: Snapshot, previous?: S
   const [before, after] = [previous ? indexKeys(previous) : [], indexKeys(snapshot)];
   const without = (keys: Key[], others: Key[]) =>
     keys.filter((key) => !others.some(({ pk, sk }) => pk === key.pk && sk === key.sk));
-  await listSnapshot(table, snapshot, without(after, before));
+  await table.putMany(snapshotEntries(snapshot, without(after, before)));
   await table.put(snapshotKey(snapshot.id), snapshot, { expiresAt: snapshot.expiresAt });
   await table.deleteMany(without(before, after));
 }
 
-/** Writes only its index entries, which count once its item is there. */
-export function listSnapshot(table: Table, snapshot: Snapshot, keys = indexKeys(snapshot)): Promise<void> {
-  const { id, expiresAt } = snapshot;
-  return table.putMany(keys.map((key): Entry<string> => ({ ...key, value: id, expiresAt })));
+/** For writing ahead of its item, together with other things. They count once that is there. */
+export function snapshotEntries(snapshot: Snapshot, keys = indexKeys(snapshot)): Entry<string>[] {
+  return keys.map((key) => ({ ...key, value: snapshot.id, expiresAt: snapshot.expiresAt }));
 }
 
 /** For one that may be only listed so far. */

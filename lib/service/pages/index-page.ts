@@ -5,7 +5,7 @@ import { type DateOrders, majorityOrders } from "../../engine/dates/index.ts";
 import { countVotes, getTally } from "../../store/date-tallies.ts";
 import { siteSegment, stableId } from "../../store/keys.ts";
 import { type AnalysedPage, changePage, hasAmbiguousDate, pageId } from "../../store/pages.ts";
-import type { Snapshot } from "../../store/snapshots.ts";
+import { type Snapshot, snapshotEntries } from "../../store/snapshots.ts";
 import type { Services } from "../ports.ts";
 import { commonStarts } from "./common-words.ts";
 import { revisePage } from "./revise-dates.ts";
@@ -17,7 +17,7 @@ export function clip(text: string | undefined): string | undefined {
   return text?.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cs}/gu, "");
 }
 
-/** Makes a snapshot searchable as its page's latest, and counts its date formats for its domain. */
+/** Lists a snapshot, makes it searchable as its page's latest, and counts its date formats for its domain. */
 export async function indexPage(
   services: Services,
   snapshot: Snapshot,
@@ -42,11 +42,12 @@ export async function indexPage(
   };
   await vote(services, page, analysis.dateVotes);
   const common = siteCreatedAt ? await commonStarts(services.table, page, siteCreatedAt) : [];
-  await changePage(services.table, page, (current) => {
+  const replace = (current: AnalysedPage | undefined): AnalysedPage | undefined => {
     if (current && current.fetchedAt > fetchedAt) return undefined;
     // A page that comes again with its title keeps its entries.
     return { ...page, common: current && current.title === page.title ? current.common : common };
-  });
+  };
+  await changePage(services.table, page, replace, snapshotEntries(snapshot));
   // Read after the write: a majority that changes later finds this page in the index.
   if (hasAmbiguousDate(page)) {
     await revisePage(services, page, majorityOrders((await getTally(services.table, page.domain)).counts));

@@ -3,14 +3,7 @@ import type { CategoryWords } from "../../engine/category/index.ts";
 import type { Page } from "../../engine/dom/index.ts";
 import { BadPageError } from "../../engine/errors.ts";
 import { nextInLinkHeader } from "../../engine/pagination/index.ts";
-import {
-  getSnapshot,
-  listSnapshot,
-  type Origin,
-  type Outcome,
-  putSnapshot,
-  type Snapshot,
-} from "../../store/snapshots.ts";
+import { getSnapshot, type Origin, type Outcome, putSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { expiryAfter } from "../../store/table.ts";
 import type { OpenPage } from "../engine.ts";
 import { NotFoundError } from "../errors.ts";
@@ -77,8 +70,8 @@ export async function keepNewPage(services: Services, incoming: IncomingPage, pr
   snapshot.title = clip(analysis.title);
   await indexPage(services, snapshot, analysis, incoming.siteCreatedAt);
   snapshot.xtm = await provideXtm(services, snapshot, page, analysis);
-  if (incoming.isOutcomeNear && !previous) await listSnapshot(services.table, snapshot);
-  else await putSnapshot(services.table, snapshot, previous);
+  // It is listed by now.
+  if (previous || !incoming.isOutcomeNear) await putSnapshot(services.table, snapshot, previous ?? snapshot);
   return { snapshot, page, analysis };
 }
 
