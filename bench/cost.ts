@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { LIMITS } from "../lib/engine/limits.ts";
 import { FUNCTION_NAMES, FUNCTION_SPECS } from "../lib/infra/function-specs.ts";
-import { ROOM_PER_BYTE } from "../lib/service/room.ts";
+import { roomFor } from "../lib/service/room.ts";
 import { type Cloud, startCloud } from "../test/aws/harness/index.ts";
 import { listen } from "../test/aws/harness/moto.ts";
 import { ASSUMED_WAIT_MS, reportBill, reportIdleBill, storedBytes } from "./support/bill.ts";
@@ -150,7 +150,7 @@ async function reportBundles(cloud: Cloud): Promise<void> {
 
 async function reportSmallWorker(cloud: Cloud): Promise<void> {
   const { smallMb = 0 } = FUNCTION_SPECS.ingest;
-  const page = generatedPageOfSize(Math.floor((smallMb * 2 ** 20 * 0.99) / ROOM_PER_BYTE.page));
+  const page = generatedPageOfSize(Math.floor(roomFor("page", smallMb) * 0.99));
   cloud.restart();
   for (let n = 0; n < DENSE_PAGES; n++) await cloud.upload(`dense/${n}.html`, page);
   await cloud.drain({ seconds: 0 });

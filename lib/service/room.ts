@@ -5,18 +5,25 @@ import type { Engine } from "./engine.ts";
 import type { Services } from "./ports.ts";
 
 /** The memory to allow for each byte, with a margin: a dense page needs about 80 times its size. */
-export const ROOM_PER_BYTE = { page: 256, records: 64, files: 8 };
+const ROOM_PER_BYTE = { page: 128, records: 32, files: 4 };
+/** What the runtime, the code and uncollected garbage take, whatever the job. */
+const BASE_MB = 256;
+
+/** The bytes of a page, of files, or of records as JSON, that a worker can hold. */
+export function roomFor(what: keyof typeof ROOM_PER_BYTE, memoryMb: number): number {
+  return (Math.max(memoryMb - BASE_MB, 0) * 2 ** 20) / ROOM_PER_BYTE[what];
+}
 
 /** The job is to be done again by a large worker. Nothing has failed, so nothing may catch this and go on. */
 export class OutgrownError extends Error {}
 
-/** @throws OutgrownError unless this worker can hold a page, files, or records as JSON, of this size. */
+/** @throws OutgrownError unless this worker has room for so many bytes. */
 export function needRoom(
   { config: { smallWorkerMb = Infinity } }: Pick<Services, "config">,
   what: keyof typeof ROOM_PER_BYTE,
   bytes: number,
 ): void {
-  if (bytes * ROOM_PER_BYTE[what] > smallWorkerMb * 2 ** 20) throw new OutgrownError(`${bytes} bytes of ${what}`);
+  if (bytes > roomFor(what, smallWorkerMb)) throw new OutgrownError(`${bytes} bytes of ${what}`);
 }
 
 /** An engine that opens no page for which the worker has no room. */

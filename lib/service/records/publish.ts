@@ -152,9 +152,9 @@ async function recordsFile(records: object[], source: Provenance): Promise<{ bod
   const hash = createHash("sha256");
   let position = 0;
   for (const batch of batches(records, RECORDS_AT_ONCE)) {
-    const slice = Buffer.from(
-      batch.map((record) => storedLine({ ...record, ...source, _position: ++position })).join(""),
-    );
+    // A spread here makes the whole line twice as slow.
+    const lines = batch.map((record) => storedLine(Object.assign({}, record, source, { _position: ++position })));
+    const slice = Buffer.from(lines.join(""));
     slices.push(slice);
     hash.update(slice);
     await letOthersRun();
