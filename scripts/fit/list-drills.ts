@@ -85,6 +85,10 @@ const NO_LISTS: Record<string, (size: number) => string> = {
     times(2 + (size >> 1), (n) => tag("h2", words(3, n + 1)) + prose(1 + ((n * size) % 3), n)).join(""),
   teasers: (size) =>
     prose(size + 6, 1) + LISTS.cards?.(times(3, (n): Row => [link(words(5, n + 1)), `May ${n + 1}, 2024`])),
+  story: (size) =>
+    `<meta property="og:type" content="article">${tag("h1", words(8, size))}${prose(4 + (size % 4), 1)}${LISTS.cards?.(
+      times(size + 2, (n): Row => [link(words(5, n + 1)), `May ${n + 1}, 2024`, words(14, n + 5)]),
+    )}`,
   placeholders: (size) =>
     tag(size % 2 ? "div" : "p", tag(size % 3 ? "div" : "span", words(1 + (size % 4), 1))).repeat(size ** 2),
   form: (size) =>

@@ -1,16 +1,15 @@
 /** Turns the corpus into examples for the models that choose a page's list: each page's blocks, and how right each is. */
 import { findIn, piecesOf, shownText } from "../../lib/engine/dom/content.ts";
 import { type Page, type ParsedPage, parsePage } from "../../lib/engine/dom/page.ts";
-import { attribute, closest, contains } from "../../lib/engine/dom/query.ts";
-import { serialize } from "../../lib/engine/dom/serialize.ts";
-import type { Node } from "../../lib/engine/dom/tree.ts";
+import { attribute } from "../../lib/engine/dom/query.ts";
 import type { Features } from "../../lib/engine/model/linear.ts";
 import { best, share } from "../../lib/engine/model/statistics.ts";
 import { type FoundRecord, RecordFinder } from "../../lib/engine/records/apply/records.ts";
-import { elementsOf, type Span } from "../../lib/engine/records/apply/spans.ts";
+import type { Span } from "../../lib/engine/records/apply/spans.ts";
 import type { RecordBlock } from "../../lib/engine/records/detect/blocks.ts";
 import { pageFeatures } from "../../lib/engine/records/detect/page-features.ts";
-import { rankPage } from "../../lib/engine/records/detect/rank.ts";
+import { purposeFeatures } from "../../lib/engine/records/detect/purpose-features.ts";
+import { type RankedBlock, rankPage } from "../../lib/engine/records/detect/rank.ts";
 import { type Finders, Survey } from "../../lib/engine/records/detect/survey.ts";
 import { settle } from "../../lib/engine/records/induce/settle.ts";
 import {
@@ -23,6 +22,7 @@ import {
   readSites,
 } from "./corpus.ts";
 import { makeDrills } from "./list-drills.ts";
+import { cutDown, emptied } from "./list-variants.ts";
 
 export interface Example extends Case {
   /** The part of the corpus, or the way in which the page was made from another. */
@@ -30,7 +30,7 @@ export interface Example extends Case {
   hasList: boolean;
   page: Features;
   /** `f1` is that of the records which learning reads from the block. */
-  blocks: { features: Features; f1: number }[];
+  blocks: { features: Features; purpose: Features; f1: number }[];
 }
 
 type Examined = Pick<Example, "hasList" | "page" | "blocks">;
@@ -38,7 +38,17 @@ type Examined = Pick<Example, "hasList" | "page" | "blocks">;
 /** Only this many of a page's blocks, those that show most of the labelled values, are read as tables. */
 const BLOCKS_READ = 6;
 const LONG_TABLE = 8;
-const WITHOUT_LIST = new Set(["news", "blog", "documentation", "product"]);
+/** The set that an article of each category is counted in. Most of those with none are articles. */
+const WITHOUT_LIST: Record<string, string> = {
+  "": "articles",
+  news: "articles",
+  blog: "articles",
+  documentation: "articles",
+  product: "products",
+  other: "landing",
+};
+/** The pages of those categories that are lists all the same, such as a blog's front page. Model-labelled. */
+const LISTS = /^(?:htmldate-(?:1ea375509e|d9115fcf35|f9ce5a1be9)|wcxb-(?:0062|0084|0485|4362))$/;
 
 export function* labelledLists(corpus: string): Generator<Case & { set: string } & LabelledPage> {
   for (const { id, site, pages } of readSites(corpus)) {
@@ -58,8 +68,8 @@ function* pagesWithoutList(corpus: string): Generator<Case & { set: string; page
     for (const { page } of pages.slice(0, 2)) yield { id, site, set: "items", page };
   }
   for (const article of readPages<{ category?: string }>(corpus, "articles")) {
-    const { category = "" } = article.truth;
-    if (WITHOUT_LIST.has(category)) yield { ...article, set: category === "product" ? "products" : "articles" };
+    const set = WITHOUT_LIST[article.truth.category ?? ""];
+    if (set && !LISTS.test(article.id)) yield { ...article, set };
   }
 }
 
@@ -70,8 +80,10 @@ export function* readExamples(corpus: string, finders?: Finders): Generator<Exam
     const { example, read } = examine(parsed, records.map(labelledTexts), finders);
     yield { ...source, ...example };
     if (read.length < 8 || /\/(?:[2-9]|after)$/.test(source.id)) continue;
+    const frame = emptied(parsed, read, turn);
+    if (frame) yield { ...source, set: "emptied", ...examine(parsePage(frame), [], finders).example };
     const kept = read.slice(0, 2 + (turn++ % 5));
-    for (const [set, made] of Object.entries(variantsOf(parsed, read, kept))) {
+    for (const [set, made] of Object.entries(cutDown(parsed, read, kept))) {
       yield {
         ...source,
         set,
@@ -85,11 +97,11 @@ export function* readExamples(corpus: string, finders?: Finders): Generator<Exam
   }
   for (const { id, site, set, page } of pagesWithoutList(corpus)) {
     const { example } = examine(parsePage(page), [], finders);
-    // Only the pages of `no-list` are labelled as such. Others may have a table that is worth reading.
+    // A product's table of sizes is not what its page is for. An article or another item may have one that is worth reading.
     const hasTable = example.blocks.some(
       ({ features: { headedTable, records = 0 } }) => headedTable && records >= Math.log(LONG_TABLE),
     );
-    if (set === "no-list" || !hasTable) yield { id, site, set, ...example };
+    if (set === "no-list" || set === "products" || !hasTable) yield { id, site, set, ...example };
   }
   for (const { id, site, page, truth } of readPages<{ category?: string; text?: string }>(corpus, "articles")) {
     if (!truth.text || truth.category !== "forum") continue;
@@ -104,26 +116,6 @@ export function* readExamples(corpus: string, finders?: Finders): Generator<Exam
     );
     yield { id: shape, site: shape, set: example.hasList ? "drills" : "drills without a list", ...example };
   }
-}
-
-/** The corpus has few short lists and few bare pages, which are where a list is most easily lost or doubted. */
-function variantsOf(page: ParsedPage, records: FoundRecord[], kept: FoundRecord[]): Record<string, Page> {
-  const { document, url } = page;
-  const dropped = new Set<Node>(records.slice(kept.length).flatMap(({ span }) => span));
-  const own = kept.flatMap(({ span }) => elementsOf(span));
-  const isNeeded = (node: Node): boolean =>
-    node.kind !== "element" ||
-    node.tag === "h1" ||
-    own.some((element) => contains(element, node) || contains(node, element)) ||
-    closest(
-      node,
-      ({ tag, children }) =>
-        tag === "thead" || children.some((child) => child.kind === "element" && child.tag === "th"),
-    ) !== undefined;
-  return {
-    shortened: { url, html: serialize(document, (node) => (dropped.has(node) ? null : node)) },
-    bare: { html: serialize(document, (node) => (!dropped.has(node) && isNeeded(node) ? node : null)) },
-  };
 }
 
 function examine(
@@ -151,12 +143,24 @@ function examine(
   );
   const top = best(tables.values(), ({ f1 }) => f1);
   return {
-    example: {
-      hasList: wanted.length > 0,
-      page: pageFeatures(survey),
-      blocks: blocks.map((block) => ({ features: block.features, f1: tables.get(block)?.f1 ?? 0 })),
-    },
+    example: { hasList: wanted.length > 0, ...describePage(survey, blocks, (block) => tables.get(block)?.f1 ?? 0) },
     read: top && top.f1 > 0.9 ? top.records : [],
+  };
+}
+
+function describePage(
+  survey: Survey,
+  blocks: RankedBlock[],
+  f1: (block: RankedBlock, n: number) => number,
+): Pick<Example, "page" | "blocks"> {
+  const page = pageFeatures(survey);
+  return {
+    page,
+    blocks: blocks.map((block, n) => ({
+      features: block.features,
+      purpose: purposeFeatures(block, survey, page),
+      f1: f1(block, n),
+    })),
   };
 }
 
@@ -177,18 +181,15 @@ function examineByText(page: ParsedPage, text: string, finders: Finders | undefi
   const survey = new Survey(page, finders);
   const wordsIn = (words: string): Set<string> => new Set(words.toLowerCase().match(/\p{L}{4,}/gu));
   const wanted = wordsIn(text);
-  const blocks = rankPage(survey).map(({ spans, features }) => {
+  const blocks = rankPage(survey);
+  const overlaps = blocks.map(({ spans, features }) => {
     const found = wordsIn(spans.map(shownText).join(" "));
     const both = [...found].filter((word) => wanted.has(word)).length;
     const isList = spans.length > 3 && !features.paragraphs && (features.columns ?? 0) > Math.log(2);
-    return { features, overlap: isList ? (2 * both) / (found.size + wanted.size) : 0 };
+    return isList ? (2 * both) / (found.size + wanted.size) : 0;
   });
-  const least = Math.max(0.6, ...blocks.map(({ overlap }) => overlap - 0.05));
-  return {
-    hasList: true,
-    page: pageFeatures(survey),
-    blocks: blocks.map(({ features, overlap }) => ({ features, f1: Number(overlap >= least) })),
-  };
+  const least = Math.max(0.6, ...overlaps.map((overlap) => overlap - 0.05));
+  return { hasList: true, ...describePage(survey, blocks, (_, n) => Number((overlaps[n] ?? 0) >= least)) };
 }
 
 function readBlock(block: RecordBlock, survey: Survey): FoundRecord[] {

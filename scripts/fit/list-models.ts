@@ -14,20 +14,22 @@ export interface Outcome extends Example {
 
 const RANKING: FitOptions = { pull: 0.5, leastSites: 3 };
 /** What wins a block its rank also speaks for its being a list, so confidence is pulled to this share of the ranking. */
-const CONFIDENCE = { shareOfRanking: 0.4, blockPull: 3, pagePull: 0.5 } as const;
-/** A sole list has no rivals, so the ranking says nothing of what that feature is worth. */
-const OWN_PULLS: Record<string, number> = { constant: 0, soleList: 0.05 };
+const CONFIDENCE = { shareOfRanking: 0.3, blockPull: 2, pagePull: 0.7 } as const;
+/** A sole list has no rivals, so the ranking says nothing of what that feature is worth. Nor does it meet many forms. */
+const OWN_PULLS: Record<string, number> = { constant: 0, soleList: 0.05, labels: 0.3 };
 /** A block is right if it comes this near to the page's best, and that is any good. */
 const RIGHT = { margin: 0.03, least: 0.6 } as const;
 /** How much a site counts, if not 1. To refuse a list is worse than to take an article's teasers, and articles are many. */
 const SITE_WEIGHTS: Record<string, number> = {
-  records: 3,
-  drift: 3,
+  records: 6,
+  drift: 6,
   drills: 12,
-  "drills without a list": 6,
+  "drills without a list": 10,
   "no-list": 3,
-  threads: 0.3,
-  shortened: 1.5,
+  landing: 2,
+  emptied: 0.3,
+  threads: 0.4,
+  shortened: 2,
   notices: 0.3,
   articles: 0.7,
 };
@@ -36,10 +38,7 @@ export function fitModels(examples: Example[]): { models: Record<string, Weights
   const groups = groupBy(examples, ({ site, set }) => `${site} ${set}`);
   const weightOf = ({ site, set }: Example): number =>
     (SITE_WEIGHTS[set] ?? 1) / (groups.get(`${site} ${set}`)?.length ?? 1);
-  // The labels of threads are too rough to say which block is best.
-  const rankings = examples
-    .filter(({ set }) => set !== "threads")
-    .flatMap((example) => rankingChoice(example, weightOf(example)));
+  const rankings = examples.flatMap((example) => rankingChoice(example, weightOf(example)));
   const rankingFor = crossValidate(rankings, RANKING);
   const outcomes = [...groupBy(examples, ({ site }) => rankingFor(site))].flatMap(([ranking, heldOut]) => {
     const others = examples.filter(({ site }) => rankingFor(site) !== ranking);
@@ -49,7 +48,7 @@ export function fitModels(examples: Example[]): { models: Record<string, Weights
       return {
         ...example,
         f1: top?.f1 ?? 0,
-        confidence: top ? sigmoid(score(confidence, evidence(example, top.features))) : 0,
+        confidence: top ? sigmoid(score(confidence, evidence(example, top))) : 0,
       };
     });
   });
@@ -67,7 +66,7 @@ function fitConfidence(examples: Example[], ranking: Weights, weightOf: (example
   const choices = examples.flatMap((example) => {
     const top = topOf(example, ranking);
     if (!top || (example.hasList && top.f1 < RIGHT.least)) return [];
-    const features = evidence(example, top.features);
+    const features = evidence(example, top);
     // A saved file often comes without its address.
     return [features, { ...features, ...addressFeatures(undefined) }].map((known) =>
       yesOrNo(example.site, known, example.hasList, weightOf(example) / 2),
@@ -82,8 +81,8 @@ function fitConfidence(examples: Example[], ranking: Weights, weightOf: (example
   });
 }
 
-function evidence({ page }: Example, block: Features): Features {
-  return { ...page, ...block, constant: 1 };
+function evidence({ page }: Example, { features, purpose }: Example["blocks"][number]): Features {
+  return { ...page, ...features, ...purpose, constant: 1 };
 }
 
 function topOf({ blocks }: Example, ranking: Weights): Example["blocks"][number] | undefined {

@@ -25,7 +25,7 @@ interface Column {
   mass: number;
 }
 
-const SAMPLE = { records: 12, texts: 60, ancestors: 4, rivals: 60 } as const;
+export const SAMPLE = { records: 12, texts: 60, ancestors: 4, rivals: 60 } as const;
 /** In characters: the longest number or date, the longest title, and the most between a list and its pager. */
 const TEXT = { value: 40, title: 160, pagerGap: 150 } as const;
 const MOST = 0.7;
@@ -34,7 +34,6 @@ const PRICE = /\p{Sc}|\d[.,]\d\d\b|\d ?(?:円|元|원|zł|kr|руб|[A-Z]{3}\b)/
 const DATE = /\b(?:19|20)\d\d\b|\d[:/]\d\d|\d\.\d\d?\.|\bago\b/;
 const namesShowcase = naming(/^(?:feature[ds]?|hero|promos?|banners?|spotlight|highlights|widget|recent|top|similar)$/);
 const namesResults = naming(/^(?:results?|listings?|search|serp|hits?|catalog|archive|collection)$/);
-const namesOpinions = naming(/^(?:reviews?|comments?|questions?|testimonials?|faq|accordion)$/);
 
 /** The features of each block, in the groups that users see as a collection's signals. docs/records.md explains them. */
 export function blockFeatures(blocks: RecordBlock[], survey: Survey): Record<string, Features>[] {
@@ -54,6 +53,8 @@ class BlockSample {
   readonly steady: number;
   /** The texts of an average record. One that others repeat, such as a label, counts for less. */
   readonly fields: number;
+  /** How many texts most records repeat, as they do a template's labels and buttons. */
+  readonly labels: number;
   /** The share of what its columns tell that a usual record has. */
   readonly filled: number;
   /** Of the shapes of neighbouring records. */
@@ -85,7 +86,9 @@ class BlockSample {
     this.columns = columns;
     this.titles = columns.filter((one) => Math.min(one.fill, one.variety, share(one.firsts, isTitle)) >= MOST);
     this.steady = columns.filter((one) => one.fill >= 0.6 && one.variety >= 1 - MOST).length;
-    this.fields = sum([...tally(flatten(records).map(({ text }) => text)).values()], Math.sqrt) / records.length;
+    const repeats = [...tally(flatten(records).map(({ text }) => text)).values()];
+    this.fields = sum(repeats, Math.sqrt) / records.length;
+    this.labels = repeats.filter((count) => count > 1 + 0.6 * (records.length - 1)).length;
     this.filled = sum(columns, ({ mass, fill }) => mass * fill) / (sum(columns, ({ mass }) => mass) || 1);
     const starts = collect(spans, (span) => elementsOf(span)[0]);
     this.likeness = mean([...starts.keys()].slice(1), (n) =>
@@ -134,6 +137,7 @@ function whatItSays({
   titles,
   steady,
   fields,
+  labels,
   elements,
   survey,
 }: BlockSample): Record<string, Features> {
@@ -152,7 +156,6 @@ function whatItSays({
           sum(columns, ({ mass }) => mass),
         ),
       ),
-      headings: share(records, (record) => record.some(isHeading)),
       pictures: share(spans, (span) => elementsOf(span).some((element) => survey.outline.of(element).images > 0)),
       prices: showing(PRICE),
       dates: showing(DATE),
@@ -161,6 +164,7 @@ function whatItSays({
     richness: {
       fields: Math.log1p(Math.min(fields, 12)),
       columns: Math.log1p(Math.min(steady, 8)),
+      sharedLabels: clamp(labels / 2),
       oneField: clamp(2 - fields),
       headedTable: isTable,
       longTable: isTable * Math.log(Math.min(count, 20)),
@@ -168,6 +172,7 @@ function whatItSays({
     repetition: { records: Math.log(Math.min(count, 30)), manyRecords: Math.log(clamp(count / 30, 1, 10)) },
     substance: {
       ownLinks: new Set(addresses).size / records.length,
+      linkedHeadings: share(records, (record) => record.some((piece) => piece.link && isHeading(piece))),
       titleLength: Math.log1p(clamp(Math.max(...titles.map(({ firsts }) => mean(firsts, length))) / 10, 0, 6)),
       paragraphs: Number(tag === "p" || HEADING_TAG.test(tag)),
       rows: Number(tag === "tr"),
@@ -238,7 +243,6 @@ function whereItIs(sample: BlockSample): Record<string, Features> {
       proseBefore: Math.log1p(Math.max(0, survey.proseIn(headline ?? body, last) - survey.proseIn(first, last)) / 200),
       calledShowcase: Number(marks.some(namesShowcase)),
       calledResults: Number(marks.some(namesResults)),
-      calledOpinions: Number(marks.some(namesOpinions)),
     },
     dominance: {
       pageShare: Math.sqrt(text / whole),
@@ -276,7 +280,7 @@ function length({ text }: Piece): number {
   return text.length;
 }
 
-function clamp(value: number, least = 0, most = 1): number {
+export function clamp(value: number, least = 0, most = 1): number {
   return Math.min(most, Math.max(least, value));
 }
 

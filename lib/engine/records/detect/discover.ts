@@ -45,7 +45,8 @@ function* discoverInMarkup(page: ParsedPage, options: LearnOptions): Generator<D
   const isSettled = first !== undefined && (first.confidence >= CONFIDENT || isPointed);
   if (isSettled) yield first;
   const data = options.within === undefined ? dataCollections(page, options) : [];
-  if (!isSettled && !isAboutOneThing(claims) && (data[0]?.confidence ?? 0) >= CONFIDENT) yield* data.splice(0, 1);
+  if (!isSettled && !isAboutOneThing(survey, claims) && (data[0]?.confidence ?? 0) >= CONFIDENT)
+    yield* data.splice(0, 1);
   if (first && !isSettled) yield first;
   yield* shown;
   yield* data.map((found) => ({ ...found, confidence: Math.min(found.confidence, SIDE_MATTER) }));
@@ -55,7 +56,7 @@ function* discoverInMarkup(page: ParsedPage, options: LearnOptions): Generator<D
 export function findMainList(page: ParsedPage): RecordBlock | undefined {
   const survey = new Survey(page);
   const [top] = rankPage(survey);
-  return top && rounded(confidenceOf(top, top, pageFeatures(survey))) >= CONFIDENT ? top : undefined;
+  return top && rounded(confidenceOf(top, top, survey, pageFeatures(survey))) >= CONFIDENT ? top : undefined;
 }
 
 function* markupCollections(
@@ -71,7 +72,7 @@ function* markupCollections(
     const layOut = (others: ParsedPage[]): Settled => settle(block, survey, others, isPointed || isPart === true);
     const alone = layOut([]);
     if (alone.fields.length === 0) continue;
-    ceiling = Math.min(ceiling, rounded(confidenceOf(block, ranked[0] ?? block, claims)));
+    ceiling = Math.min(ceiling, rounded(confidenceOf(block, ranked[0] ?? block, survey, claims)));
     yield {
       confidence: ceiling,
       signals: Object.fromEntries(Object.entries(signals).map(([name, value]) => [name, rounded(value)])),

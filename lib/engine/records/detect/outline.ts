@@ -62,6 +62,11 @@ export class Outline {
     return this.#totals[element.index] ?? NOTHING;
   }
 
+  /** How many of the page's texts come before an element's end. */
+  after(element: Element): number {
+    return this.of(element).firstPiece + this.of(element).pieces;
+  }
+
   hasContent(element: Element): boolean {
     const { pieces, images, links } = this.of(element);
     return pieces + images + links > 0;

@@ -1,5 +1,7 @@
 import { textIn } from "../../dom/content.ts";
-import { attribute, ownText } from "../../dom/query.ts";
+import { isCentralPlace } from "../../dom/place.ts";
+import { attribute, closest, ownText } from "../../dom/query.ts";
+import type { Element } from "../../dom/tree.ts";
 import type { Features } from "../../model/linear.ts";
 import type { Survey } from "./survey.ts";
 
@@ -13,28 +15,44 @@ const LIST_ADDRESS =
   /search|such|recherche|busca|list|categor|collections?\/[^/]*$|\/tags?\/|[?&/](?:page|p|q|query|sort|k)[=/]/i;
 const ITEM_ADDRESS = /\/(?:products?|p|dp|item|itm|details?|expose)\/|\d{5}/i;
 const COUNT =
-  /\d\s?(?:results|items|products|jobs|listings|properties|Ergebnisse|Treffer|Artikel|résultats|resultados|件)|\d\s?[-–]\s?\d+ (?:of|von|sur|de) \d/i;
+  /(?:[2-9]|\d\d)\s?(?:results|items|products|jobs|listings|properties|Ergebnisse|Treffer|Artikel|résultats|resultados|件)|\d\s?[-–]\s?\d+ (?:of|von|sur|de) \d/i;
+const THREAD_ADDRESS = /thread|topic|forum|\/t\//i;
+/** What pages are called that are there to do something, or to speak of the site itself. */
+const ERRAND =
+  /\b(?:log[ -]?[io]n|sign[ -]?(?:in|up|on)\b|regist(?:er|ration)\b|password|conta[ct]t|kontakt|anmeld|connexion|about[ -]us|privacy|impressum)/i;
+/** The most texts between a headline and a form that belongs to it. */
+const FORM_REACH = 15;
 const SLUG_WORDS = 5;
 /** A character of Chinese, Japanese or Korean says about as much as two letters. */
 const WIDE = /[\u3040-\ud7af]/g;
 
 /** What a page says of itself, in its metadata, its address and its controls: whether it is a list, or about one thing. */
-export function pageFeatures({ page: { document, url }, outline, headline, pagers }: Survey): Features {
+export function pageFeatures(survey: Survey): Features {
+  const { page, outline, headline, pagers } = survey;
+  const { document, url } = page;
+  const boxes: Element[] = [];
   const properties = new Map<string | undefined, string | undefined>();
-  const counts = { pre: 0, password: 0, textarea: 0, sort: 0, quantity: 0, next: 0, item: 0 };
+  const counts = { pre: 0, sort: 0, quantity: 0, next: 0, item: 0, post: 0 };
   let data = "";
+  let title = "";
   for (const element of document.elements) {
     const { tag } = element;
     if (tag === "meta") properties.set(attribute(element, "property"), attribute(element, "content"));
-    else if (tag === "pre" || tag === "textarea") counts[tag]++;
+    else if (tag === "title") title ||= ownText(element);
+    else if (tag === "pre") counts.pre++;
+    else if (tag === "textarea") boxes.push(element);
     else if (tag === "script" && attribute(element, "type") === "application/ld+json") data += ownText(element);
     else if (tag === "link" && attribute(element, "rel") === "next") counts.next++;
     else if (tag === "input" || tag === "select") {
       const name = `${attribute(element, "type")} ${attribute(element, "name")} ${attribute(element, "id")}`;
-      if (name.startsWith("password")) counts.password++;
+      if (name.startsWith("password")) boxes.push(element);
       else if (/sort|orderby/i.test(name)) counts.sort++;
       else if (/qty|quantity/i.test(name)) counts.quantity++;
-    } else if (/\/(?:Product|JobPosting|Recipe|Movie)$/.test(attribute(element, "itemtype") ?? "")) counts.item++;
+    } else {
+      const type = attribute(element, "itemtype");
+      if (type && /\/(?:Product|JobPosting|Recipe|Movie)$/.test(type)) counts.item++;
+      else if (type && /\/(?:DiscussionForumPosting|QAPage)$/.test(type)) counts.post++;
+    }
   }
   const isOneOrTwo = (count = 0): number => Number(count === 1 || count === 2);
   const type = properties.get("og:type") ?? "";
@@ -43,7 +61,9 @@ export function pageFeatures({ page: { document, url }, outline, headline, pager
   return {
     published: Number(properties.has("article:published_time")),
     describesArticle: isOneOrTwo(data.match(ARTICLE_TYPE)?.length),
-    describesItem: isOneOrTwo(data.match(ITEM_TYPE)?.length) || isOneOrTwo(counts.item),
+    describesItem:
+      isOneOrTwo(data.match(data.includes('"hasVariant"') ? /"hasVariant"/g : ITEM_TYPE)?.length) ||
+      isOneOrTwo(counts.item),
     describesList: Number(LIST_TYPE.test(data)),
     typedArticle: Number(type === "article"),
     typedItem: Number(/product(?!\.group)|movie|book/.test(type)),
@@ -51,8 +71,10 @@ export function pageFeatures({ page: { document, url }, outline, headline, pager
     ...addressFeatures(url),
     longHeadline: Math.min(1, Math.max(0, heading.length - 20) / 25),
     code: Number(counts.pre > 1),
-    login: Number(counts.password > 0),
-    writing: Number(counts.textarea > 0),
+    errand: Number(ERRAND.test(heading) || ERRAND.test(title.slice(0, 30))),
+    writing: Number(boxes.some(({ tag }) => tag === "textarea")),
+    formAtHeadline: Number(boxes.some((box) => isAtHeadline(box, survey))),
+    describesThread: Number(/DiscussionForumPosting|QAPage/.test(data) || counts.post > 0),
     oneQuantity: isOneOrTwo(counts.quantity),
     sortable: Number(counts.sort > 0),
     hasPager: Number(pagers.length + counts.next > 0),
@@ -69,7 +91,19 @@ export function addressFeatures(url: string | undefined): Features {
     permalink: Number(PERMALINK.test(path)),
     listAddress: Number(LIST_ADDRESS.test(address)),
     itemAddress: Number(ITEM_ADDRESS.test(path)),
+    threadAddress: Number(THREAD_ADDRESS.test(url ?? "")),
+    errandAddress: Number(ERRAND.test(path)),
   };
+}
+
+/** Many sites keep a form for signing in, or for writing to them, in a corner of every page. */
+function isAtHeadline(box: Element, survey: Survey): boolean {
+  const { outline, headline } = survey;
+  const form = closest(box, (element) => outline.of(element).pieces > 0);
+  if (!form || !isCentralPlace(survey.placeOf(box.parent))) return false;
+  return headline
+    ? box.index > headline.index && outline.of(form).firstPiece - outline.after(headline) < FORM_REACH
+    : box.tag === "input";
 }
 
 function isSlug(segment: string): boolean {

@@ -9,6 +9,7 @@ import type { Span } from "../apply/spans.ts";
 import { blockFeatures } from "./block-features.ts";
 import type { RecordBlock } from "./blocks.ts";
 import { isListWithin, sectionsOf } from "./parts.ts";
+import { purposeFeatures } from "./purpose-features.ts";
 import type { Survey } from "./survey.ts";
 import { CONFIDENCE, RANKING } from "./weights.ts";
 
@@ -28,7 +29,8 @@ export interface RankedBlock extends RecordBlock {
 export const SIDE_MATTER = 0.3;
 /** The most log-odds that a runner-up starts from, and the share of its distance from the best that it loses. */
 const RUNNER_UP = { odds: 3, discount: 0.4 } as const;
-const ABOUT_ONE_THING = -2;
+/** A shop whose list is left to a script may still send a few paragraphs, so prose counts in thousands of characters. */
+const ABOUT_ONE_THING = { odds: -2, prose: 1000 } as const;
 /** A user who points at a list does not care where the page puts it. */
 const POSITIONAL: ReadonlySet<string> = new Set(["place", "billing"]);
 
@@ -71,15 +73,17 @@ export function* distinctLists(ranked: RankedBlock[], survey: Survey): Generator
 }
 
 /** The probability that a block is what its page is for. The model knows only best blocks, so a runner-up is discounted. */
-export function confidenceOf(block: RankedBlock, top: RankedBlock, page: Features): number {
-  const odds = score(CONFIDENCE, { ...page, ...block.features, constant: 1 });
+export function confidenceOf(block: RankedBlock, top: RankedBlock, survey: Survey, page: Features): number {
+  const odds = score(CONFIDENCE, { ...page, ...block.features, ...purposeFeatures(block, survey, page), constant: 1 });
   const discounted = Math.min(odds, RUNNER_UP.odds) - RUNNER_UP.discount * Math.abs(top.odds - block.odds);
   return Math.min(sigmoid(block === top ? odds : discounted), block.isPart || block.isConcealed ? SIDE_MATTER : 1);
 }
 
-/** Whether a page says that it is about one thing, so that a list in its data is only a side matter. */
-export function isAboutOneThing(page: Features): boolean {
-  return score(CONFIDENCE, page) < ABOUT_ONE_THING;
+/** Whether a page says that it is about one thing, or has much to say itself, so that a list in its data is only a side matter. */
+export function isAboutOneThing(survey: Survey, page: Features): boolean {
+  const { body } = survey.page.document;
+  const proseBefore = Math.log1p(survey.proseIn(body, body) / ABOUT_ONE_THING.prose);
+  return score(CONFIDENCE, { ...page, proseBefore }) < ABOUT_ONE_THING.odds;
 }
 
 /** All of a page's blocks, best first. */

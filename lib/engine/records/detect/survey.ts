@@ -96,8 +96,7 @@ export class Survey {
 
   /** The characters in paragraphs of the page's own content, from the start of one element to the end of another. */
   proseIn(first: Element, last: Element): number {
-    const [from, to] = [this.outline.of(first), this.outline.of(last)];
-    return (this.#prose[to.firstPiece + to.pieces] ?? 0) - (this.#prose[from.firstPiece] ?? 0);
+    return (this.#prose[this.outline.after(last)] ?? 0) - (this.#prose[this.outline.of(first).firstPiece] ?? 0);
   }
 
   /** A few records that between them show every shape. */
