@@ -29,7 +29,7 @@ const UNLABELLED: Readonly<Record<string, string>> = {
   company: "1a-immobilienmarkt? kleinanzeigen?",
   location:
     "cleveland-art? eols-calendar? fbo-gov? immo-swp jacksonville-events? regionalimmobilien24 sports-reference-cbb?",
-  author: `astral-guild bitterkittens dev-to ediaryhiroko gamingshogun hacker-news juragancipir lwn? pcbheaven pcbheaven-forum reddit
+  author: `astral-guild bitterkittens dev-to ediaryhiroko gamingshogun hacker-news juanmerodio juragancipir lwn? pcbheaven pcbheaven-forum reddit
     slashdot soliforum terraforums themestotal trailgroove-forum`,
   brand: "autolina?",
   rating: "amazon-best-sellers elcinema jora noobmeter? pinchofyum runningwarehouse sams-club",

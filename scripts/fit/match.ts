@@ -2,8 +2,10 @@
  * Fits the matcher and prints its figures, cross-validated by site.
  * Usage: npx tsx scripts/fit/match.ts [CORPUS]
  */
+import { createHash } from "node:crypto";
 import { fileURLToPath } from "node:url";
-import { parsePage } from "../../lib/engine/dom/page.ts";
+import { type Page, parsePage } from "../../lib/engine/dom/page.ts";
+import { serialize } from "../../lib/engine/dom/serialize.ts";
 import { NoCollectionError } from "../../lib/engine/errors.ts";
 import { describe } from "../../lib/engine/match/describe.ts";
 import { meaningFeatures } from "../../lib/engine/match/features.ts";
@@ -34,18 +36,24 @@ export interface Example extends Case {
   reading: Reading;
   truths: Truth[];
   weight: number;
+  isHashed?: boolean;
 }
 
 /** Users mostly ask for columns that a page has, and most columns here are ones that it lacks. */
 const ABSENT_ASKED = 0.2;
+const HASHED_WEIGHT = 0.5;
 const LEAST_AGREEMENT = 0.6;
 const LEAST_WEIGHT = 0.2;
 export const OPTIONS: FitOptions = { prior: PRIOR, pull: 1.5, leastSites: 3 };
 
 export function readExamples(corpus: string): Example[] {
   const examples: (Example | undefined)[] = [];
-  for (const { id, site, pages } of readSites(corpus))
-    examples.push(toExample({ id, site }, pages[0] as LabelledPage, true));
+  for (const { id, site, pages } of readSites(corpus)) {
+    const first = pages[0] as LabelledPage;
+    examples.push(toExample({ id, site }, first, true));
+    const hashed = toExample({ id, site }, { ...first, page: withHashedClasses(first.page) }, true);
+    examples.push(hashed && { ...hashed, isHashed: true, weight: HASHED_WEIGHT });
+  }
   for (const { id, site, change, before, after } of readPairs(corpus)) {
     for (const side of change === "same" ? [after] : [before, after])
       examples.push(toExample({ id, site }, side, false));
@@ -59,6 +67,25 @@ export function readExamples(corpus: string): Example[] {
     );
     return { ...example, truths: [...example.truths, ...strangers.map((truth) => ({ ...truth, right: [] }))] };
   });
+}
+
+/** The page as a site with generated class names would send it, so that values and places must name its fields. */
+function withHashedClasses(page: Page): Page {
+  const hashed = (name: string): string =>
+    `x${createHash("sha256")
+      .update(name)
+      .digest("hex")
+      .slice(0, 6)
+      .replace(/\d/g, (digit) => "ghjklmnpqr".charAt(Number(digit)))}`;
+  const html = serialize(parsePage(page).document, (node) => {
+    if (node.kind !== "element") return node;
+    const attributes = node.attributes.map(({ name, value }) => ({
+      name,
+      value: /^(?:class|itemprop|data-(?:test|qa|cy).*)$/.test(name) ? value.replace(/\S+/g, hashed) : value,
+    }));
+    return { ...node, attributes };
+  });
+  return { url: page.url, html };
 }
 
 function toExample(which: Case, { page: input, records }: LabelledPage, isSurveyed: boolean): Example | undefined {
@@ -150,7 +177,9 @@ export function judge(
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const examples = readExamples(process.argv[2] ?? DEFAULT_CORPUS);
   const choices = toChoices(examples, PRIOR);
-  const results = judge(examples, crossValidate(choices, OPTIONS));
+  const weightsFor = crossValidate(choices, OPTIONS);
+  const real = examples.filter(({ isHashed }) => !isHashed);
+  const results = judge(real, weightsFor);
   const figure = (some: typeof results): string =>
     some.length === 0 ? "" : `${share(some, ({ isRight }) => isRight).toFixed(3)} (${some.length})`;
   const groups = groupBy(results, ({ name }) => (MEANINGS.has(name) ? name : "unknown names"));
@@ -160,7 +189,14 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   );
   groups.set(
     "the same, with the prior alone",
-    judge(examples, () => PRIOR).filter(({ name }) => MEANINGS.has(name)),
+    judge(real, () => PRIOR).filter(({ name }) => MEANINGS.has(name)),
+  );
+  groups.set(
+    "the same, with hashed classes",
+    judge(
+      examples.filter(({ isHashed }) => isHashed),
+      weightsFor,
+    ).filter(({ name }) => MEANINGS.has(name)),
   );
   const rows = [...groups].filter(([, some]) => some.length >= 20);
   console.table(

@@ -11,7 +11,7 @@ import { itemsOf, spread } from "../values/cells.ts";
 import { inferType, valueContext } from "../values/index.ts";
 import { readQuantity } from "../values/numbers.ts";
 import { keysOf, mentionsInMarkup, type Setting } from "./mentions.ts";
-import { compareAmounts, joinedDate, pairRatings, salePrices } from "./pairs.ts";
+import { compareAmounts, joinedDate, joinedPlace, pairRatings, salePrices } from "./pairs.ts";
 import { cut, findParts, type Part } from "./parts.ts";
 import { topicsOf } from "./topics.ts";
 import type { Described, Description } from "./types.ts";
@@ -90,14 +90,17 @@ export function describe(reading: Reading): Description {
         part,
       ),
     );
-    for (const { traits } of inner) traits.inPhrase = field.list ? 0 : (whole.traits.phrase ?? 0);
+    for (const { traits, part, shows } of inner) {
+      traits.inPhrase = field.list ? 0 : (whole.traits.phrase ?? 0);
+      if (part?.only?.includes("author")) shows.set("author", whole.traits.dated ?? 0);
+    }
     return [whole, ...inner];
   });
 
   const fields = [...described.map(([whole]) => whole as Described), ...described.flatMap(([, ...parts]) => parts)];
   compareAmounts(fields);
   pairRatings(fields);
-  fields.push(...joinedDate(fields, context.language), ...salePrices(fields));
+  fields.push(...joinedDate(fields, context.language), ...joinedPlace(fields, records), ...salePrices(fields));
   const description = { records, fields, topics: topicsOf(reading, fields) };
   descriptions.set(reading.records, { ids, description });
   return description;

@@ -17,15 +17,15 @@ const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
   words:
-    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first secondary echoed inTitle inPageTitle beforeTitle afterTitle secondAfterTitle`.split(
+    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first secondary echoed inTitle inPageTitle beforeTitle afterTitle secondAfterTitle byline profile amongPosts leadsTitle venue unnamed`.split(
       " ",
     ),
   prose:
-    `${COMMON} constant tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle`.split(
+    `${COMMON} constant tiny phrase long prose dated capitalised sentence heading linked paragraph afterTitle wordy longest`.split(
       " ",
     ),
   amount:
-    `${COMMON} compound constant phrase twoAmounts secondary money bare decimal range struck dearer cheaper trifling firstAmount`.split(
+    `${COMMON} compound constant phrase twoAmounts secondary money bare decimal range struck dearer cheaper trifling firstAmount unsigned`.split(
       " ",
     ),
   date: `${COMMON} compound phrase long secondary typedDate timeTag firstDate`.split(" "),
@@ -40,7 +40,7 @@ const MINOR_TRAITS = "gaps rare long constant inPhrase compound"
 /** The traits that a major column weighs, each with the name of its feature. */
 const majorTraits = remembering((name) =>
   (TRAITS[MEANINGS.get(name)?.shape as Shape] ?? [])
-    .filter((trait) => !(name === "title" && /^(?:in|before|after|secondAfter)Title$/.test(trait)))
+    .filter((trait) => !(name === "title" && /^(?:in|before|after|secondAfter|leads)Title$/.test(trait)))
     .map((trait) => ({ trait, feature: intern(`${name} ${trait}`) })),
 );
 
@@ -69,7 +69,8 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
     for (const place of ["label", "caption", "class", "data"])
       if ((places[place] ?? 0) > MENTIONED && !own?.[place]) features[`denies ${place}`] = 1;
   }
-  if (shape !== "link" && described.mentions.label.length > 0 && !own?.label) features["other label"] = 1;
+  if (shape !== "link" && described.mentions.label.length > 0 && !own?.label)
+    features[isMajor ? "other label" : "minor other label"] = 1;
   features["other form"] = Math.max(
     shape === "words" && !isMajor ? (traits.dated ?? 0) : 0,
     ...[...shows].map(([other, shown]) => (other === name || isKin(other) ? 0 : shown - form)),
@@ -91,7 +92,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
 const sayings = new WeakMap<Described["mentions"], Map<string, Features>>();
 
 /** By well-known column, how plainly each place names the field so. */
-function saidOf(described: Described): Map<string, Features> {
+export function saidOf(described: Described): Map<string, Features> {
   const known = sayings.get(described.mentions);
   if (known) return known;
   const said = new Map<string, Features>();

@@ -81,7 +81,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
       where workplace headquarters pin marker geo ort standort arbeitsort adresse stadt lage lieu ville localisation ubicacion direccion ciudad
       localidad endereco cidade localizacao indirizzo luogo citta localita adres locatie plaats lokalizacja miasto lokalita konum lokasi
       адрес город 住所 所在地 勤務地 地址 地点 城市 지역 주소`,
-    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \(\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|.[都県市区省]|.[시구] /u,
+    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \((?!(?:19|20)\d\d\))\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|(?:strasse|str\.|weg|platz|allee|gasse|straat|laan|plein|gatan|vagen|vej|gade|veien|katu) \d|^\d+\w? (?:\S+ ){1,3}(?:st|dr|drive|ct|court|way|pl|place|close|terrace|hwy)\b|.[都県市区省]|.[시구] /u,
     cues: `remote hybrid onsite worldwide anywhere remoto teletravail homeoffice удаленно street road avenue ave rd blvd lane strasse
       str rue calle avenida rua viale piazza ul ул москва europe emea usa unitedstates uk unitedkingdom canada australia india germany deutschland france
       spain espana italy italia netherlands poland brazil brasil mexico ireland singapore japan nsw vic qld ontario california texas
@@ -113,7 +113,7 @@ const MINOR: Readonly<Record<string, Meaning>> = {
     kin: ["reviews"],
     words:
       "rating ratingvalue stars star reviewscore average avg bewertung sterne etoiles estrellas valoracion nota ocena рейтинг 評価 评分 평점",
-    form: /^\d(?:[.,]\d\d?)? ?(?:(?:out of|von|sur|de|su|\/) ?(?:5|10)\b|stars?\b|avg\b)|^rated \d/,
+    form: /^\d(?:[.,]\d\d?)? ?(?:(?:out of|von|sur|de|su|\/) ?(?:5|10)\b|stars?\b|avg\b)|^rated \d|^[★⭐]\W{0,6}\d|^\d(?:[.,]\d)? ?[★⭐]|^[1-5][.,]\d ?\(\d/,
   },
   reviews: {
     shape: "count",
@@ -177,7 +177,7 @@ const MINOR: Readonly<Record<string, Meaning>> = {
       "category categories cat genre kicker rubric kategorie rubrik categorie rubrique categoria kategoria категория рубрика カテゴリ 分类",
   },
   tags: { shape: "words", words: "tags tag keywords schlagworte etiquetas теги タグ 标签" },
-  badge: { shape: "words", words: "badge badges ribbon sticker flair" },
+  badge: { shape: "words", words: "badge badges ribbon sticker flair usertitle" },
   time: {
     shape: "time",
     kin: ["date"],
@@ -190,7 +190,11 @@ const MINOR: Readonly<Record<string, Meaning>> = {
   replies: count("replies reply answers antworten reponses respuestas ответы"),
   views: count("views viewcount hits eye aufrufe vues visitas просмотры 閲覧 조회"),
   likes: count("likes heart reactions"),
-  phone: { shape: "code", words: "phone tel telephone telefon telefono телефон 電話 电话" },
+  phone: {
+    shape: "code",
+    words: "phone tel telephone telefon telefono телефон 電話 电话",
+    form: /^\+\d[\d ().-]{7,}$|^\(\d{2,5}\) ?\d[\d -]{5,}$|^\d{3}[.-]\d{3}[.-]\d{4}$/,
+  },
   email: { shape: "words", words: "email", form: /^[^\s@]+@[^\s@]+\.[a-z]+$/ },
   site: {
     shape: "words",
@@ -206,14 +210,14 @@ export const NOUNS: Readonly<Partial<Record<Shape, string>>> = {
   date: "deadline expires",
   words: `status condition model material seller agency agent publisher source subtitle team department language level artist
     director speaker instructor organizer court judge skills benefits experience ingredients question answer bio filename version
-    license country channel episode cuisine industry sector promo`,
+    license street city locality state region country channel episode cuisine industry sector promo`,
 };
 
 export const MEANINGS: ReadonlyMap<string, Meaning> = new Map(Object.entries({ ...MAJOR, ...MINOR }));
 
 /** Words in the titles of jobs. */
 export const JOB_TITLE =
-  /\b(?:engineer|developer|manager|analyst|assistant|specialist|technician|officer|intern|nurse|senior|[mwfhd]\/[mwfhd])\b/;
+  /\b(?:engineer|developer|manager|analyst|assistant|specialist|technician|officer|intern|nurse|senior|consultant|coordinator|executive|administrator|supervisor|representative|operative|clerk|worker|teacher|ingenieur|developpeur|technicien|responsable|analista|auxiliar|asistente|assistente|desarrollador|vendedor|addetto|specjalista|medewerker|[mwfhd]\/[mwfhd])\b|(?:arbeiter|entwickler|fachkraft|techniker|leiter)(?:in)?\b|менеджер|специалист|инженер|工程师|エンジニア/;
 
 /** Words in a page's title, addresses and record classes. */
 export const TOPICS: Readonly<Record<Topic, string>> = {

@@ -32,7 +32,7 @@ const NAMING_ATTRIBUTE = /^(?:data-(?:label|title|th|icon|tooltip|original-title
 const HOOK_ATTRIBUTE = /^(?:id|name|data-(?:at|automation|test-id|e2e|hook|role|type|name|aut-id|auto|marker))$/;
 /** A class that sets a style says nothing of the value in any of its words: "text-brand". */
 const STYLING =
-  /^\.(?:\w{1,3}-)?(?:font|text|bg|border|fill|color|btn|flex|grid|leading|position|has|is|no|with)-|^\.(?:badge|button|link|icon)-+brand$/;
+  /^\.(?:\w{1,3}-)?(?:font|text|bg|border|fill|color|btn|flex|grid|leading|position|has|is|no|with)-|^\.(?:badge|button|link|icon)-+brand$|(?:hid(?:e|den)|show|visible)-?[Pp]hone$/;
 const LONGEST_CAPTION = 32;
 const MOST_IN_BOX = 16;
 const MOST_AROUND = 2;
@@ -104,7 +104,8 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
     box: inner.filter((element) => element !== first).flatMap(tokensOf),
     around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
     hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
-    folder: link.slice(0, 200).match(/(?<=(?:^|[^/])\/)[a-z]+(?:-[a-z]+)?(?=\/.|\.php)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
+    folder:
+      link.slice(0, 200).match(/(?<=^|(?:^|[^/])\/)[a-z]+(?:-[a-z]+)?(?=\/.|\.php|\?)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
   };
 }
 

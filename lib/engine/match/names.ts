@@ -54,7 +54,9 @@ export function nameColumns(reading: Reading, weights = MATCH_WEIGHTS): { column
     const meaning = secondOf(one, found, description, weights);
     if (headed.includes(one) && label === one.field.label)
       return meaning ? qualified(label, meaning) : (statedName(one) ?? headerName(label));
-    return toName(label) ?? (meaning ? namesake(meaning) : statedName(one));
+    // A piece of an address is better named by its class.
+    const stated = !meaning || meaning === "location" ? statedName(one) : undefined;
+    return toName(label) ?? stated ?? (meaning && namesake(meaning));
   });
   give(texts, (one) => sortName(one, texts));
   give(wholes, (one) => addressName(one, description, names));

@@ -1,6 +1,9 @@
 // What fields say of each other, and the values that take several fields to make.
-import { collect, mode, share } from "../model/statistics.ts";
+import { BLOCK_TAGS } from "../dom/query.ts";
+import type { Element } from "../dom/tree.ts";
+import { collect, groupBy, mode, share } from "../model/statistics.ts";
 import { escapePattern } from "../schema/pattern.ts";
+import type { RecordReading } from "../schema/types.ts";
 import { readQuantity, toNumber } from "../values/numbers.ts";
 import type { Described } from "./types.ts";
 import { isMonth, judgeValues, ramp } from "./values.ts";
@@ -8,6 +11,8 @@ import { meaningsIn } from "./words.ts";
 
 /** Each is compared with every other, and a wide table may have hundreds. */
 const MOST_PRICES = 12;
+const ADDRESS_PIECE =
+  /street|locality|(?:^|[-_])(?:city|town|suburb|state|province|zip|country)$|region$|post(?:al)?-?code/i;
 
 /** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
 export function compareAmounts(fields: readonly Described[]): void {
@@ -121,4 +126,30 @@ export function joinedDate(fields: readonly Described[], language: string | unde
   const judged = judgeValues(values, "text", language);
   const part = { fields: pieces.map(({ field }) => field.id), only: ["date"] };
   return [{ ...day, ...judged, traits: { ...day.traits, ...judged.traits, part: 1 }, cells, values, part }];
+}
+
+/** An address that is set in pieces on one line: its street, its town, its state. */
+export function joinedPlace(fields: readonly Described[], records: readonly RecordReading[]): Described[] {
+  const named = fields.filter(
+    ({ field, part, fits, mentions }) =>
+      fits.words !== undefined &&
+      !part &&
+      !field.list &&
+      field.fill > 0.5 &&
+      [...mentions.class, ...mentions.property].some((text) => ADDRESS_PIECE.test(text)),
+  );
+  const { cells = {} } = records.find((record) => named.every(({ field }) => record.cells[field.id])) ?? {};
+  const lineOf = ({ field }: Described): Element | null | undefined => {
+    const element = cells[field.id]?.element;
+    return element && !BLOCK_TAGS.has(element.tag) ? element.parent : undefined;
+  };
+  const [, pieces = []] = [...groupBy(named, lineOf)].find(([line, { length }]) => line && length > 1) ?? [];
+  const [first] = pieces;
+  if (!first) return [];
+  const joined = first.cells.map((_, n) => collect(pieces, (piece) => piece.cells[n]).join(" ") || undefined);
+  const traits = { ...first.traits, gaps: 1 - share(joined, Boolean) };
+  for (const piece of pieces) piece.traits.secondary = 1;
+  const part = { fields: pieces.map(({ field }) => field.id), only: ["location"] };
+  const values = collect(joined, (cell) => cell).slice(0, first.values.length);
+  return [{ ...first, shows: new Map([["location", 1]]), traits, cells: joined, values, part }];
 }

@@ -22,6 +22,7 @@ const NUMBER = String.raw`\d+(?:[., ]\d{3})*(?:[.,]\d+)?`;
 const QUANTITY = new RegExp(String.raw`\d[ -]?(?:(${AREA_UNIT})|([^\s\d.,;/()·•|-]+))`, "gi");
 const COUNTED = /^(?:rooms|bedrooms|bathrooms|reviews)$/;
 const AMOUNT = /\p{Sc} ?\d|\d[kK]? ?\p{Sc}|\b(?:USD|EUR|GBP|CHF|PLN)\b/u;
+const BYLINE = String.raw`(?:^| )(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or) (\p{Lu}[^,|·•»\d]*?)(?: (?:on|in|am|le|el|em|[|·•»–-]) |,|$)`;
 const PAY = `[^·•|]*(?:${AMOUNT.source})[^·•|]*`;
 
 /** `values` holds the items of some of a field's cells. */
@@ -35,6 +36,9 @@ export function findParts(values: readonly (readonly string[])[]): Cut[] {
     ...(isList ? [] : segments(texts)),
     ...quantities(texts),
     ...(isMixed ? [{ pattern: PAY, only: ["salary"] }] : []),
+    ...(share(texts, (text) => /\d/.test(text) && cut(BYLINE, [text])) >= 0.8
+      ? [{ pattern: BYLINE, only: ["author"] }]
+      : []),
   ];
 }
 

@@ -3,17 +3,21 @@ import { readMetadata } from "../dom/metadata.ts";
 import { attribute, closest, descendants } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { score, type Weights } from "../model/linear.ts";
-import { best, collect, flatten, share } from "../model/statistics.ts";
+import { best, collect, flatten, mean, share } from "../model/statistics.ts";
 import type { Reading } from "../schema/types.ts";
 import { describe } from "./describe.ts";
-import { meaningFeatures } from "./features.ts";
+import { meaningFeatures, saidOf } from "./features.ts";
 import type { Described, Description } from "./types.ts";
+import { ramp } from "./values.ts";
 import { wordsIn } from "./words.ts";
 
 const COMPARED_RECORDS = 6;
 /** These are often set as a title is. */
 const RIVALS = ["company", "author", "brand"];
-const UNRELATED = { inTitle: 0, beforeTitle: 0, afterTitle: 0, secondAfterTitle: 0 };
+const PROFILE = /^(?:u|users?|members?|memberlist|profiles?|people|authors?)$/i;
+const VENUE =
+  /^.{0,40}\b(?:Hall|Theat(?:re|er)|Library|Museum|Gallery|Cent(?:re|er)|Park|Church|Arena|Stadium|Auditorium|Room|Campus|Online|Virtual|Zoom)\b.{0,16}$/;
+const UNRELATED = { inTitle: 0, beforeTitle: 0, afterTitle: 0, secondAfterTitle: 0, leadsTitle: 0, longest: 0 };
 
 /** Describes a reading's fields, with the traits that depend on the other fields, and above all on which is the title. */
 export function survey(reading: Reading, weights: Weights): Description {
@@ -39,6 +43,8 @@ export function survey(reading: Reading, weights: Weights): Description {
     one.traits.inPageTitle = isAmong(one, () => subject, 0.3);
   }
 
+  placeInRecord(description, wholes);
+
   const odds = (name: string, one: Described): number => {
     const features = meaningFeatures(name, one, description);
     return features ? score(weights, features) : Number.NEGATIVE_INFINITY;
@@ -50,6 +56,10 @@ export function survey(reading: Reading, weights: Weights): Description {
   const titles = records.map((_, n) => wordsIn(title?.cells[n]?.slice(0, 200) ?? ""));
   const usual = wholes.filter((one) => one === title || ((one.traits.gaps ?? 0) < 0.5 && !one.traits.constant));
   const texts = usual.filter(({ field }) => field.source === "text");
+  const longest = best(
+    texts.filter((one) => one !== title),
+    ({ values }) => mean(values, ({ length }) => length),
+  );
   for (const one of description.fields) {
     const { id, source } = one.field;
     const at = texts.findIndex(({ field }) => field.id === id);
@@ -60,6 +70,8 @@ export function survey(reading: Reading, weights: Weights): Description {
     Object.assign(one.traits, {
       inTitle: one === title ? 0 : isAmong(one, (n) => titles[n] ?? [], 1),
       beforeTitle: Number(distance === -1),
+      leadsTitle: distance === -1 ? description.topics.shop * nameLikeness(one) : 0,
+      longest: one === longest ? (one.traits.wordy ?? 0) : 0,
       afterTitle: Number(distance === 1),
       secondAfterTitle: Number(distance === 2),
       firstDate: Number(one === texts.find(({ fits }) => (fits.date ?? 0) > 0.5)),
@@ -74,6 +86,48 @@ export function survey(reading: Reading, weights: Weights): Description {
     });
   }
   return description;
+}
+
+/** The traits that depend on what sort of record it is: a dated post, or goods with a picture. */
+function placeInRecord({ fields, topics }: Description, wholes: readonly Described[]): void {
+  const has = (test: (one: Described) => unknown): boolean => wholes.some((one) => one.field.fill > 0.5 && test(one));
+  const isProfile = ({ field, mentions }: Described): boolean =>
+    field.source === "text" && mentions.folder.some((folder) => PROFILE.test(folder));
+  const isDated = has(({ traits }) => (traits.dated ?? 0) > 0.5);
+  const isPost =
+    isDated &&
+    has((one) => isProfile(one) || saidOf(one).has("author")) &&
+    has(({ traits }) => (traits.long ?? 0) > 0.5 && !traits.heading && !traits.linked);
+  const isUnpriced = has(({ field }) => field.source === "image") && !has(({ traits }) => traits.money);
+  // Where classes name no field, one that they do not name is no less likely for that.
+  const isUnnamed = !has((one) =>
+    [...saidOf(one).values()].some((places) => places.class || places.box || places.label),
+  );
+  for (const one of fields) {
+    const { people = 0, phrase = 0, bare = 0, decimal = 0, linked = 0, varied = 0 } = one.traits;
+    const isIntroduced = one.mentions.label.length + one.mentions.caption.length > 0;
+    Object.assign(one.traits, {
+      byline: isIntroduced ? 0 : people * (1 - Math.max(topics.job, topics.property)),
+      profile: Number(isDated && isProfile(one)) * (1 - phrase),
+      amongPosts: Number(isPost) * (1 - phrase) * (isProfile(one) ? 1 : 1 - linked * varied),
+      venue:
+        Number(isDated && !saidOf(one).has("venue")) *
+        (1 - topics.job) *
+        ramp(
+          share(one.values, (value) => VENUE.test(value)),
+          0.2,
+          0.5,
+        ),
+      unsigned: Number(isUnpriced) * Math.min(bare, decimal),
+      unnamed: Number(isUnnamed),
+    });
+  }
+}
+
+/** A name is brief and capitalised, and every record has one. */
+function nameLikeness({ traits }: Described): number {
+  const { capitalised = 0, phrase = 0, digits = 0, gaps = 0, constant = 0 } = traits;
+  return capitalised * (1 - Math.max(phrase, digits, gaps, constant));
 }
 
 /** How a text starts in each of the first records that has it. */

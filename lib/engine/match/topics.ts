@@ -34,5 +34,7 @@ export function topicsOf({ page, records }: Reading, fields: readonly Described[
   const job = ramp(signs("job", "job_type", "salary") + Number(hasJobTitles), 0, 2);
   const property = ramp(signs("property", "area"), 0, 2);
   const isPriced = job + property < 1 && fields.some(({ traits }) => (traits.money ?? 0) > 0.5);
-  return { job, property, shop: ramp(signs("shop", "availability") + Number(isPriced), 0, 2) };
+  const isPictured = fields.some(({ field }) => field.source === "image" && field.fill > 0.8);
+  const goods = Number(isPriced) + Number(isPriced && isPictured) / 2;
+  return { job, property, shop: ramp(signs("shop", "availability") + goods, 0, 2) };
 }

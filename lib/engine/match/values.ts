@@ -6,6 +6,7 @@ import { collect, mean, share, variety } from "../model/statistics.ts";
 import type { ColumnType } from "../values/index.ts";
 import { readQuantity } from "../values/numbers.ts";
 import { MEANINGS, type Shape } from "./meanings.ts";
+import { namesPeople, namesPlace } from "./proper-names.ts";
 import { fold, lexicons } from "./words.ts";
 
 export interface ValueEvidence {
@@ -23,13 +24,19 @@ const BRIEF_DATE =
   /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
 /** A sign or a code on either side of a number, which need not be a currency that we can name. */
 const MONEY =
-  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^[A-Z]{3} \d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,]-/u;
+  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^(?:[A-Z]{3} |(?:K[Ss]h|RM|Tk) ?)\d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,:][-–](?!\d)/u;
+/** What stands in the place of a price or a salary. */
+const NO_AMOUNT =
+  /^(?:free|gratis|gratuito?|kostenlos|zu verschenken|vb|poa|negotiable|competitive|sold|call)\b.{0,12}$|\b(?:on (?:request|application)|auf anfrage|sur demande|consultar|op aanvraag)\b/i;
+/** How a line starts that says when something was written, and by whom. */
+const BYLINE = /^(?:posted|published|written|submitted|by|publi\p{L}+|veroffentlicht|geschrieben|von|par|por) /u;
 
 const FORMS = collect(MEANINGS, ([name, { form }]) => form && { name, form });
 
 export function judgeValues(values: readonly string[], type: ColumnType, language: string | undefined): ValueEvidence {
   const readings = new Map([...new Set(values)].map((value) => [value, readValue(value, language)]));
-  const each = collect(values, (value) => readings.get(value));
+  const priced = [...readings.values()].find(({ money }) => money);
+  const each = collect(values, (value) => (priced && NO_AMOUNT.test(value) ? priced : readings.get(value)));
   const of = (trait: keyof (typeof each)[number]): number => share(each, (one) => one[trait]);
   const length = mean(values, (value) => value.length + (value.match(/[\u3040-\u9fff\uac00-\ud7af]/g)?.length ?? 0));
   const isConstant = values.length > 2 && variety(values) === 0;
@@ -72,6 +79,8 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       capitalised: share(values, (value) => /^\p{Lu}/u.test(value) && !/ \p{Ll}{4}/u.test(value.slice(0, 100))),
       comma: share(values, (value) => value.length <= LONGEST_FACT && /\D, /.test(value)),
       sentence: share(values, (value) => /[.…。]\]?$/.test(value)),
+      wordy: share(values, (value) => /(?: \p{Ll}+\b.*?){3}/u.test(value.slice(0, 60))),
+      people: ramp(mean(values, namesPeople), 0.1, 0.4),
       dated: of("date"),
       typedDate: Number(type === "date"),
     },
@@ -101,6 +110,7 @@ function readValue(
   const { names, cues } = lexicons();
   for (const name of cues.find(words)) shows.add(name);
   for (const { name, form } of FORMS) if (form.test(folded)) shows.add(name);
+  if (isBrief && namesPlace(folded)) shows.add("location");
   const isLed = /^(?:\w+ )?by /.test(folded);
   for (const name of (hasDigit && isBrief) || words.length <= 2 || isLed ? names.find(words) : []) {
     const { shape } = MEANINGS.get(name) ?? {};
@@ -117,14 +127,18 @@ function readValue(
 }
 
 function isDate(value: string, folded: string, words: readonly string[], language: string | undefined): boolean {
-  if (words.length > 8) return false;
+  const isByline = BYLINE.test(folded);
+  if (words.length > (isByline ? 14 : 8)) return false;
+  if (/^\S+ (?:19|20)\d\d$/.test(value) && isMonth(value.slice(0, -5))) return true;
   if (BRIEF_DATE.test(folded) && (words.length > 0 || /\/|\.$/.test(value))) return true;
   const hasDay = /(?:^|\s)\d\d?(?:\p{L}{2}|[.,])?(?:\s|$)/u.test(value) && !/\d[.,]\d| of /.test(value);
   if (hasDay && words.length <= 5 && value.split(/[\s,.]+/).some(isMonth)) return true;
   const raw = readDate(value, { language, fetchedAt: ANY_TIME })?.raw;
   // "1,573 stars today" is a count, and "Best of 2026" a phrase.
   if (raw === undefined || /^\d+$|^\d[.,]\d\d? /.test(raw)) return false;
-  return /\d/.test(raw) ? raw.length > value.length / 4 : words.length <= 3 && !/^\d[\d,.]* |now/.test(folded);
+  return /\d/.test(raw)
+    ? isByline || raw.length > value.length / 4
+    : words.length <= 3 && !/^\d[\d,.]* |now/.test(folded);
 }
 
 export function isMonth(word: string): boolean {
