@@ -1,0 +1,74 @@
+import { describe, expect, it } from "vitest";
+import type { Row } from "../../../lib/engine/records/index.ts";
+import { each, recordsOf, type Thing } from "../records/pages.ts";
+
+const TOWNS = ["Leeds", "Otley", "Bristol", "Frome", "Glasgow", "Ayr"];
+const PEOPLE = ["Sarah Quill", "Ngozi Okafor", "Tom van Dijk", "Elena Rossi", "Yuto Mori", "David Kim"];
+const HALLS = ["Town Hall", "Royal Theatre", "Corn Exchange", "Central Library", "The Granary", "Arts Centre"];
+
+const of = (list: string[], t: Thing): string => list[t.n % list.length] ?? "";
+const title = (t: Thing): string => `<h3><a href="/p/${t.n}">${t.name}</a></h3>`;
+const picture = (t: Thing): string => `<img src="/i/${t.n}.jpg">`;
+const date = (t: Thing): string => `<div class="xd">March ${t.n + 1}, 2026</div>`;
+const plain = (text: string): string => `<div class="xa">${text}</div>`;
+
+function firstOf(render: (thing: Thing) => string): Row | undefined {
+  return recordsOf(`<ul>${each(12, (t) => `<li class="xx">${render(t)}</li>`)}</ul>`)[0];
+}
+
+describe("a field that no class or label names", () => {
+  it.each<[string, (thing: Thing) => string, Row]>([
+    ["towns, of which some are known", (t) => title(t) + plain(of(TOWNS, t)), { location: "Leeds" }],
+    ["a street and its number", (t) => title(t) + plain(`Molenweg ${t.n + 1}`), { location: "Molenweg 1" }],
+    ["halls beside dates", (t) => title(t) + date(t) + plain(of(HALLS, t)), { location: "Town Hall" }],
+    ["people", (t) => title(t) + plain(of(PEOPLE, t)) + date(t), { author: "Sarah Quill" }],
+    [
+      "a byline",
+      (t) => title(t) + plain(`Posted on March ${t.n + 1}, 2026 by ${of(PEOPLE, t)} in Local News`),
+      { date: "Posted on March 1, 2026 by Sarah Quill in Local News", author: "Sarah Quill" },
+    ],
+    ["a month and year", (t) => title(t) + plain(`May ${2010 + t.n}`), { date: "May 2010" }],
+    [
+      "a name before a product's, which its address repeats",
+      (t) =>
+        `${picture(t)}${plain(t.maker)}<h3><a href="/product/${t.maker}-${t.n}">${t.name}</a></h3><b>${t.price}</b>`,
+      { brand: "Aldous", title: "Copper kettle" },
+    ],
+    ["whole crowns", (t) => title(t) + plain(`1 ${295 + t.n}:-`), { price: "1 295:-" }],
+    ["cents without a sign", (t) => picture(t) + title(t) + plain(`${20 + t.n},95`), { price: "20,95" }],
+    ["prices among free things", (t) => title(t) + plain(t.n % 3 ? "Free" : t.price), { price: "$11.10" }],
+    ["a grade after a star", (t) => title(t) + plain(`★ 4.${t.n % 10}`), { rating: "★ 4.0" }],
+    ["a telephone number", (t) => title(t) + plain(`(555) 010-22${10 + t.n}`), { phone: "(555) 010-2210" }],
+  ])("is known by %s", (_, render, row) => {
+    expect(firstOf(render)).toMatchObject(row);
+  });
+
+  it("is a post's author, and no title, where it links to a profile", () => {
+    const row = firstOf((t) => `<a href="/u/oak${t.n}">oak${t.n}</a>${date(t)}<p>${t.about}</p>`);
+    expect(row).toMatchObject({ author: "oak0" });
+    expect(row).not.toHaveProperty("title");
+  });
+
+  it("stays the title in a list of people", () => {
+    const row = firstOf((t) => `${picture(t)}<h3><a href="/people/${t.n}">${of(PEOPLE, t)}</a></h3>${plain(t.maker)}`);
+    expect(row).toMatchObject({ title: "Sarah Quill" });
+  });
+});
+
+describe("a field that its markup names", () => {
+  it("is joined with the other pieces of its address", () => {
+    const address = (t: Thing): string =>
+      `<p><span class="street">${t.n + 1} ${t.name}</span> <span class="city">${of(TOWNS, t)}</span></p>`;
+    expect(firstOf((t) => title(t) + address(t))).toMatchObject({ location: "1 Copper kettle Leeds", city: "Leeds" });
+  });
+
+  it("goes by its label rather than by a lesser column's class", () => {
+    const weight = (t: Thing): string => `<p class="sku"><b>Weight:</b> <span>${12 + t.n} lbs</span></p>`;
+    expect(firstOf((t) => title(t) + weight(t))).toMatchObject({ weight: "12 lbs" });
+  });
+
+  it("is no telephone number for being hidden on phones", () => {
+    const row = firstOf((t) => `${title(t)}<div class="hidden-phone">${110 + t.n}</div>`);
+    expect(row).toMatchObject({ number: "110" });
+  });
+});
