@@ -31,7 +31,7 @@ const PULL = 0.5;
 const LEANINGS: Record<Question, [yes: string, no: string]> = {
   flows: [
     "betweenWords sentenceGoesOn textAround variedAround emphasis emphasisInTitle wordless",
-    "regular steadyValue isLabel labelled fixedAtEdge figures alwaysLeads separated",
+    "regular steadyValue isLabel labelled fixedAtEdge figures separated",
   ],
   isField: [
     `text.money text.paragraph text.underHeader fixedText.digits fixedText.valueClass fixedText.labelled

@@ -17,6 +17,15 @@ const RANKING: FitOptions = { pull: 0.5, leastSites: 3 };
 const CONFIDENCE = { shareOfRanking: 0.3, blockPull: 2, pagePull: 0.7 } as const;
 /** A sole list has no rivals, so the ranking says nothing of what that feature is worth. Nor does it meet many forms. */
 const OWN_PULLS: Record<string, number> = { constant: 0, soleList: 0.05, labels: 0.3 };
+/** Few of the corpus's pages are decided by these, so they are pulled to the side that they plainly speak for. */
+const LEANINGS: Weights = {
+  aboveHeadline: -1.5,
+  linkGroups: -1.5,
+  sideLead: -1.5,
+  pricedHeadline: -1,
+  describesItem: -1,
+  errand: -1,
+};
 /** A block is right if it comes this near to the page's best, and that is any good. */
 const RIGHT = { margin: 0.03, least: 0.6 } as const;
 /** How much a site counts, if not 1. To refuse a list is worse than to take an article's teasers, and articles are many. */
@@ -73,9 +82,12 @@ function fitConfidence(examples: Example[], ranking: Weights, weightOf: (example
     );
   });
   return fitWeights(choices, {
-    prior: Object.fromEntries(
-      Object.entries(ranking).map(([name, weight]) => [name, CONFIDENCE.shareOfRanking * weight]),
-    ),
+    prior: {
+      ...Object.fromEntries(
+        Object.entries(ranking).map(([name, weight]) => [name, CONFIDENCE.shareOfRanking * weight]),
+      ),
+      ...LEANINGS,
+    },
     pull: (name) => OWN_PULLS[name] ?? (name in ranking ? CONFIDENCE.blockPull : CONFIDENCE.pagePull),
     leastSites: 3,
   });

@@ -17,7 +17,7 @@ const COMMON = "gaps rare varied list part group";
 /** The traits that a major column weighs for itself, by its shape. */
 const TRAITS: Partial<Record<Shape, string[]>> = {
   words:
-    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first secondary echoed inTitle inPageTitle beforeTitle afterTitle secondAfterTitle byline profile amongPosts leadsTitle venue unnamed`.split(
+    `${COMMON} compound constant tiny phrase long prose digits money dated capitalised comma sentence heading linked bold first secondary echoed inTitle inPageTitle beforeTitle afterTitle secondAfterTitle byline profile amongPosts leadsTitle venue jobTitle firstName unnamed`.split(
       " ",
     ),
   prose:
@@ -79,7 +79,7 @@ export function meaningFeatures(name: string, described: Described, { topics }: 
   else if (topic) features["minor off topic"] = 1 - topics[topic];
 
   if (name === "price" || name === "location" || name === "author") features[`${name} among jobs`] = topics.job;
-  if (name === "location") features["location among homes"] = topics.property;
+  if (name === "location" || name === "old_price") features[`${name} among homes`] = topics.property;
   if (isMajor) {
     for (const { trait, feature } of majorTraits(name)) if (traits[trait]) features[feature] = traits[trait];
     // No list of places or of firms is whole, so a few hits say nearly as much as many.

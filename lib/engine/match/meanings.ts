@@ -35,7 +35,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   },
   price: {
     shape: "amount",
-    kin: ["old_price"],
+    kin: ["old_price", "salary"],
     words: `price prices cost rent saleprice specialprice currentprice finalprice newprice pricenow lowprice preis miete prix
       loyer precio preco prezzo prijs huur pris hinta cena pret fiyat harga τιμη цена ціна стоимость 価格 賃料 家賃 价格 售价 总价 價格 가격 السعر`,
   },
@@ -57,7 +57,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
   date: {
     shape: "date",
     kin: ["time"],
-    words: `date posted published pubdate datetime timestamp created updated modified listed added issued filed when ago datum
+    words: `date posted published pubdate datetime timestamp created updated modified listed placed added issued filed when ago datum
       veroffentlicht publie fecha publicado pubblicato tarih tanggal дата 日付 日時 投稿日 発売日 日期 发布时间 날짜 등록일 작성일`,
   },
   description: {
@@ -81,7 +81,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
       where workplace headquarters pin marker geo ort standort arbeitsort adresse stadt lage lieu ville localisation ubicacion direccion ciudad
       localidad endereco cidade localizacao indirizzo luogo citta localita adres locatie plaats lokalizacja miasto lokalita konum lokasi
       адрес город 住所 所在地 勤務地 地址 地点 城市 지역 주소`,
-    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \((?!(?:19|20)\d\d\))\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|(?:strasse|str\.|weg|platz|allee|gasse|straat|laan|plein|gatan|vagen|vej|gade|veien|katu) \d|^\d+\w? (?:\S+ ){1,3}(?:st|dr|drive|ct|court|way|pl|place|close|terrace|hwy)\b|.[都県市区省]|.[시구] /u,
+    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \((?!(?:19|20)\d\d\))\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|\p{L} \(\d[\d.,]* ?(?:km|mi|miles?)\b|(?:strasse|str\.|weg|platz|allee|gasse|straat|laan|plein|gatan|vagen|vej|gade|veien|katu) \d|^\d+\w? (?:\S+ ){1,3}(?:st|dr|drive|ct|court|way|pl|place|close|terrace|hwy)\b|.[都県市区省]|.[시구] /u,
     cues: `remote hybrid onsite worldwide anywhere remoto teletravail homeoffice удаленно street road avenue ave rd blvd lane strasse
       str rue calle avenida rua viale piazza ul ул москва europe emea usa unitedstates uk unitedkingdom canada australia india germany deutschland france
       spain espana italy italia netherlands poland brazil brasil mexico ireland singapore japan nsw vic qld ontario california texas
@@ -121,7 +121,7 @@ const MINOR: Readonly<Record<string, Meaning>> = {
     topic: "shop",
     words: `reviews review ratings reviewcount ratingcount ratingnum bewertungen avis opiniones resenas avaliacoes recensioni opinie
       отзывов отзывы レビュー 评价 리뷰`,
-    form: /^\( ?\d[\d.,]*k? ?\)$/,
+    form: /^\( ?(?!(?:19|20)\d\d\))\d[\d.,]*k? ?\)$/,
   },
   area: ofHomes(
     `area floorarea livingarea floorsize surface sqft sqm squarefeet flache wohnflache superficie oppervlakte woonoppervlakte
@@ -140,7 +140,7 @@ const MINOR: Readonly<Record<string, Meaning>> = {
     shape: "amount",
     kin: ["price"],
     words: "unitprice priceunit priceper baseprice grundpreis 单价",
-    form: /\d.{0,6}(?:\/|per |pro ) ?(?:1 ?|100 ?)?(?:m2|kg|g|l|ml|oz|lb|sq|平|м2)(?![a-z])/,
+    form: /\d.{0,6}(?:\/|per |pro ) ?(?:1 ?|100 ?)?(?:m2|kg|g|l|ml|oz|lb|sq|平|м2)(?![a-z])|^(?:ab|from) \d+ \p{L}+\.? \S?\d/u,
   },
   discount: {
     shape: "amount",
@@ -184,6 +184,10 @@ const MINOR: Readonly<Record<string, Meaning>> = {
     words: "time starttime uhrzeit heure hora время 時間",
     form: /^\d{1,2}(?:[:h]\d\d(?::\d\d)? ?(?:[ap]\.?m\.?|uhr|h)?|(?:\.\d\d)? ?(?:[ap]\.?m\.?|uhr))(?: ?[-–] ?\d.{0,9})?$/,
   },
+  deadline: {
+    shape: "date",
+    words: "deadline closes closingdate expires expirydate applyby bewerbungsfrist datelimite fechalimite scadenza",
+  },
   duration: count("duration runtime dauer duree duracion", /^\W?\d+ ?(?:min|minutes|hours?|h ?\d+ ?min|weeks)\W?$/),
   reading_time: count("readingtime readtime minread minuteread lesezeit"),
   comments: count("comments comment kommentare commentaires comentarios commenti комментарии コメント 评论"),
@@ -207,7 +211,6 @@ const MINOR: Readonly<Record<string, Meaning>> = {
 export const NOUNS: Readonly<Partial<Record<Shape, string>>> = {
   count:
     "rank score points votes posts downloads followers members stars forks photos pages mileage quantity sold age floor",
-  date: "deadline expires",
   words: `status condition model material seller agency agent publisher source subtitle team department language level artist
     director speaker instructor organizer court judge skills benefits experience ingredients question answer bio filename version
     license street city locality state region country channel episode cuisine industry sector promo`,

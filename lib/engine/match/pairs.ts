@@ -104,10 +104,14 @@ export function salePrices(fields: readonly Described[]): Described[] {
 /** A count beside a rating is of reviews, and a grade before a count of reviews is a rating. */
 export function pairRatings(fields: readonly Described[]): void {
   const isBare = (one: Described): boolean => !one.part && (one.traits.bare ?? 0) > 0.8 && one.shows.size === 0;
+  const isPictured = fields.some(({ field }) => field.source === "image");
   for (const [n, one] of fields.entries()) {
     const isGrade = one.fits.grade === 1 && one.values.some((value) => /[.,]/.test(value));
     const [near, mate, own] = isGrade ? [[n + 1, n + 2], "reviews", "rating"] : [[n - 1, n - 2], "rating", "reviews"];
     if (isBare(one) && !one.traits.decimal && near.some((at) => fields[at]?.shows.has(mate))) one.shows.set(own, 1);
+    // Beside a picture, a column such as 4.5, 8.1, 7.9 is hardly anything else.
+    const isScore = one.values.length > 3 && one.values.every((value) => /^[3-9][.,]\d$/.test(value));
+    if (isScore && isPictured && isBare(one) && one.mentions.caption.length === 0) one.shows.set("rating", 1);
   }
 }
 
@@ -151,5 +155,6 @@ export function joinedPlace(fields: readonly Described[], records: readonly Reco
   for (const piece of pieces) piece.traits.secondary = 1;
   const part = { fields: pieces.map(({ field }) => field.id), only: ["location"] };
   const values = collect(joined, (cell) => cell).slice(0, first.values.length);
-  return [{ ...first, shows: new Map([["location", 1]]), traits, cells: joined, values, part }];
+  const mentions = { ...first.mentions, class: ["address"] };
+  return [{ ...first, mentions, shows: new Map([["location", 1]]), traits, cells: joined, values, part }];
 }

@@ -17,7 +17,7 @@ type Cut = Part & { pattern: string };
 
 const LONGEST_COMPOUND = 100;
 const MOST_SEGMENTS = 6;
-const SEPARATOR = /[·•|]| [-–] (?!\P{L}*\d)/gu;
+const SEPARATOR = /[·•|]| [-–—] (?!\P{L}*\d)/gu;
 const NUMBER = String.raw`\d+(?:[., ]\d{3})*(?:[.,]\d+)?`;
 const QUANTITY = new RegExp(String.raw`\d[ -]?(?:(${AREA_UNIT})|([^\s\d.,;/()·•|-]+))`, "gi");
 const COUNTED = /^(?:rooms|bedrooms|bathrooms|reviews)$/;

@@ -7,6 +7,7 @@ import { best, collect, flatten, mean, share } from "../model/statistics.ts";
 import type { Reading } from "../schema/types.ts";
 import { describe } from "./describe.ts";
 import { meaningFeatures, saidOf } from "./features.ts";
+import { isJobTitle } from "./topics.ts";
 import type { Described, Description } from "./types.ts";
 import { ramp } from "./values.ts";
 import { wordsIn } from "./words.ts";
@@ -17,7 +18,15 @@ const RIVALS = ["company", "author", "brand"];
 const PROFILE = /^(?:u|users?|members?|memberlist|profiles?|people|authors?)$/i;
 const VENUE =
   /^.{0,40}\b(?:Hall|Theat(?:re|er)|Library|Museum|Gallery|Cent(?:re|er)|Park|Church|Arena|Stadium|Auditorium|Room|Campus|Online|Virtual|Zoom)\b.{0,16}$/;
-const UNRELATED = { inTitle: 0, beforeTitle: 0, afterTitle: 0, secondAfterTitle: 0, leadsTitle: 0, longest: 0 };
+const UNRELATED = {
+  inTitle: 0,
+  beforeTitle: 0,
+  afterTitle: 0,
+  secondAfterTitle: 0,
+  leadsTitle: 0,
+  longest: 0,
+  firstName: 0,
+};
 
 /** Describes a reading's fields, with the traits that depend on the other fields, and above all on which is the title. */
 export function survey(reading: Reading, weights: Weights): Description {
@@ -60,6 +69,10 @@ export function survey(reading: Reading, weights: Weights): Description {
     texts.filter((one) => one !== title),
     ({ values }) => mean(values, ({ length }) => length),
   );
+  // Among jobs, the first name that nothing else explains is the employer's.
+  const firstName = texts.find(
+    (one) => one !== title && isUnexplained(one) && nameLikeness(one) > 0.4 && (one.traits.varied ?? 0) > 0.5,
+  );
   for (const one of description.fields) {
     const { id, source } = one.field;
     const at = texts.findIndex(({ field }) => field.id === id);
@@ -71,7 +84,8 @@ export function survey(reading: Reading, weights: Weights): Description {
       inTitle: one === title ? 0 : isAmong(one, (n) => titles[n] ?? [], 1),
       beforeTitle: Number(distance === -1),
       leadsTitle: distance === -1 ? description.topics.shop * nameLikeness(one) : 0,
-      longest: one === longest ? (one.traits.wordy ?? 0) : 0,
+      longest: one === longest && isUnexplained(one) ? (one.traits.wordy ?? 0) * (1 - (one.traits.gaps ?? 0)) : 0,
+      firstName: one === firstName ? description.topics.job : 0,
       afterTitle: Number(distance === 1),
       secondAfterTitle: Number(distance === 2),
       firstDate: Number(one === texts.find(({ fits }) => (fits.date ?? 0) > 0.5)),
@@ -118,10 +132,15 @@ function placeInRecord({ fields, topics }: Description, wholes: readonly Describ
           0.2,
           0.5,
         ),
+      jobTitle: topics.job && topics.job * ramp(share(one.values, isJobTitle), 0.1, 0.4),
       unsigned: Number(isUnpriced) * Math.min(bare, decimal),
       unnamed: Number(isUnnamed),
     });
   }
+}
+
+function isUnexplained({ shows, traits, mentions }: Described): boolean {
+  return Math.max(traits.dated ?? 0, traits.money ?? 0, ...shows.values()) < 0.25 && mentions.label.length === 0;
 }
 
 /** A name is brief and capitalised, and every record has one. */

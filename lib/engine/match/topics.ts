@@ -27,14 +27,16 @@ export function topicsOf({ page, records }: Reading, fields: readonly Described[
   const shown = (name: string): number => Math.max(0, ...fields.map(({ shows }) => shows.get(name) ?? 0));
   const signs = (topic: Topic, ...columns: string[]): number =>
     sources.filter((found) => found.includes(topic)).length + 2 * mean(columns, shown);
-  const hasJobTitles = fields.some(
-    ({ values }) =>
-      values.length > 2 && share(values, (value) => value.length < 100 && JOB_TITLE.test(fold(value))) >= 0.4,
-  );
-  const job = ramp(signs("job", "job_type", "salary") + Number(hasJobTitles), 0, 2);
+  const hasJobTitles = fields.some(({ values }) => values.length > 2 && share(values, isJobTitle) >= 0.4);
   const property = ramp(signs("property", "area"), 0, 2);
+  // Among homes, so much a year is a rent.
+  const job = ramp(signs("job", "job_type", "salary") - property * shown("salary") + Number(hasJobTitles), 0, 2);
   const isPriced = job + property < 1 && fields.some(({ traits }) => (traits.money ?? 0) > 0.5);
   const isPictured = fields.some(({ field }) => field.source === "image" && field.fill > 0.8);
   const goods = Number(isPriced) + Number(isPriced && isPictured) / 2;
   return { job, property, shop: ramp(signs("shop", "availability") + goods, 0, 2) };
+}
+
+export function isJobTitle(value: string): boolean {
+  return value.length < 100 && JOB_TITLE.test(fold(value));
 }

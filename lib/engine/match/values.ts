@@ -24,10 +24,12 @@ const BRIEF_DATE =
   /^\d{1,2} ?(?:d|h|w|mo)\+?$|\d ?(?:月 ?\d|월 ?\d|(?:日|天|時間|小时|分钟?)前)|^\d\d?[./]\d\d?\.?(?: |$)|\bago\b|^(?:vor|il y a|hace) \d/;
 /** A sign or a code on either side of a number, which need not be a currency that we can name. */
 const MONEY =
-  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^(?:[A-Z]{3} |(?:K[Ss]h|RM|Tk) ?)\d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,:][-–](?!\d)/u;
+  /\p{Sc} ?\d|\d[kK万]? ?(?:\p{Sc}|[円元원])|^(?:[A-Z]{3} |(?:K[Ss]h|RM|Tk) ?)\d[\d.,' ]*$|^\d[\d.,' ]{2,} (?!.[BMGP]$)[A-Z]{2,3}$|\b(?:USD|EUR|GBP|CHF|PLN)\b|\d[.,:][-–](?!\d)|^\d+[kK]? ?[-–~] ?\d+[kK]\b/u;
 /** What stands in the place of a price or a salary. */
 const NO_AMOUNT =
-  /^(?:free|gratis|gratuito?|kostenlos|zu verschenken|vb|poa|negotiable|competitive|sold|call)\b.{0,12}$|\b(?:on (?:request|application)|auf anfrage|sur demande|consultar|op aanvraag)\b/i;
+  /^(?:free|gratis|gratuito?|kostenlos|zu verschenken|vb|poa|negotiable|competitive|sold|call)\b.{0,12}$|\b(?:on (?:request|application)|auf anfrage|sur demande|consultar|op aanvraag|a combinar|a convenir)\b/i;
+/** "20 € zzgl. Versand" is the price, and not that of shipping. */
+const PRICE_TERMS = /\d.* (?:zzgl|inkl|incl|excl|plus|hors)\b\D*$/;
 /** How a line starts that says when something was written, and by whom. */
 const BYLINE = /^(?:posted|published|written|submitted|by|publi\p{L}+|veroffentlicht|geschrieben|von|par|por) /u;
 
@@ -73,13 +75,16 @@ export function judgeValues(values: readonly string[], type: ColumnType, languag
       money: of("money"),
       bare: of("bare"),
       decimal: share(values, (value) => /\d[.,]\d\d(?!\d)/.test(value)),
-      range: share(values, (value) => /\d\S{0,2} ?(?:[-–~]|to) ?\S{0,3}\d/.test(value)),
-      twoAmounts: share(values, (value) => /\p{Sc} ?\d[^-–\p{Sc}]+\p{Sc} ?\d/u.test(value.slice(0, 100))),
+      range: share(values, (value) => /\d\S{0,2} ?(?:[-–~aà]|to|bis) ?\S{0,3} ?\d/.test(value)),
+      twoAmounts: share(
+        values,
+        (value) => /\p{Sc} ?\d[^-–\p{Sc}]+\p{Sc} ?\d/u.test(value.slice(0, 100)) && !/\d (?:a|to) /.test(value),
+      ),
       digits: share(values, (value) => /\d/.test(value)),
       capitalised: share(values, (value) => /^\p{Lu}/u.test(value) && !/ \p{Ll}{4}/u.test(value.slice(0, 100))),
       comma: share(values, (value) => value.length <= LONGEST_FACT && /\D, /.test(value)),
       sentence: share(values, (value) => /[.…。]\]?$/.test(value)),
-      wordy: share(values, (value) => /(?: \p{Ll}+\b.*?){3}/u.test(value.slice(0, 60))),
+      wordy: share(values, (value) => /(?: \p{Ll}+\b.*?){3}|[\u3040-\u9fff]{8}/u.test(value.slice(0, 60))),
       people: ramp(mean(values, namesPeople), 0.1, 0.4),
       dated: of("date"),
       typedDate: Number(type === "date"),
@@ -103,18 +108,27 @@ function readValue(
   const words = folded.match(/[\p{L}\p{M}]+/gu) ?? [];
   const hasDigit = /\p{N}/u.test(value);
   const isBrief = words.length <= 6;
-  const money = hasDigit && isBrief && (MONEY.test(value) || readQuantity(value)?.currency !== undefined);
+  // A price may go on with its terms: "from 20 €, with tax and without delivery".
+  const money =
+    hasDigit &&
+    (isBrief
+      ? MONEY.test(value) || readQuantity(value)?.currency !== undefined
+      : words.length <= 12 && MONEY.test(value.slice(0, 14)));
   const date = !money && isDate(value, folded, words, language);
   const amount = hasDigit && words.length <= 4 && !date && !/[a-z]\d\d|[\u3040-\u9fff]{7}/.test(folded);
 
   const { names, cues } = lexicons();
-  for (const name of cues.find(words)) shows.add(name);
+  // The "ab" and "kg" beside a price make no firm of it.
+  for (const name of cues.find(words)) if (!money || name !== "company") shows.add(name);
   for (const { name, form } of FORMS) if (form.test(folded)) shows.add(name);
   if (isBrief && namesPlace(folded)) shows.add("location");
-  const isLed = /^(?:\w+ )?by /.test(folded);
+  const isLed = /^(?:\w+ )?by /.test(folded) && (words.length <= 3 || /y \P{Ll}/u.test(value.slice(0, 20)));
   for (const name of (hasDigit && isBrief) || words.length <= 2 || isLed ? names.find(words) : []) {
     const { shape } = MEANINGS.get(name) ?? {};
-    if (shape === "words" ? name === "shipping" || (isLed && name === "author") : hasDigit) shows.add(name);
+    if (
+      shape === "words" ? (name === "shipping" && !PRICE_TERMS.test(folded)) || (isLed && name === "author") : hasDigit
+    )
+      shows.add(name);
   }
   return {
     words: words.length > 0,
@@ -127,8 +141,10 @@ function readValue(
 }
 
 function isDate(value: string, folded: string, words: readonly string[], language: string | undefined): boolean {
-  const isByline = BYLINE.test(folded);
-  if (words.length > (isByline ? 14 : 8)) return false;
+  // These are dates however much follows: a byline, and a day that starts a line with its hours.
+  const isDateline = BYLINE.test(folded) || /^.{0,20}\d.*\d:\d\d/.test(value);
+  if (words.length > (isDateline ? 14 : 8)) return false;
+  if (/^\[?(?:0\d|1[0-2])-[0-3]\d(?:\]| \d\d:\d\d)$/.test(value)) return true;
   if (/^\S+ (?:19|20)\d\d$/.test(value) && isMonth(value.slice(0, -5))) return true;
   if (BRIEF_DATE.test(folded) && (words.length > 0 || /\/|\.$/.test(value))) return true;
   const hasDay = /(?:^|\s)\d\d?(?:\p{L}{2}|[.,])?(?:\s|$)/u.test(value) && !/\d[.,]\d| of /.test(value);
@@ -137,7 +153,7 @@ function isDate(value: string, folded: string, words: readonly string[], languag
   // "1,573 stars today" is a count, and "Best of 2026" a phrase.
   if (raw === undefined || /^\d+$|^\d[.,]\d\d? /.test(raw)) return false;
   return /\d/.test(raw)
-    ? isByline || raw.length > value.length / 4
+    ? isDateline || raw.length > value.length / 4
     : words.length <= 3 && !/^\d[\d,.]* |now/.test(folded);
 }
 

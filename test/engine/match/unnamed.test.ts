@@ -36,6 +36,22 @@ describe("a field that no class or label names", () => {
     ],
     ["whole crowns", (t) => title(t) + plain(`1 ${295 + t.n}:-`), { price: "1 295:-" }],
     ["cents without a sign", (t) => picture(t) + title(t) + plain(`${20 + t.n},95`), { price: "20,95" }],
+    [
+      "a price with its terms",
+      (t) => title(t) + plain(`ab ${20 + t.n},00 € zzgl. Versand`),
+      { price: "ab 20,00 € zzgl. Versand" },
+    ],
+    [
+      "a brief summary",
+      (t) => title(t) + plain(`Made by hand in the ${t.name} shed`),
+      { description: "Made by hand in the Copper kettle shed" },
+    ],
+    [
+      "a day and its hours",
+      (t) => title(t) + plain(`Friday ${t.n + 1} May 2026 at 10:00am to Sunday ${t.n + 3} May 2026 at 4:00pm`),
+      { date: expect.stringMatching(/^Friday 1 May/) },
+    ],
+    ["a score beside a picture", (t) => picture(t) + title(t) + plain(`8.${t.n % 10}`), { rating: "8.0" }],
     ["prices among free things", (t) => title(t) + plain(t.n % 3 ? "Free" : t.price), { price: "$11.10" }],
     ["a grade after a star", (t) => title(t) + plain(`★ 4.${t.n % 10}`), { rating: "★ 4.0" }],
     ["a telephone number", (t) => title(t) + plain(`(555) 010-22${10 + t.n}`), { phone: "(555) 010-2210" }],
@@ -55,11 +71,48 @@ describe("a field that no class or label names", () => {
   });
 });
 
+describe("among jobs", () => {
+  const ROLES = ["Payroll Clerk", "Head Chef", "Site Manager", "Care Worker", "Data Analyst", "Night Porter"];
+  const role = (t: Thing): string => `<a href="/jobs/${t.n}">${of(ROLES, t)}</a>`;
+
+  it("the first name that nothing explains is the company", () => {
+    const row = firstOf((t) => `<h3>${role(t)}</h3><p>${of(TOWNS, t)}</p>${date(t)}${plain(t.maker)}`);
+    expect(row).toMatchObject({ title: "Payroll Clerk", location: "Leeds", company: "Aldous" });
+  });
+
+  it("the role is the title, though the employer has the heading", () => {
+    const row = firstOf((t) => `<h3><a href="/c/${t.n % 8}">${t.maker}</a></h3>${plain(role(t))}`);
+    expect(row).toMatchObject({ title: "Payroll Clerk", company: "Aldous" });
+  });
+
+  it("a closing date is not the date", () => {
+    const dates = (t: Thing): string => `${plain(`Closes: ${t.n + 9} June 2026`)}<p>Placed on: ${t.n + 1} May 2026</p>`;
+    expect(firstOf((t) => `<h3>${role(t)}</h3>${dates(t)}`)).toMatchObject({
+      deadline: "9 June 2026",
+      date: "1 May 2026",
+    });
+  });
+});
+
+describe("among homes", () => {
+  const home = (t: Thing): string => `<h3><a href="/property/${t.n}">${t.name}</a></h3><p>${50 + t.n} m²</p>`;
+
+  it("a yearly rent is the price", () => {
+    expect(firstOf((t) => home(t) + plain(`AED ${80 + t.n},000/year`))).toMatchObject({ price: "AED 80,000/year" });
+  });
+
+  it("a second, higher amount is no former price", () => {
+    const row = firstOf((t) => `${home(t)}${plain(`${500 + t.n} €`)}<div class="xb">${650 + t.n} €</div>`);
+    expect(row).toMatchObject({ price: "500 €" });
+    expect(row).not.toHaveProperty("old_price");
+  });
+});
+
 describe("a field that its markup names", () => {
   it("is joined with the other pieces of its address", () => {
     const address = (t: Thing): string =>
-      `<p><span class="street">${t.n + 1} ${t.name}</span> <span class="city">${of(TOWNS, t)}</span></p>`;
-    expect(firstOf((t) => title(t) + address(t))).toMatchObject({ location: "1 Copper kettle Leeds", city: "Leeds" });
+      `<p><span class="street">${t.n + 1} ${t.maker} Road</span>, <span class="city">${of(TOWNS, t)}</span></p>`;
+    expect(firstOf((t) => title(t) + address(t))).toMatchObject({ location: "1 Aldous Road Leeds", city: "Leeds" });
   });
 
   it("goes by its label rather than by a lesser column's class", () => {

@@ -7,7 +7,8 @@ import { card, each, links, SITE, type Thing, things } from "./pages.ts";
 /** A site's menus, in markup that does not say what they are. */
 const DEPARTMENTS = each(
   8,
-  (t) => `<div class="x1"><h4><a href="/c/${t.n}">${t.maker}</a></h4>${links(...things(9, t.n).map(({ name }) => name))}</div>`,
+  (t) =>
+    `<div class="x1"><h4><a href="/${t.maker}">${t.maker}</a></h4>${links(...things(9, 9 * t.n).map(({ name }) => name))}</div>`,
 );
 const SMALL_PRINT = links(...things(40, 9).map(({ name }) => name));
 
@@ -30,7 +31,11 @@ describe("a page with a site's menus around it", () => {
     ["selling points", framed("/", "Made to last", `<h2>Why us</h2><div>${each(4, tile)}</div>`)],
     [
       "a product above similar ones",
-      framed("/kettle", "Copper kettle", `<p>$40.00</p><h2>You may also like</h2><ul>${each(6, card)}</ul>`),
+      framed(
+        "/kettle",
+        "Copper kettle",
+        `<p>$40.00</p>${each(2, (t) => `<p>${t.about}</p>`)}<h2>You may also like</h2><ul>${each(6, card)}</ul>`,
+      ),
     ],
     [
       "a product with its variants in data",

@@ -40,7 +40,7 @@ export function purposeFeatures(
 
   // A plain list is believed on a bare page. Among a site's menus there is always one.
   const framed = clamp(Math.log(pieces.length / PAGE.bare) / Math.log(PAGE.framed / PAGE.bare));
-  const { numbers = 0, ownLinks = 0, headedTable = 0, longTable = 0, proseBefore = 0 } = features;
+  const { numbers = 0, pictures = 0, ownLinks = 0, headedTable = 0, longTable = 0, proseBefore = 0 } = features;
   const textsBefore = Math.log1p(passed.length / 10);
   const { countsResults = 0, sortable = 0, hasPager = 0, describesList = 0 } = page;
   const { typedArticle = 0, describesArticle = 0, published = 0 } = page;
@@ -50,6 +50,9 @@ export function purposeFeatures(
     fewWithoutNumbers: clamp((8 - spans.length) / 6) * (1 - numbers),
     framedWithoutNumbers: framed * (1 - numbers),
     framedWithoutLinks: framed * (1 - ownLinks) * (1 - headedTable),
+    // Groups of links and nothing else: the columns of a large menu or of a footer.
+    linkGroups:
+      (1 - pictures) * share(records, (record) => record.length > 2 && share(record, ({ link }) => link) > 0.7),
     framedWithoutControls: framed * (1 - clamp(countsResults + sortable + hasPager + describesList)),
     storyBefore: proseBefore * clamp(typedArticle + describesArticle + published) * (1 - headedTable),
     sideLead: Number(lead.some(({ text }) => SIDE_LEAD.test(text.slice(0, TEXT.paragraph)))),

@@ -126,7 +126,6 @@ function textFeatures(field: FieldCandidate, all: FieldCandidate[]): Features {
   };
   const ifFixedWords = {
     bias: 1,
-    manyWords: usual.split(" ").length > 3,
     namesField: FIELD_WORD.test(usual),
     labelMarkup: /^(?:dt|th|label)$/.test(tagOf(slot)) || slotWords([slot]).some((word) => LABEL_WORD.test(word)),
     loose: tagOf(slot) === TEXT_TAG && trail.length > 1,
@@ -174,9 +173,6 @@ function linkFeatures(link: FieldCandidate, all: FieldCandidate[]): Features {
     inHeading: [link, ...texts].some(({ trail }) => trail.some((step) => HEADING_TAG.test(tagOf(step)))),
     aroundValue,
     aroundAction: texts.some(({ values: [value = ""] }) => isCallToAction(value)) && link !== main,
-    inProse: texts.some(
-      ({ slot, values }) => slot === link.slot && tagOf(slot) !== "a" && mean(values, ({ length }) => length) > 100,
-    ),
   };
   return featuresOf(traits, "link.");
 }

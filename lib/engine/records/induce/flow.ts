@@ -127,7 +127,9 @@ function flowFeatures(group: Inline[], amid: Inline[], instances: number): Featu
   // Text that is the same in every record is a label or a link word, not a sentence.
   const around = amid.map(({ before, after }) => `${before}|${after}`.replace(/[\d\s]+/g, ""));
   const fixed = 1 - variety(group.map(({ text }) => text.toLowerCase()));
-  const steadyValue = presence > 0.9 && sides.value !== "true true" ? mode(counts).share * (1 - fixed) : 0;
+  // A table's cell is one value where it reads on after a comma.
+  const readsOn = element.parent?.tag === "td" && share(group, ({ after }) => /^, ?\p{L}/u.test(after)) > 0.5;
+  const steadyValue = presence > 0.9 && sides.value !== "true true" && !readsOn ? mode(counts).share * (1 - fixed) : 0;
   return featuresOf({
     bias: 1,
     presence,
@@ -138,9 +140,6 @@ function flowFeatures(group: Inline[], amid: Inline[], instances: number): Featu
     sentenceGoesOn: share(amid, ({ after }) => /^[,.]? ?\p{Ll}/u.test(after)),
     textAround: mean(amid, ({ before, after }) => Math.min(1, (before.trim().length + after.trim().length) / 100)),
     variedAround: amid.length > 1 ? variety(around) : 0.5,
-    alwaysLeads:
-      new Set(group.filter(({ neighbours }) => !neighbours[0]).map(({ instance }) => instance)).size >
-        0.9 * instances && instances > 2,
     separated: share(
       amid,
       ({ before, after }) => /\s[-–—|·•/]\s*$/.test(before.slice(-40)) || /^\s*[-–—|·•/]\s/.test(after),
@@ -153,7 +152,6 @@ function flowFeatures(group: Inline[], amid: Inline[], instances: number): Featu
     emphasis: isEmphasis ? 1 - steadyValue : 0,
     emphasisInTitle:
       EMPHASIS.test(element.tag) && (element.parent?.tag === "a" || HEADING_TAG.test(element.parent?.tag ?? "")),
-    link: element.tag === "a",
     classed: !isBare,
   });
 }

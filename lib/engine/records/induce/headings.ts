@@ -48,7 +48,15 @@ export function induceHeadings(spans: readonly Span[]): HeadingLevel[] {
     if (!levels.some(isRemark)) levels.push(group);
   }
   const position = ([first]: Heading[]): number => first?.path.at(-1)?.index ?? 0;
-  return levels.sort((a, b) => (b[0]?.up ?? 0) - (a[0]?.up ?? 0) || position(a) - position(b)).map(toLevel);
+  levels.sort((a, b) => (b[0]?.up ?? 0) - (a[0]?.up ?? 0) || position(a) - position(b));
+  return levels.filter((level, n) => !levels.slice(0, n).some((outer) => isCutOff(level, outer))).map(toLevel);
+}
+
+/** A box at the end of each group heads no record: the next group's heading comes between. */
+function isCutOff(level: Heading[], outer: Heading[]): boolean {
+  const indexOf = ({ path }: Heading): number => path.at(-1)?.index ?? 0;
+  const starts = new Map(outer.map((heading) => [heading.record, indexOf(heading)]));
+  return level.every((heading) => indexOf(heading) < (starts.get(heading.record) ?? 0));
 }
 
 /** In a tree of lists, records lie at uneven depths, and one make of heading serves every level. */

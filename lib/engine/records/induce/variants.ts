@@ -92,13 +92,11 @@ function variantFeatures(a: Profile, b: Profile, distance: number): Features {
   const known = new Set(one.values.map(wordingOf));
   return featuresOf({
     [one.source]: 1,
-    together,
     complete: together > 0.999,
     // How unlikely it is that two unrelated fields never meet.
     neverMeet: Math.min(1, (fillOf(one) * other.values.length) / 4),
     near: 1 / distance,
     sameEnding: a.ending === b.ending,
-    sameMarkup: one.slot.match === other.slot.match,
     sameBox:
       one.trail.length > 2 &&
       other.trail.length > 2 &&

@@ -27,7 +27,7 @@ const MAX_COLLECTIONS = 5;
 
 const RESULTS = /result|items?$|itemList|products?|listing|posts?|articles?|jobs?|events?|hits|edges|records|entries/i;
 const FURNITURE =
-  /breadcrumb|nav(?:igation)?(?![a-z])|menu|footer|header|facet|filter|locale|language|countries|currencies|translation|i18n|config|setting|options|banner|experiment|consent|cookie|routes|related|recommend|question|comment|author|ImageObject|Organization|WebSite|WebPage/i;
+  /breadcrumb|nav(?:igation)?(?![a-z])|menu|footer|header|facet|filter|locale|language|countries|currencies|translation|i18n|config|setting|options|banner|experiment|consent|cookie|routes|related|recommend|variant|question|comment|author|ImageObject|Organization|WebSite|WebPage/i;
 const FACT = /price|amount|salary|date|time|url|link|image|thumb/i;
 
 interface Candidate extends Group {
