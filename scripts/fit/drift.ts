@@ -2,11 +2,11 @@
 import { score, softmax, type Weights } from "../../lib/engine/model/linear.ts";
 import { mean } from "../../lib/engine/model/statistics.ts";
 import { DEFAULT_CORPUS } from "./corpus.ts";
-import { type Example, realExamples, seededExamples } from "./drift/examples.ts";
+import { type Example, foreignExamples, realExamples, seededExamples } from "./drift/examples.ts";
 import { crossValidate, fitWeights, writeWeights } from "./linear.ts";
 
 /** A page's seeded examples are far from independent, and real redesigns are few. */
-const WEIGHTS = { seeded: 0.1, real: 1, redesign: 2 };
+const WEIGHTS = { seeded: 0.1, foreign: 0.3, real: 1, redesign: 2 };
 
 /** Most examples are decided several times over, and so understate the evidence that decides the hard ones. */
 const PRIOR: Weights = {
@@ -29,7 +29,8 @@ const real = [...realExamples(corpus)].map((example) => ({
   ...example,
   weight: example.isRedesign ? WEIGHTS.redesign : WEIGHTS.real,
 }));
-const all = [...seeded, ...real];
+const foreign = [...foreignExamples(corpus)].map((example) => ({ ...example, weight: WEIGHTS.foreign }));
+const all = [...seeded, ...real, ...foreign];
 
 const seededOnly = crossValidate(seeded, OPTIONS);
 const both = crossValidate(all, OPTIONS);

@@ -130,9 +130,20 @@ function doubtsAboutList(
   // A list as like the old one and of some size may be more of the same records, however it ranks on the page.
   const isRival = (other: Successor): boolean =>
     other.merit > merit - LIST_LEAD || (other.fit > fit - LIST_LEAD && other.collection.count >= count / 2);
-  const rival = others.find((other) => isRival(other) && !overlap(reading, other.reading));
+  const rival = others.find(
+    (other) => isRival(other) && !overlap(reading, other.reading) && !repeats(other, successor),
+  );
   if (rival) doubts.push(`Another list on the page, at ${quote(rival.collection.path)}, fits the old columns as well.`);
   return doubts;
+}
+
+/** Whether a list only shows another's records again, as a second view or a row of featured ones does. */
+function repeats(list: Successor, main: Successor): boolean {
+  return [...main.matches].some(([old, { next }]) => {
+    if (old.field.type !== "link" || old.print.distinct < 0.9) return false;
+    const known = new Set(next.values);
+    return list.matches.get(old)?.next.values.every((link) => link !== null && known.has(link));
+  });
 }
 
 /** The old wrapper's records, and those that it passed over beside them, must each be a record of their own. */

@@ -101,6 +101,24 @@ export function* realExamples(corpus: string): Generator<Example> {
   }
 }
 
+/** Two sites of one kind stand for a redesign that leaves nothing but the meaning of the fields. */
+export function* foreignExamples(corpus: string): Generator<Example> {
+  const last = new Map<string, Lesson>();
+  for (const { site, kind, pages } of readSites(corpus)) {
+    const [old, fresh] = [last.get(kind), pages[0] && study(pages[0])];
+    if (fresh) last.set(kind, fresh);
+    if (!old || !fresh) continue;
+    const known = knownFields(old.wrapper);
+    const shown = shownFields(fresh.wrapper.records, fresh.reading);
+    const olds = new Map(known.map((view) => [view, labelsOf(valuesOf(old.reading.records, view.field.id), old)]));
+    const news = new Map(shown.map((view) => [view, labelsOf(view.values, fresh)]));
+    const isRight: IsRight = (view, next) => (news.get(next) ?? []).some((name) => olds.get(view)?.includes(name));
+    const comparison = { known, shown, twins: [], meanings: scoreMeanings(old.wrapper, known, fresh.reading) };
+    const found = known.filter((view) => shown.some((next) => isRight(view, next)));
+    yield* tagged(site, "repair", choices(comparison, isRight, found));
+  }
+}
+
 /** A change could as well have been made the other way, which doubles the few real ones. */
 function* lessonPairs(corpus: string): Generator<{ site: string; change: string; old: Lesson; fresh: Lesson }> {
   for (const { site, change, before, after } of readPairs(corpus)) {

@@ -59,9 +59,9 @@ function isStruckIn({ elements }: RecordReading, cell: Cell | undefined): boolea
   return Boolean(closest(cell.element, (element) => element.depth > top && isStruck(element)));
 }
 
-/** Whether a text is a sale price beside a price. A saving, a fee or a unit price has words of its own, or is far less. */
+/** Whether a text is a sale price beside a price. A saving, a fee or a unit price has words or a plus sign, or is far less. */
 function undercuts(text: string, price: string): boolean {
-  const other = readQuantity(text);
+  const other = /^[+＋]/.test(text) ? undefined : readQuantity(text);
   if (!other?.currency || other.unit || !/^(?:|now|sale|nur|jetzt)\W*$/i.test(other.prefix)) return false;
   const own = readQuantity(price);
   const ratio = (toNumber(other, undefined) ?? 0) / ((own && toNumber(own, undefined)) || Number.NaN);
