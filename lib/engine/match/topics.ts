@@ -29,8 +29,9 @@ export function topicsOf({ page, records }: Reading, fields: readonly Described[
     sources.filter((found) => found.includes(topic)).length + 2 * mean(columns, shown);
   const hasJobTitles = fields.some(({ values }) => values.length > 2 && share(values, isJobTitle) >= 0.4);
   const property = ramp(signs("property", "area"), 0, 2);
-  // Among homes, so much a year is a rent.
-  const job = ramp(signs("job", "job_type", "salary") - property * shown("salary") + Number(hasJobTitles), 0, 2);
+  // Among homes or goods, "so much a year" and "you pay" are no sign of a salary.
+  const misread = Math.max(property, ramp(signs("shop", "availability"), 0, 2)) * shown("salary");
+  const job = ramp(signs("job", "job_type", "salary") - misread + Number(hasJobTitles), 0, 2);
   const isPriced = job + property < 1 && fields.some(({ traits }) => (traits.money ?? 0) > 0.5);
   const isPictured = fields.some(({ field }) => field.source === "image" && field.fill > 0.8);
   const goods = Number(isPriced) + Number(isPriced && isPictured) / 2;

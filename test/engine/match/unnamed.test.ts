@@ -94,6 +94,14 @@ describe("among jobs", () => {
   });
 });
 
+describe("among goods", () => {
+  it("what you pay is no salary", () => {
+    const offer = (t: Thing): string =>
+      `<h3><a href="/product/${t.n}">${t.name}</a></h3><b class="product-price">${t.price}</b>${plain(`You pay $${9 + t.n}.00`)}`;
+    expect(firstOf(offer)).not.toHaveProperty("salary");
+  });
+});
+
 describe("among homes", () => {
   const home = (t: Thing): string => `<h3><a href="/property/${t.n}">${t.name}</a></h3><p>${50 + t.n} m²</p>`;
 
