@@ -1,9 +1,7 @@
 // Whether what was read is the whole list, and the right one.
 import { linkOf } from "../dom/content.ts";
-import { marksOf } from "../dom/marks.ts";
 import { resolveLink } from "../dom/page.ts";
 import { collect, mean } from "../model/statistics.ts";
-import { isAdvertisement } from "../records/apply/makes.ts";
 import { familiarShare } from "../schema/baseline/grid.ts";
 import { findNeighbours, findStrays, type Stray } from "../schema/baseline/unread.ts";
 import { countLists } from "../schema/baseline.ts";
@@ -36,10 +34,7 @@ export function findMissed({ fingerprint, known }: Inspection, { reading, areas 
       ...(neighbours.length > (fingerprint.neighbours ?? Infinity) ? neighbours : []),
     ].map((stray) => [stray.element, stray]),
   );
-  const missed = areMany ? strays : [...suspects.values()].filter((stray) => holdsRecord(stray, known, reading));
-  // The wrapper passes over what is marked as an advertisement on purpose.
-  const top = reading.records[0]?.elements[0];
-  return missed.filter(({ element }) => !top || !isAdvertisement(element, marksOf(top)));
+  return areMany ? strays : [...suspects.values()].filter((stray) => holdsRecord(stray, known, reading));
 }
 
 export function describeMissed(missed: readonly Stray[], { records }: Survey["reading"]): string | undefined {

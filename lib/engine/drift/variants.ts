@@ -5,6 +5,7 @@ import { childElements } from "../dom/query.ts";
 import { serialize } from "../dom/serialize.ts";
 import type { Element } from "../dom/tree.ts";
 import { collect, share } from "../model/statistics.ts";
+import { isAdvertisement } from "../records/apply/makes.ts";
 import { isPicked } from "../records/rules/picked.ts";
 import { Table } from "../records/rules/table.ts";
 import { takeFingerprint } from "../schema/baseline.ts";
@@ -78,7 +79,7 @@ function makeOf(
   const [first] = missed;
   const tops = collect(reading.records, ({ elements }) => elements[0]);
   const usual = commonMarks(tops.map(marksOf), 0.5);
-  if (!first || first.element.tag === "tr") return undefined;
+  if (!first || first.element.tag === "tr" || isAdvertisement(first.element, usual)) return undefined;
   const { tag } = first.element;
   const marks = commonMarks(
     missed.map(({ element }) => marksOf(element)),

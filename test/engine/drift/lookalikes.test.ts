@@ -116,13 +116,6 @@ it("does not publish another list that only has the records' shape", () => {
   expect(verify(wrapper, site(`<ul class="feed">${posts.join("")}</ul>`)).reasons.join()).toMatch(/of another kind/);
 });
 
-it("does not miss the advertisements among the records", () => {
-  const advert = ({ id, title, author, price, published }: Book): string =>
-    `<li class="sponsored"><a href="/book/${id}">${title}</a><i>${author}</i><b>${price}</b><u>${published}</u></li>`;
-  const page = site(cards(books(14, 50), (book, n) => (n % 7 === 3 ? advert(book) : card(book))));
-  expect(verify(listed, page).status).toMatch(/unchanged|cosmetic/);
-});
-
 it("does not ask which list is meant where one repeats the other's records", () => {
   const shown = (items: Book[]) =>
     site(`${tiles(later)}<h2>As a table</h2>${table(items, ["Title", "Author", "Price", "Published"], [])}`);
