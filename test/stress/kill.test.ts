@@ -12,6 +12,8 @@ import { books, listPage } from "../support/shop.ts";
 const KILLS = 20;
 const LIST_PAGES = 4;
 const CRAWL_PAGES = 25;
+/** A job is rightly given up after eight leases with no progress, and on a busy machine the kills outlast those. */
+const LONGEST_STORM_MS = 80_000;
 
 async function startSite() {
   const server = createServer((request, response) => {
@@ -37,9 +39,17 @@ it(`loses and doubles nothing when serve is killed ${KILLS} times while it inges
   const start = () => spawnServe(data, { flags: ["--allow-private"] });
   const accepted = { uploads: [], runs: [], crawls: [] };
   mkdirSync(join(data, "inbox", "shop"), { recursive: true });
+  const eventually = (check) => vi.waitFor(check, { timeout: 600_000, interval: 1000 });
+  let calmAt = Date.now();
 
   for (let round = 0; round < KILLS; round++) {
     const serve = await start();
+    if (Date.now() - calmAt > LONGEST_STORM_MS) {
+      for (const [site, id] of accepted.runs) {
+        await eventually(async () => expect((await serve.call("GET", `${site}/runs/${id}`)).pages).toBeGreaterThan(0));
+      }
+      calmAt = Date.now();
+    }
     const site = `/v1/sites/site-${round}`;
     await serve.call("PUT", site, { url: `${origin}/list/1`, maxPages: 10 });
     accepted.runs.push([site, (await serve.call("POST", `${site}/runs`)).id]);
@@ -61,7 +71,6 @@ it(`loses and doubles nothing when serve is killed ${KILLS} times while it inges
     await serve.stop();
     rmSync(data, { recursive: true });
   });
-  const eventually = (check) => vi.waitFor(check, { timeout: 600_000, interval: 1000 });
   await eventually(async () => {
     const { uploads } = await serve.call("GET", "/v1/sites/shop/uploads?limit=500");
     expect(uploads.map(({ key, state }) => `${key} ${state}`).sort()).toEqual(
@@ -72,7 +81,8 @@ it(`loses and doubles nothing when serve is killed ${KILLS} times while it inges
   expect((await serve.call("GET", "/v1/sites/shop/wrappers")).wrappers).toHaveLength(1);
   for (const [site, id] of accepted.runs) {
     await eventually(async () => expect((await serve.call("GET", `${site}/runs/${id}`)).state).toMatch(/done|failed/));
-    expect((await serve.call("GET", `${site}/runs`)).runs).toMatchObject([{ id, state: "done" }]);
+    const { runs } = await serve.call("GET", `${site}/runs`);
+    expect(runs, JSON.stringify(runs)).toMatchObject([{ id, state: "done" }]);
     expect((await serve.call("GET", `${site}/records`)).records).toHaveLength(LIST_PAGES * 8);
   }
   for (const [site, id] of accepted.crawls) {
