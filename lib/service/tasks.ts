@@ -5,8 +5,8 @@ import { adaptToAnswer, repair, verify, verifyAndExtract } from "../engine/drift
 import type { Trail } from "../engine/pagination/index.ts";
 import { editWrapper, extract, findFurther, learn, type Wrapper, type WrapperEdits } from "../engine/records/index.ts";
 import { inspect, sourceOf, styleSheetLinks } from "./inspect/inspect.ts";
-import { fits, learnSuccessor, verifyPage } from "./layout/tasks.ts";
 import { gzippedXtm, hasList, saysNotFound } from "./pages/tasks.ts";
+import { fits, learnSuccessor, verifyPage } from "./wrappers/tasks.ts";
 
 /** What `Engine.run` can do. Each is pure, and takes and gives only what can be copied to another thread. */
 export const TASKS = {

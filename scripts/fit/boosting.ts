@@ -1,9 +1,9 @@
 /** Gradient-boosted decision trees for logistic loss, grown on histograms. Deterministic. */
-import { predict, probability, type Table, type Tree } from "../../lib/engine/article/model.ts";
+import { type FeatureColumns, predict, probability, type Tree } from "../../lib/engine/article/model.ts";
 
 /** Labelled rows. A label may be a fraction, and a row of weight 0 is left out. */
 export interface Sample {
-  readonly table: Table;
+  readonly table: FeatureColumns;
   readonly labels: readonly number[];
   readonly weights: readonly number[];
 }

@@ -127,9 +127,10 @@ describe.each([
        let learned = learn(page);
        learned = editWrapper(learned, {});
        const wrapper: Wrapper = learned;
+       const count: number = wrapper.fingerprint.records;
        // @ts-expect-error columns are names
        const wrong: number[] = extract(wrapper, page).columns;
-       console.log(wrong.join());`,
+       console.log(count && wrong.join());`,
     );
     run(
       project,

@@ -2,7 +2,7 @@ import { contains } from "../dom/query.ts";
 import type { Block } from "./blocks.ts";
 import { contextFeatures } from "./context.ts";
 import { blockFeatures } from "./features.ts";
-import { predict, probability, type Table, type Tree, tabulate } from "./model.ts";
+import { type FeatureColumns, predict, probability, type Tree, tabulate } from "./model.ts";
 import type { Survey } from "./survey.ts";
 import { FIRST_PASS, SECOND_PASS } from "./trees.ts";
 
@@ -20,7 +20,7 @@ export function judgeBlocks(survey: Survey, { first, second }: TextModel): Float
   return predict(second, withContext(survey, own, predict(first, own))).map(probability);
 }
 
-export function withContext(survey: Survey, own: Table, firstOdds: Float64Array): Table {
+export function withContext(survey: Survey, own: FeatureColumns, firstOdds: Float64Array): FeatureColumns {
   return new Map([...own, ...tabulate(survey.layout.blocks, contextFeatures(survey, firstOdds.map(probability)))]);
 }
 

@@ -32,7 +32,7 @@ interface Span {
 
 /** The lines of a block as inline Markdown. */
 export function inlineMarkdown(block: Block, page: ParsedPage): string[] {
-  const spans = block.leaves.map((leaf) => ({ leaf, marks: marksOf(leaf, block.box) }));
+  const spans = block.leaves.map((leaf) => ({ leaf, marks: tokensOf(leaf, block.box) }));
   return render(spans, 0, page).split(BREAK).map(collapseSpace).filter(Boolean).map(escapeLineStart);
 }
 
@@ -53,7 +53,7 @@ export function fenceFor(code: string, shortest: number): string {
 }
 
 /** Each kind of mark counts once, so there are five levels at most. */
-function marksOf(leaf: Leaf, box: Element): Element[] {
+function tokensOf(leaf: Leaf, box: Element): Element[] {
   const marks: Element[] = [];
   for (let element = leaf.parent; element && element !== box; element = element.parent) {
     const mark = MARKS.get(element.tag);

@@ -7,9 +7,9 @@ export type Features = Readonly<Record<string, (block: Block) => number | boolea
 export type Tree = number | readonly [feature: string, threshold: number, atMost: Tree, above: Tree];
 
 /** A column of values for each feature, with a row for each block. */
-export type Table = ReadonlyMap<string, Float32Array>;
+export type FeatureColumns = ReadonlyMap<string, Float32Array>;
 
-export function tabulate(blocks: readonly Block[], features: Features): Table {
+export function tabulate(blocks: readonly Block[], features: Features): FeatureColumns {
   const entries = Object.entries(features);
   const values = new Float32Array(entries.length * blocks.length);
   const table = new Map<string, Float32Array>();
@@ -22,7 +22,7 @@ export function tabulate(blocks: readonly Block[], features: Features): Table {
 }
 
 /** The log-odds of each row: the sum of its leaves in a forest of boosted trees. */
-export function predict(forest: readonly Tree[], table: Table): Float64Array {
+export function predict(forest: readonly Tree[], table: FeatureColumns): Float64Array {
   const [{ length } = []] = table.values();
   const odds = new Float64Array(length);
   const rows = Int32Array.from(odds.keys());

@@ -48,7 +48,7 @@ export function findTitle(layout: Layout, metadata: Metadata): Title {
   const pageProse = layout.prose(layout.body);
   const around = layout.inherit((element) => (layout.prose(element) < pageProse / 2 ? layout.hints(element) : 0));
 
-  const score = ({ element, text, block }: Candidate): number => {
+  const score = ({ element, text, block }: Headline): number => {
     const tokens = new Set(tokensOf(text));
     if (tokens.size === 0) return 0;
     const likeness = Math.max(0, ...variants.map((variant) => dice(tokens, variant)));
@@ -78,14 +78,14 @@ export function findTitle(layout: Layout, metadata: Metadata): Title {
   };
 }
 
-interface Candidate {
+interface Headline {
   readonly element: Element;
   readonly block: Block;
   readonly text: string;
 }
 
 /** Headings, and other blocks of about a stated title's length. */
-function* candidates(layout: Layout, variants: Set<string>[]): Generator<Candidate> {
+function* candidates(layout: Layout, variants: Set<string>[]): Generator<Headline> {
   let previous: Element | undefined;
   for (const block of layout.blocks) {
     if (!block.text || block.text.length > LONGEST_TITLE) continue;

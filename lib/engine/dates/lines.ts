@@ -11,7 +11,7 @@ export interface Line {
   owners: Element[];
 }
 
-export interface Layout {
+export interface LineLayout {
   lines: Line[];
   /** By element index: the line that the element starts on, and where on it. */
   lineOf: Int32Array;
@@ -20,7 +20,7 @@ export interface Layout {
 
 const SKIPPED_TAGS: ReadonlySet<string> = new Set([...UNRENDERED_TAGS, "svg", "select", "textarea"]);
 
-export function layOut(body: Element, elementCount: number): Layout {
+export function layOut(body: Element, elementCount: number): LineLayout {
   let line: Line = { text: "", offset: 0, starts: [], owners: [] };
   let last = " ";
   const layout = { lines: [line], lineOf: new Int32Array(elementCount), columnOf: new Int32Array(elementCount) };

@@ -2,7 +2,7 @@ import { attribute, closest, textOf } from "../dom/query.ts";
 import type { Document, Element } from "../dom/tree.ts";
 import { schemaLabel } from "./declared.ts";
 import { labelAfter, labelBefore, labelOfName, namesOf, speaksOfDate } from "./labels.ts";
-import { isLaidOut, type Layout, type Line, layOut } from "./lines.ts";
+import { isLaidOut, type Line, type LineLayout, layOut } from "./lines.ts";
 import { readDate, readStamp, scanDates } from "./read.ts";
 import { isNamedDay } from "./relative.ts";
 import type { Label, Sighting } from "./sighting.ts";
@@ -50,7 +50,7 @@ export function shownDates(document: Document, headline: Element | undefined, op
     .map((spot) => describe(spot, layout, headlineOffset));
 }
 
-function offsetOf({ lines, lineOf, columnOf }: Layout, { index }: Element): number {
+function offsetOf({ lines, lineOf, columnOf }: LineLayout, { index }: Element): number {
   return (lines[lineOf[index] ?? 0]?.offset ?? 0) + (columnOf[index] ?? 0);
 }
 
@@ -66,7 +66,7 @@ function textSpots({ text, starts, owners }: Line, line: number, options: ReadDa
   });
 }
 
-function elementSpots(document: Document, layout: Layout, inText: Spot[], options: ReadDateOptions): Spot[] {
+function elementSpots(document: Document, layout: LineLayout, inText: Spot[], options: ReadDateOptions): Spot[] {
   const { elements, body } = document;
   const textSpotIn = spotsByElement(inText, elements.length);
   const spots: Spot[] = [];
@@ -116,7 +116,7 @@ function readElement(
   return value && { value, source };
 }
 
-function describe(spot: Spot, { lines }: Layout, headlineOffset: number | undefined): Sighting {
+function describe(spot: Spot, { lines }: LineLayout, headlineOffset: number | undefined): Sighting {
   const { value, source, element, start, end } = spot;
   const { text = "", offset = 0 } = lines[spot.line] ?? {};
   const above = lines[spot.line - 1]?.text ?? "";

@@ -1,6 +1,6 @@
 import { remembering } from "../text/remember.ts";
+import { landmarksOf, wordsOf } from "./class-tokens.ts";
 import { isHidden } from "./content.ts";
-import { landmarksOf, wordsOf } from "./marks.ts";
 import { attribute } from "./query.ts";
 import type { Element } from "./tree.ts";
 
@@ -30,15 +30,15 @@ export function placeWeight(element: Element, isLinks = true): number {
   if (CHROME_ROLES.has(role)) return PLACE.chrome;
   let weight: number = ASIDE_TAGS.has(element.tag) || role === "complementary" ? PLACE.aside : PLACE.content;
   const weigh = isLinks ? weightAmongLinks : weightAmongText;
-  for (const mark of landmarksOf(element)) weight = Math.min(weight, weigh(mark));
+  for (const token of landmarksOf(element)) weight = Math.min(weight, weigh(token));
   return isHidden(element) ? Math.min(weight, PLACE.hidden) : weight;
 }
 
-const weightAmongLinks = remembering((mark) => markWeight(mark, true));
-const weightAmongText = remembering((mark) => markWeight(mark, false));
+const weightAmongLinks = remembering((token) => markWeight(token, true));
+const weightAmongText = remembering((token) => markWeight(token, false));
 
-function markWeight(mark: string, isLinks: boolean): number {
-  const parts = wordsOf(mark);
+function markWeight(token: string, isLinks: boolean): number {
+  const parts = wordsOf(token);
   // "has-sidebar" and "category-menu" speak of something else than the element.
   if (/^(?:has|with|no|category|tag|is)$/.test(parts[0] ?? "") && parts.length > 1) return PLACE.content;
   if (parts.some((word) => CHROME_WORDS.has(word) || (isLinks && MENU_WORDS.has(word)))) return PLACE.chrome;

@@ -1,7 +1,7 @@
 import { remembering } from "../text/remember.ts";
 import { isBareAmount, isReduced, LONGEST_PRICE } from "./amounts.ts";
+import { type ClassTokens, tokensOf, wordsOf } from "./class-tokens.ts";
 import { hasWords, isShown, showsWords, textIn } from "./content.ts";
-import { type Marks, marksOf, wordsOf } from "./marks.ts";
 import { attribute, childElements } from "./query.ts";
 import type { Element } from "./tree.ts";
 
@@ -27,13 +27,13 @@ const strikes = remembering((token) => {
 });
 
 /** Whether a tag and its classes mark text as struck out, or as a former price. */
-export function isStriking(tag: string, marks: Marks): boolean {
-  return STRIKING_TAG.test(tag) || marks.some(strikes);
+export function isStriking(tag: string, tokens: ClassTokens): boolean {
+  return STRIKING_TAG.test(tag) || tokens.some(strikes);
 }
 
 /** Whether all of an element's words are struck out, by its own markup or by what is in it. */
 export function isStruck(element: Element): boolean {
-  if (isStriking(element.tag, marksOf(element)) || attribute(element, "style")?.includes("line-through")) return true;
+  if (isStriking(element.tag, tokensOf(element)) || attribute(element, "style")?.includes("line-through")) return true;
   let found = false;
   for (const node of element.children) {
     if (node.kind === "text" && hasWords(node.text)) return false;
@@ -63,6 +63,6 @@ function reductionOf(element: Element): Element | undefined {
     (child) =>
       child !== element && isShown(child) && /^[-–—~/]$|\d/.test(textIn(child)) && !textIn(child).includes("%"),
   );
-  if (!other || third || (other.tag === element.tag && marksOf(other) === marksOf(element))) return undefined;
+  if (!other || third || (other.tag === element.tag && tokensOf(other) === tokensOf(element))) return undefined;
   return isBareAmount(textIn(other)) && isReduced(textIn(other), textIn(element)) ? other : undefined;
 }

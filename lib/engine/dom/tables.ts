@@ -9,7 +9,7 @@ export type RowCells = (Element | undefined)[];
 
 type Row = [row: Element, cells: RowCells];
 
-export interface Table {
+export interface TableGrid {
   cells: Map<Element, RowCells>;
   headerRows: Set<Element>;
   /** Rows that sum up the others. */
@@ -30,7 +30,7 @@ const TOTAL =
 const layoutOf = noting(layOut);
 
 /** The layout of the table that a row is in, worked out once. */
-export function tableOf(row: Element): Table {
+export function tableOf(row: Element): TableGrid {
   return layoutOf((row.parent?.tag === "table" ? row.parent : row.parent?.parent) ?? row);
 }
 
@@ -39,7 +39,7 @@ export function headersOf(row: Element | undefined): string {
   return row?.tag === "tr" ? tableOf(row).headers.join("\n") : "";
 }
 
-function layOut(owner: Element): Table {
+function layOut(owner: Element): TableGrid {
   const whole = placeRows(owner, () => true);
   const widthsOf = ({ cells }: typeof whole): number => new Set([...cells.values()].map(({ length }) => length)).size;
   // A browser closes the gap that a hidden cell leaves, which matters where only some rows have one.
@@ -56,7 +56,7 @@ function layOut(owner: Element): Table {
   return { cells, hasRowSpans, headerRows, totalRows, headers: nameColumns(head) };
 }
 
-function placeRows(owner: Element, counts: (cell: Element) => boolean): Pick<Table, "cells" | "hasRowSpans"> {
+function placeRows(owner: Element, counts: (cell: Element) => boolean): Pick<TableGrid, "cells" | "hasRowSpans"> {
   const cells = new Map<Element, RowCells>();
   let hasRowSpans = false;
   for (const section of childElements(owner)) {

@@ -17,6 +17,7 @@ export interface Attribute {
 
 /** What the record engine asks of an element again and again. Each is worked out on first use, and kept. */
 interface Notes extends Noted {
+  /** Its class tokens, under the name that was released. */
   marks?: readonly string[];
   isShown?: boolean;
   raised?: "note" | "power" | "cents" | false;

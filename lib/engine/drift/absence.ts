@@ -152,8 +152,8 @@ function unfinishedList({ fingerprint, reading, areas }: Inspection): Absence | 
 /** One or two records are too few for the checks, and may be a message that stands where records would. */
 function isMessage({ reading, known, shown, areas }: Inspection): boolean {
   if (reading.records.length > 2) return false;
-  const full = shown.filter((_, n) => known[n] && fillOf(known[n].print) === 1);
-  if (full.length > 0 && full.filter(({ print }) => print.filled === 0).length >= full.length / 2) return true;
+  const full = shown.filter((_, n) => known[n] && fillOf(known[n].profile) === 1);
+  if (full.length > 0 && full.filter(({ profile }) => profile.filled === 0).length >= full.length / 2) return true;
   return areas.records.some((pairs) => pairs.length === 1 && isNotice("empty", pairs[0]?.text ?? ""));
 }
 
@@ -175,7 +175,7 @@ function freshNotices({ fingerprint, areas }: Inspection): PlacedPair[] {
 
 /** Whether the wrapper reads several records in their old place, with most of their values. */
 function isStillThere({ reading, moved, known, shown }: Inspection): boolean {
-  const steady = shown.filter((_, n) => known[n] && (isSteady(known[n]) || known[n].print.records === 0));
+  const steady = shown.filter((_, n) => known[n] && (isSteady(known[n]) || known[n].profile.records === 0));
   return !moved && reading.records.length > 2 && steady.filter(isSteady).length > steady.length / 2;
 }
 

@@ -3,6 +3,7 @@ import { NoCollectionError } from "../errors.ts";
 import { learn } from "../records/learn.ts";
 import { readRecords } from "../records/read.ts";
 import { Table } from "../records/rules/table.ts";
+import { fingerprintOf } from "../schema/baseline.ts";
 import type { Column, Wrapper } from "../schema/types.ts";
 import { itemsOf } from "../values/index.ts";
 import { readNumber } from "../values/typed.ts";
@@ -27,15 +28,15 @@ const OTHER_UNIT = 20;
  * Undefined where the answer lacks what tells one record from another, or a column that the user insists on.
  */
 export function adaptToAnswer(wrapper: Wrapper, page: ParsedPage): Adaptation | undefined {
-  const { fingerprint } = wrapper;
+  const fingerprint = fingerprintOf(wrapper);
   const learned = page.data && fingerprint && wrapper.records.kind === "markup" ? learnData(page) : undefined;
-  if (!learned || !fingerprint) return undefined;
+  if (!learned) return undefined;
   const carried = carryRules(wrapper, learned, page);
   const table = new Table(carried, readRecords(carried, page));
-  const known = knownFields({ ...wrapper, fingerprint });
+  const known = knownFields(wrapper);
   const isSound = (old: Column, now: Column | undefined): now is Column => {
     const values = now ? table.texts(now).flatMap(itemsOf) : [];
-    const usual = known.find(({ field }) => field.id === old.fields[0])?.print.samples ?? [];
+    const usual = known.find(({ field }) => field.id === old.fields[0])?.profile.samples ?? [];
     const ratio = old.type === "money" ? middleOf(values) / middleOf(usual) : 1;
     return values.length > 0 && !(ratio > OTHER_UNIT);
   };

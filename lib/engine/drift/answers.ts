@@ -87,7 +87,7 @@ export function doubtsAboutKeys({ inspection, columns }: Examination, chosen: Pi
   const { wrapper, shown } = inspection;
   if (!isAnswerLocator(wrapper.records)) return [];
   const isFilled = (id: string): boolean =>
-    !chosen.has(id) && shown.some(({ field, print }) => field.id === id && print.filled > 0);
+    !chosen.has(id) && shown.some(({ field, profile }) => field.id === id && profile.filled > 0);
   return columnsOf(wrapper).flatMap(
     ({ fields }, n) => (columns[n]?.health === "broken" && fields.some(isFilled) && columns[n].reason) || [],
   );
@@ -105,9 +105,9 @@ function changedKeys({ wrapper, known, reading }: Inspection): {
   // A null stands for all that would be inside it.
   const isThere = (key: string): boolean =>
     present.has(key) || [...present].some((outer) => !filled.has(outer) && key.startsWith(`${outer}.`));
-  const gone = known.flatMap(({ field: { id }, print }) => {
+  const gone = known.flatMap(({ field: { id }, profile }) => {
     const [key = "", column] = [records.keys[id], columnsOf(wrapper).find(({ fields }) => fields.includes(id))];
-    return column && fillOf(print) >= USUALLY_FILLED && !isThere(key) ? [{ key, column: column.name }] : [];
+    return column && fillOf(profile) >= USUALLY_FILLED && !isThere(key) ? [{ key, column: column.name }] : [];
   });
   const keys = new Set(Object.values(records.keys));
   const added = [...filled].flatMap(([key, count]) => (!keys.has(key) && count > leaves.length / 2 ? key : []));

@@ -1,5 +1,5 @@
 // Learning may cut up an element that the old wrapper read whole. A repair must not shorten a column's values so.
-import { marksOf, sharedMarks } from "../dom/marks.ts";
+import { sharedTokens, tokensOf } from "../dom/class-tokens.ts";
 import { closest, contains } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import type { RecordReading } from "../schema/types.ts";
@@ -13,11 +13,11 @@ import type { Successor } from "./successors.ts";
 export function withOldCuts(examination: Examination, successor: Successor, pins: Pins): Successor["matches"] {
   const { shown, reading, twins } = successor;
   const matches = new Map(successor.matches);
-  const isFree = ({ field: { id, source, type, list }, print }: ShownField): boolean =>
+  const isFree = ({ field: { id, source, type, list }, profile }: ShownField): boolean =>
     source === "text" &&
     type !== "money" &&
     !list &&
-    print.samples.length > 1 &&
+    profile.samples.length > 1 &&
     ![...pins.values()].includes(id) &&
     ![...matches.values()].some(
       ({ next, margin }) => next.parts.includes(id) && (margin >= SURE || next.parts.length > 1),
@@ -62,8 +62,10 @@ function mayGrow({ field }: FieldView, { inspection, importance, columns }: Exam
 
 /** The element around a cell that has an old field's tag and most of its classes. */
 function boxOf(old: FieldView, { elements: [top], cells }: RecordReading, id: string): Element | undefined {
-  const { tag, marks = [] } = old.markup() ?? {};
+  const { tag, tokens = [] } = old.markup() ?? {};
   const isOld = (element: Element): boolean =>
-    element.depth > (top?.depth ?? 0) && element.tag === tag && 2 * sharedMarks(marks, marksOf(element)) > marks.length;
+    element.depth > (top?.depth ?? 0) &&
+    element.tag === tag &&
+    2 * sharedTokens(tokens, tokensOf(element)) > tokens.length;
   return closest(cells[id]?.element ?? null, isOld);
 }

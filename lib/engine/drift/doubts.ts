@@ -71,17 +71,18 @@ function doubtAbout(old: FieldView, successor: Successor, page: Survey, importan
   const match = matches.get(old);
   if (!match) return importance === "essential" ? "has no match in the new layout" : undefined;
   const { next, rival } = match;
-  const sample = quote(next.print.samples[0]);
+  const sample = quote(next.profile.samples[0]);
   if (isInDoubt(match, importance)) {
     return rival
-      ? `could be the field that holds ${sample} or the one that holds ${quote(rival.print.samples[0])}`
+      ? `could be the field that holds ${sample} or the one that holds ${quote(rival.profile.samples[0])}`
       : `is not plainly its best match, the field that holds ${sample}`;
   }
   const heir = shown.find(
     (other) => (agreement(twins, old, other) ?? 0) > (agreement(twins, old, next) ?? 1) + HEIR_LEAD,
   );
-  if (heir) return `had the values that the field holding ${quote(heir.print.samples[0])} now has in the same records`;
-  const identifies = importance === "essential" && old.print.distinct >= 0.9;
+  if (heir)
+    return `had the values that the field holding ${quote(heir.profile.samples[0])} now has in the same records`;
+  const identifies = importance === "essential" && old.profile.distinct >= 0.9;
   // Prices move and links get a new form, but a title that differs in every known record has been cut otherwise.
   if (identifies && old.field.type === "text" && agreement(twins, old, next) === 0)
     return `would change in every record seen before, as to ${sample}`;
@@ -89,7 +90,7 @@ function doubtAbout(old: FieldView, successor: Successor, page: Survey, importan
   if (identifies && old.field.type === "link" && isDoubled(next.values)) return "would have each of its links twice";
   // A redesign may date or label only some records, but each keeps its title, link and price.
   const mayThin =
-    importance !== "essential" || (old.field.type !== "money" && old.print.distinct < 0.9 && isSteady(next));
+    importance !== "essential" || (old.field.type !== "money" && old.profile.distinct < 0.9 && isSteady(next));
   return (
     checkFlaws(old, next, page) ??
     checkIntruder(old, next, page) ??
@@ -116,7 +117,7 @@ function doubtsAboutList(
   if (strays) doubts.push(`The new wrapper ${strays}.`);
   if (shift && overlap(inspection.reading, reading)) doubts.push(shift);
   // Away from its old place, or without its classes, the old wrapper may read a few things too many, but not most.
-  const isTrusted = !inspection.moved && inspection.standing === 1;
+  const isTrusted = !inspection.moved && inspection.agreement === 1;
   const readsFarMore = overlap(inspection.reading, reading) && inspection.reading.records.length > 2 * count;
   const stillRead = isTrusted || readsFarMore ? inspection.reading.records : [];
   const missed = stillRead.filter(({ elements: [top] }) => top && !ownerOf(page.areas, top));
@@ -140,7 +141,7 @@ function doubtsAboutList(
 /** Whether a list only shows another's records again, as a second view or a row of featured ones does. */
 function repeats(list: Successor, main: Successor): boolean {
   return [...main.matches].some(([old, { next }]) => {
-    if (old.field.type !== "link" || old.print.distinct < 0.9) return false;
+    if (old.field.type !== "link" || old.profile.distinct < 0.9) return false;
     const known = new Set(next.values);
     return list.matches.get(old)?.next.values.every((link) => link !== null && known.has(link));
   });

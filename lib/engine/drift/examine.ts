@@ -2,7 +2,7 @@ import { type PageInput, type ParsedPage, parsePage } from "../dom/page.ts";
 import { BadPageError } from "../errors.ts";
 import { readRecords } from "../records/read.ts";
 import type { Stray } from "../schema/baseline/unread.ts";
-import { type Fingerprint, pathOf, takeFingerprint } from "../schema/baseline.ts";
+import { type Fingerprint, fingerprintOf, pathOf, takeFingerprint } from "../schema/baseline.ts";
 import type { Column, Reading, Wrapper } from "../schema/types.ts";
 import { profileValues } from "../values/profile.ts";
 import { explainAbsence, findPlainAbsence } from "./absence.ts";
@@ -61,13 +61,13 @@ function judge({ inspection, importance, successors, missed, shift }: Basis): Om
   if (plain) return { status: plain.status, reasons: [plain.reason], notices: [], columns: [] };
 
   const isVoid = reading.records.length === 0;
-  const standing = judgeFields(inspection, importance);
+  const troubles = judgeFields(inspection, importance);
   const novelties = isVoid ? [] : findNovelties(inspection);
-  const isSuspect = [...standing.suspects].some(({ field }) => importanceOf(field.id, importance) !== "minor");
+  const isSuspect = [...troubles.suspects].some(({ field }) => importanceOf(field.id, importance) !== "minor");
   const needsOpinion = !isVoid && !reading.path && (isSuspect || hasNewMarkup(inspection) || novelties.length > 0);
   const successor = needsOpinion ? secondOpinion(inspection, successors) : undefined;
-  const misread = successor ? findMisread(inspection, standing, successor) : new Map();
-  const health = judgeColumns(inspection, importance, standing.faults, misread);
+  const misread = successor ? findMisread(inspection, troubles, successor) : new Map();
+  const health = judgeColumns(inspection, importance, troubles.faults, misread);
 
   const strays = describeMissed(missed, reading);
   const findings = isVoid
@@ -89,15 +89,16 @@ function judge({ inspection, importance, successors, missed, shift }: Basis): Om
 }
 
 /** A page's own id on a container, or one class that went with the data, is no new markup. */
-function hasNewMarkup({ fingerprint, reading, moved, lostClasses, standing = 1 }: Inspection): boolean {
+function hasNewMarkup({ fingerprint, reading, moved, lostClasses, agreement = 1 }: Inspection): boolean {
   const tagsOf = (path: string): string => path.replace(/[#.]\S+/g, "");
   const isElsewhere =
     moved && tagsOf(pathOf(reading.records[0]?.elements[0]?.parent)) !== tagsOf(fingerprint.container);
-  return isElsewhere || (lostClasses.length > 0 && (moved || standing < FEW_LOST));
+  return isElsewhere || (lostClasses.length > 0 && (moved || agreement < FEW_LOST));
 }
 
 /** A wrapper written by hand expects the page's own structure, and knows nothing of its values. */
-export function baselineOf({ fingerprint, fields }: Wrapper, reading: Reading): Fingerprint {
+export function baselineOf(wrapper: Wrapper, reading: Reading): Fingerprint {
+  const [fingerprint, fields] = [fingerprintOf(wrapper), wrapper.fields];
   const unknown = fields.map(({ id, type }) => [
     id,
     fingerprint?.fields[id] ?? { ...profileValues([], type), flaws: {} },

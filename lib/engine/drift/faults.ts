@@ -33,7 +33,7 @@ const FEWEST_VALUES = 3;
 const USUALLY_FILLED = 0.8;
 
 export function checkFlaws(
-  { field, print }: FieldView,
+  { field, profile }: FieldView,
   now: ShownField,
   { reading, leftovers }: Survey,
 ): string | undefined {
@@ -44,13 +44,13 @@ export function checkFlaws(
   for (const [flaw, wording] of Object.entries(FLAWS) as [Flaw, string][]) {
     const { share: found = 0, sample } = flaws[flaw] ?? {};
     // Format 1 kept no count, so a flaw that nearly every record has may be the site's habit.
-    const isHabit = !print.flaws && (flaw === "struck" || flaw === "undercut") && found > 0.9;
+    const isHabit = !profile.flaws && (flaw === "struck" || flaw === "undercut") && found > 0.9;
     if (found === 0 || isHabit) continue;
-    const usual = print.flaws?.[flaw] ?? 0;
-    const count = now.print.filled || 1;
+    const usual = profile.flaws?.[flaw] ?? 0;
+    const count = now.profile.filled || 1;
     // A few things are free, though not all, but one placeholder or one struck price is one too many.
     const isNew = usual === 0 && (flaw !== "zero" || (found === 1 && count > 1));
-    if (isNew || isSurprising(found * count, count, usual, print.filled)) return `${wording}: ${quote(sample)}`;
+    if (isNew || isSurprising(found * count, count, usual, profile.filled)) return `${wording}: ${quote(sample)}`;
   }
   return undefined;
 }
@@ -62,7 +62,7 @@ export function checkFill(
   page: Survey,
   isEssential: boolean,
 ): string | undefined {
-  const { field, print } = old;
+  const { field, profile } = old;
   const { records } = page.reading;
   const isTyped = field.type === "money" || field.type === "number";
   const lacking = records.filter((_, n) => {
@@ -78,12 +78,12 @@ export function checkFill(
   if (lacking.length === 0 || (field.heading && !isEssential)) return undefined;
   const finding = `is empty in ${lacking.length} of ${counted(records.length, "record")}`;
   // A baseline with no records belongs to a wrapper written by hand.
-  if (print.records === 0) return lacking.length === records.length ? finding : undefined;
-  if (fillOf(print) < (isEssential ? 0.5 : USUALLY_FILLED)) return undefined;
+  if (profile.records === 0) return lacking.length === records.length ? finding : undefined;
+  if (fillOf(profile) < (isEssential ? 0.5 : USUALLY_FILLED)) return undefined;
 
-  const usual = 1 - fillOf(print);
+  const usual = 1 - fillOf(profile);
   const change = `${finding}, but was filled in ${percent(1 - usual)}`;
-  const isThinner = isSurprising(lacking.length, records.length, usual, print.records);
+  const isThinner = isSurprising(lacking.length, records.length, usual, profile.records);
   const unread =
     field.source === "text" && (isThinner || (isEssential && usual < 0.05)) ? unreadValues(old, lacking, page) : [];
   // One price is plain to see, where one text may be any other.
@@ -93,18 +93,18 @@ export function checkFill(
 }
 
 /** Whatever the matcher makes of a field, a column of prices may not hold dates. */
-export function checkType({ field, print }: FieldView, now: ShownField, { reading }: Survey): string | undefined {
+export function checkType({ field, profile }: FieldView, now: ShownField, { reading }: Survey): string | undefined {
   const { type } = now.field;
   // One word among few prices is a value, and a rare field may hold anything.
   const isTelling =
-    now.print.filled >= (type === "text" ? FEWEST_VALUES : 1) && (print.records === 0 || isSteady({ print }));
+    now.profile.filled >= (type === "text" ? FEWEST_VALUES : 1) && (profile.records === 0 || isSteady({ profile }));
   if (
     type === field.type ||
     !isTelling ||
     (shareOfType(field.type, now.values, valueContext(reading.page)) ?? 1) >= 0.5
   )
     return undefined;
-  return `held ${TYPE_NAMES[field.type]} and now holds ${TYPE_NAMES[type]}, such as ${quote(now.print.samples[0])}`;
+  return `held ${TYPE_NAMES[field.type]} and now holds ${TYPE_NAMES[type]}, such as ${quote(now.profile.samples[0])}`;
 }
 
 /**
@@ -112,11 +112,11 @@ export function checkType({ field, print }: FieldView, now: ShownField, { readin
  * label, or the records that have a price show the words too, as a button.
  */
 export function checkIntruder(old: FieldView, { values }: ShownField, page: Survey): string | undefined {
-  const { field, print } = old;
+  const { field, profile } = old;
   if (field.type !== "money") return undefined;
   const hasNumber = (value: unknown): boolean => /\d/.test(String(value));
   const words = new Set(values.filter((value) => value !== null && !hasNumber(value)));
-  if (words.size === 0 || Object.hasOwn(print.patterns, "a")) return undefined;
+  if (words.size === 0 || Object.hasOwn(profile.patterns, "a")) return undefined;
   const priced = page.areas.records.filter((_, n) => hasNumber(values[n]));
   for (const word of words) {
     if (isNotice("standIn", String(word))) continue;
@@ -133,9 +133,9 @@ export function checkIntruder(old: FieldView, { values }: ShownField, page: Surv
   return undefined;
 }
 
-function unreadValues({ print }: FieldView, lacking: Survey["reading"]["records"], { leftovers }: Survey): string[] {
+function unreadValues({ profile }: FieldView, lacking: Survey["reading"]["records"], { leftovers }: Survey): string[] {
   const wanting = new Set(lacking);
   return leftovers
     .filter(({ record }) => wanting.has(record))
-    .flatMap(({ pairs }) => pairs.find(({ text }) => !isPlaceholder(text) && couldBelong(text, print))?.text ?? []);
+    .flatMap(({ pairs }) => pairs.find(({ text }) => !isPlaceholder(text) && couldBelong(text, profile))?.text ?? []);
 }

@@ -13,7 +13,7 @@ export interface Comparison {
   shown: readonly FieldView[];
   twins: readonly Twin[];
   /** Set where `shown` is the old locator's own reading: the share of the records' classes that the page still has. */
-  standing?: number;
+  agreement?: number;
   /** By old field and new, what the matcher makes of the column's name and meaning. */
   meanings?: readonly (readonly number[] | undefined)[];
 }
@@ -29,18 +29,20 @@ export function pairFeatures(comparison: Comparison, old: FieldView, next: Field
 
 /** What all but the values say. */
 export function placeFeatures(comparison: Comparison, old: FieldView, next: FieldView): Features {
-  const { standing } = comparison;
+  const { agreement } = comparison;
   const isOwn = Number(old.field.id === next.field.id);
   return {
     [`is ${old.field.source}`]: 1,
     ...labelFeatures(comparison, old, next),
-    ...(standing === undefined ? layoutFeatures(comparison, old, next) : { own: isOwn, ownClasses: isOwn * standing }),
+    ...(agreement === undefined
+      ? layoutFeatures(comparison, old, next)
+      : { own: isOwn, ownClasses: isOwn * agreement }),
   };
 }
 
 /** What the values alone say. A few values say little, so each trait counts for more as there are more of them. */
 export function valueFeatures(old: FieldView, next: FieldView, twins: readonly Twin[]): Features {
-  const [a, b] = [old.print, next.print];
+  const [a, b] = [old.profile, next.profile];
   const count = Math.min(a.filled, b.filled);
   const trust = count / (count + 2);
   const varying = Math.max(0, count - 1) / (count + 4);
@@ -89,7 +91,7 @@ function layoutFeatures({ known, shown, meanings }: Comparison, old: FieldView, 
   const shared = a?.words.filter((word) => b?.words.includes(word)).length ?? 0;
   const meant = (meanings?.[known.indexOf(old)] ?? []).map((odds) => Math.max(0, Math.tanh(odds / 4)));
   const meaning = meant[shown.findIndex(({ field }) => field.id === next.field.id)] ?? 0;
-  const [mine, theirs] = [old.partner?.print, next.partner?.print];
+  const [mine, theirs] = [old.partner?.profile, next.partner?.profile];
   // Numbers look so much alike that their order, and the name that goes to the first, may only break a tie.
   const order = old.field.type === "money" || old.field.type === "number" ? 0.1 : 1;
   return {
@@ -103,7 +105,7 @@ function layoutFeatures({ known, shown, meanings }: Comparison, old: FieldView, 
     placeGap: order * Math.abs(old.place - next.place),
     first: order * Number(old.isFirst && next.isFirst),
     longest: Number(old.isLongest && next.isLongest),
-    headline: Number(Boolean(old.print.headline && next.print.headline)),
+    headline: Number(Boolean(old.profile.headline && next.profile.headline)),
     groupHeading: Number(old.field.heading !== next.field.heading),
     partnerGone: Number(Boolean(mine) !== Boolean(theirs)),
     partners:

@@ -1,15 +1,15 @@
-import { type Marks, parsePattern, wordsOf } from "../dom/marks.ts";
+import { type ClassTokens, parsePattern, wordsOf } from "../dom/class-tokens.ts";
 import { best } from "../model/statistics.ts";
 import { readHeaders } from "../schema/baseline/headers.ts";
-import { type FieldPrint, placeOf, valuesOf } from "../schema/baseline.ts";
-import type { Field, LearnedWrapper, Reading, Slot, Wrapper } from "../schema/types.ts";
+import { type FieldProfile, placeOf, valuesOf } from "../schema/baseline.ts";
+import type { Field, Reading, Slot, Wrapper } from "../schema/types.ts";
 import { hashCell, profileValues, rememberedHashes } from "../values/profile.ts";
 import type { CellValue, ValueProfile } from "../values/types.ts";
 
 /** A field as the matcher sees it, whether a baseline remembers it or a page shows it. */
 export interface FieldView {
   field: Field;
-  print: FieldPrint;
+  profile: FieldProfile;
   /** Of its values, by record. */
   hashes: (string | undefined)[];
   /** Its table header, or the label beside it. */
@@ -34,7 +34,7 @@ export interface ShownField extends FieldView {
 interface Markup {
   tag: string;
   /** Its own classes. */
-  marks?: Marks;
+  tokens?: ClassTokens;
   /** The words of its own classes and of its parent's. */
   words: string[];
   /** The same only where the way to it from the record is, siblings and all. */
@@ -49,11 +49,11 @@ type Unplaced<View> = Omit<View, "markup" | "place" | "isFirst" | "isLongest">;
 const SEARCHED_RECORDS = 300;
 
 /** The fields that a wrapper's baseline remembers. */
-export function knownFields({ fields, records, fingerprint }: LearnedWrapper): FieldView[] {
+export function knownFields({ fields, records, fingerprint }: Wrapper): FieldView[] {
   const views = fields.flatMap((field) => {
-    const print = fingerprint.fields[field.id];
-    const label = field.label || fingerprint.headers[print?.column ?? -1] || undefined;
-    return print ? [{ field, print, hashes: rememberedHashes(print), label }] : [];
+    const profile = fingerprint.fields[field.id];
+    const label = field.label || fingerprint.headers[profile?.column ?? -1] || undefined;
+    return profile ? [{ field, profile, hashes: rememberedHashes(profile), label }] : [];
   });
   return arrange<FieldView>(views, records);
 }
@@ -68,9 +68,9 @@ export function shownFields(
   const views = reading.fields.map((field, n) => {
     const values = valuesOf(reading.records, field.id);
     const hashes = values.slice(0, SEARCHED_RECORDS).map(hashCell);
-    const print = Object.assign(profileOf(values, hashes, field, n), placeOf(reading, field));
+    const profile = Object.assign(profileOf(values, hashes, field, n), placeOf(reading, field));
     const label = field.label || headers.row[headers.columns.get(field.id) ?? -1] || undefined;
-    return { field, print, values, parts: [field.id], hashes, label };
+    return { field, profile, values, parts: [field.id], hashes, label };
   });
   return arrange<ShownField>(views, locator);
 }
@@ -79,9 +79,9 @@ export function shownFields(
 export function joined(main: ShownField, other: ShownField): ShownField {
   const [first, second] = other.place < main.place ? [other, main] : [main, other];
   const values = first.values.map((value, n) => [value ?? [], second.values[n] ?? []].flat().join(" ") || null);
-  const print = { ...main.print, ...profileValues(values, main.field.type) };
+  const profile = { ...main.profile, ...profileValues(values, main.field.type) };
   const hashes = values.slice(0, SEARCHED_RECORDS).map(hashCell);
-  return { ...main, print, values, hashes, parts: [...first.parts, ...second.parts] };
+  return { ...main, profile, values, hashes, parts: [...first.parts, ...second.parts] };
 }
 
 export function fillOf({ filled, records }: ValueProfile): number {
@@ -89,8 +89,8 @@ export function fillOf({ filled, records }: ValueProfile): number {
 }
 
 /** Whether most records have it. */
-export function isSteady({ print }: Pick<FieldView, "print">): boolean {
-  return fillOf(print) > 0.5;
+export function isSteady({ profile }: Pick<FieldView, "profile">): boolean {
+  return fillOf(profile) > 0.5;
 }
 
 function arrange<View extends FieldView>(unplaced: Unplaced<View>[], locator: Wrapper["records"]): View[] {
@@ -98,7 +98,7 @@ function arrange<View extends FieldView>(unplaced: Unplaced<View>[], locator: Wr
   const steady = unplaced.filter((view) => isSteady(view) && !view.field.heading);
   const views = unplaced.map((view, n) => {
     const peers = steady.filter(({ field }) => field.type === view.field.type);
-    const [isFirst, isLongest] = [peers[0] === view, best(peers, ({ print }) => print.length) === view];
+    const [isFirst, isLongest] = [peers[0] === view, best(peers, ({ profile }) => profile.length) === view];
     const place = n / (unplaced.length - 1 || 1);
     const { id } = view.field;
     const markup = (): Markup | undefined => {
@@ -108,7 +108,7 @@ function arrange<View extends FieldView>(unplaced: Unplaced<View>[], locator: Wr
     return Object.assign(view, { markup, place, isFirst, isLongest }) as View;
   });
   for (const link of views) {
-    const texts = views.filter(({ field }) => link.print.texts?.includes(field.id));
+    const texts = views.filter(({ field }) => link.profile.texts?.includes(field.id));
     for (const text of texts) text.partner ??= link;
     link.partner ??= texts[0];
   }
@@ -126,12 +126,12 @@ function markupsOf(locator: Wrapper["records"]): Map<string, Markup> {
   const markups = new Map<string, Markup>();
   const visit = (slots: readonly Slot[], outer: string, outerWords: readonly string[]): void => {
     for (const [n, slot] of slots.entries()) {
-      const { tag, marks } = parsePattern(slot.match);
+      const { tag, tokens } = parsePattern(slot.match);
       const twins = slots.filter(({ match }) => match === slot.match);
       const path = `${outer}>${slot.match}:${twins.indexOf(slot)}/${twins.length}`;
-      const words = marks.flatMap(wordsOf);
+      const words = tokens.flatMap(wordsOf);
       for (const id of [slot.text, slot.link, slot.image])
-        if (id) markups.set(id, { tag, marks, words: [...new Set([...words, ...outerWords])], path });
+        if (id) markups.set(id, { tag, tokens, words: [...new Set([...words, ...outerWords])], path });
       // The record's own classes are on the way to every field, and tell none from another.
       visit(slot.children ?? [], path, outer === "" && n === 0 ? [] : words.length > 0 ? words : outerWords);
     }

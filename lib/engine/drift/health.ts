@@ -14,7 +14,7 @@ import type { ColumnHealth } from "./types.ts";
 import { quote } from "./wording.ts";
 
 /** What the old wrapper's own reading says of its fields. */
-export interface Standing {
+export interface Troubles {
   /** The fields that are not plainly their old selves. */
   suspects: Set<FieldView>;
   faults: Map<FieldView, string>;
@@ -28,15 +28,15 @@ const SLACK = 0.15;
 const FEWEST_RECORDS = 3;
 
 /** Asks whether each field is still best taken for its old self, and whether its values are sound. */
-export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Column, Importance>): Standing {
+export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Column, Importance>): Troubles {
   const { known, shown, twins } = inspection;
-  const own = known.map((old, n) => (old.print.filled > 0 ? (inspection.own[n]?.odds ?? 0) : PLAIN));
+  const own = known.map((old, n) => (old.profile.filled > 0 ? (inspection.own[n]?.odds ?? 0) : PLAIN));
   const isPlain = known.map(
     (old, n) => (own[n] ?? 0) >= PLAIN && (agreement(twins, old, shown[n] as ShownField) ?? 1) > 0.5,
   );
   const oddsAt = (old: FieldView, n: number, m: number): number => {
     if (n === m) return own[n] ?? 0;
-    return isPlain[n] || old.print.filled === 0
+    return isPlain[n] || old.profile.filled === 0
       ? Number.NEGATIVE_INFINITY
       : oddsOf(inspection, old, shown[m] as ShownField);
   };
@@ -47,7 +47,7 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
         shown,
         known.map((old, n) => shown.map((_, m) => oddsAt(old, n, m))),
       );
-  const standing: Standing = { suspects: new Set(), faults: new Map() };
+  const troubles: Troubles = { suspects: new Set(), faults: new Map() };
   for (const [n, old] of known.entries()) {
     const now = shown[n] as ShownField;
     const columns = [...importance.keys()].filter(({ fields }) => fields.includes(old.field.id));
@@ -59,14 +59,14 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
     const checkIdentity = (): string | undefined => {
       if (
         !matches ||
-        now.print.filled === 0 ||
-        old.print.filled === 0 ||
-        matches.get(old)?.next.print.seen === now.print.seen
+        now.profile.filled === 0 ||
+        old.profile.filled === 0 ||
+        matches.get(old)?.next.profile.seen === now.profile.seen
       )
         return undefined;
       const [source] = [...matches].find(([, { next }]) => next === now) ?? [];
       if (source && (own[n] ?? 0) >= 0 && !matches.has(old)) return undefined;
-      const change = `${quote(now.print.samples[0])} in place of values like ${quote(old.print.samples[0])}`;
+      const change = `${quote(now.profile.samples[0])} in place of values like ${quote(old.profile.samples[0])}`;
       return source
         ? `now holds what ${quote(nameOf(source, importance))} held: ${change}`
         : `holds another kind of value: ${change}`;
@@ -78,16 +78,16 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
       checkType(old, now, inspection) ??
       checkFill(old, mates, inspection, weight === "essential") ??
       (weight === "minor" ? checkKnown(old, now, inspection) : undefined);
-    if (fault) standing.faults.set(old, fault);
+    if (fault) troubles.faults.set(old, fault);
     // Values that have moved must be among what is left unread.
     const isThinner =
-      fillOf(now.print) < fillOf(old.print) - 2 * SLACK &&
+      fillOf(now.profile) < fillOf(old.profile) - 2 * SLACK &&
       inspection.leftovers.some(
-        ({ record, pairs }) => !record.cells[old.field.id] && pairs.some(({ text }) => couldBelong(text, old.print)),
+        ({ record, pairs }) => !record.cells[old.field.id] && pairs.some(({ text }) => couldBelong(text, old.profile)),
       );
-    if (fault || isThinner || (now.print.filled > 0 && (own[n] ?? 0) < SURE)) standing.suspects.add(old);
+    if (fault || isThinner || (now.profile.filled > 0 && (own[n] ?? 0) < SURE)) troubles.suspects.add(old);
   }
-  return standing;
+  return troubles;
 }
 
 /**
@@ -96,7 +96,7 @@ export function judgeFields(inspection: Inspection, importance: ReadonlyMap<Colu
  */
 export function findMisread(
   inspection: Inspection,
-  { faults, suspects }: Standing,
+  { faults, suspects }: Troubles,
   successor: Successor,
 ): Map<FieldView, string> {
   const misread = new Map<FieldView, string>();
@@ -107,30 +107,32 @@ export function findMisread(
     const match = successor.matches.get(old);
     if (!match) continue;
     const { next, margin, rival } = match;
-    const sample = quote(next.print.samples[0]);
+    const sample = quote(next.profile.samples[0]);
     // A place in a row is all that marks a table's column with no header, and a new column may have taken it.
     if (
       margin < SURE &&
       rival &&
       !taken.has(rival.field.id) &&
-      old.print.column !== undefined &&
+      old.profile.column !== undefined &&
       !old.label &&
       isSteady(rival)
     ) {
       misread.set(
         old,
-        `could be the field that holds ${sample} or the one that holds ${quote(rival.print.samples[0])}`,
+        `could be the field that holds ${sample} or the one that holds ${quote(rival.profile.samples[0])}`,
       );
     }
-    const strangers = now.print.filled === 0 ? 0 : 1 - sharedValues(now, next) / now.print.filled;
-    const gained = fillOf(next.print) - fillOf(now.print);
+    const strangers = now.profile.filled === 0 ? 0 : 1 - sharedValues(now, next) / now.profile.filled;
+    const gained = fillOf(next.profile) - fillOf(now.profile);
     if (strangers <= 0 && gained <= 0) continue;
     const lead = valueOdds(old, next, successor.twins) - valueOdds(old, now, inspection.twins);
     const [was, is] = [sameness(inspection.twins, old, now), sameness(successor.twins, old, next)];
     // What the old wrapper reads for this column, the new layout gives to another.
     const isAnothers = [...successor.matches].some(
       ([other, its]) =>
-        other !== old && other.field.source === old.field.source && sharedValues(now, its.next) > now.print.filled / 2,
+        other !== old &&
+        other.field.source === old.field.source &&
+        sharedValues(now, its.next) > now.profile.filled / 2,
     );
     const isOpen = isAnothers ? margin >= SURE : suspects.has(old) && margin >= LIKELY && areApart(now, next);
     const isBetter =
@@ -176,9 +178,9 @@ export function judgeColumns(
 }
 
 /** Without its classes a wrapper goes by position, so a field that known records now fill otherwise is not trusted. */
-function checkKnown(old: FieldView, now: FieldView, { twins, standing = 1 }: Inspection): string | undefined {
+function checkKnown(old: FieldView, now: FieldView, { twins, agreement = 1 }: Inspection): string | undefined {
   const haveMoved = twins.some(([then, at]) => Boolean(old.hashes[then]) !== Boolean(now.hashes[at]));
-  return standing < 0.5 && haveMoved
+  return agreement < 0.5 && haveMoved
     ? "is filled in other records than it was, now that the class names have changed"
     : undefined;
 }
@@ -212,5 +214,5 @@ function areApart(a: ShownField, b: ShownField): boolean {
 
 function differing(a: ShownField, b: ShownField): string | undefined {
   const theirs = new Set(b.values.map(hashCell));
-  return String(a.values.find((value) => value !== null && !theirs.has(hashCell(value))) ?? a.print.samples[0]);
+  return String(a.values.find((value) => value !== null && !theirs.has(hashCell(value))) ?? a.profile.samples[0]);
 }

@@ -42,7 +42,7 @@ export function weighColumns(wrapper: Wrapper, known: readonly FieldView[]): Map
     if (essential.includes(column)) return "essential";
     if (wrapper.closed) return "wanted";
     const view = viewOf(column);
-    const isData = view?.field.source === "text" && view.print.samples.length > 1;
+    const isData = view?.field.source === "text" && view.profile.samples.length > 1;
     return isData && !DECORATIVE.test(meaningOf(column)) ? "wanted" : "minor";
   };
   return new Map(columns.map((column) => [column, weigh(column)]));
@@ -57,17 +57,19 @@ export function importanceOf(field: string, importance: ReadonlyMap<Column, Impo
 /** A column may take its values from several fields, each in only some records, or be a part that only some values have. */
 function fillOfColumn({ fields, part, pattern }: Column, known: readonly FieldView[]): number {
   const views = known.filter(({ field }) => fields.includes(field.id));
-  const fill = sum(views, ({ print }) => (print.records === 0 ? 1 : fillOf(print)));
-  const samples = views.flatMap(({ print }) => print.samples).filter((sample) => !sample.endsWith("…"));
+  const fill = sum(views, ({ profile }) => (profile.records === 0 ? 1 : fillOf(profile)));
+  const samples = views.flatMap(({ profile }) => profile.samples).filter((sample) => !sample.endsWith("…"));
   const isPatchy = part && pattern && samples.some((sample) => cut(pattern, sample, 1).length === 0);
   return Math.min(fill, isPatchy ? 0.75 : 1);
 }
 
-function couldLead({ field, print, partner }: FieldView): boolean {
-  if (print.records === 0) return true;
+function couldLead({ field, profile, partner }: FieldView): boolean {
+  if (profile.records === 0) return true;
   // A counter such as "1 / 23" is no title.
-  if (field.type === "text" && !print.samples.some((sample) => /\p{L}/u.test(sample)) && !partner) return false;
+  if (field.type === "text" && !profile.samples.some((sample) => /\p{L}/u.test(sample)) && !partner) return false;
   return (
-    !field.heading && fillOf(print) > 0.9 && (print.distinct > 0.5 || field.type === "money" || field.type === "date")
+    !field.heading &&
+    fillOf(profile) > 0.9 &&
+    (profile.distinct > 0.5 || field.type === "money" || field.type === "date")
   );
 }

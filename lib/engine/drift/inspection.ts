@@ -5,7 +5,7 @@ import { diffArea } from "../schema/baseline/grid.ts";
 import { isNotice } from "../schema/baseline/messages.ts";
 import { findLeftovers, type Leftovers } from "../schema/baseline/unread.ts";
 import { type Fingerprint, pathOf, steadyClasses } from "../schema/baseline.ts";
-import type { Field, LearnedWrapper, Reading } from "../schema/types.ts";
+import type { Field, Reading, Wrapper } from "../schema/types.ts";
 import { inferType, valueContext } from "../values/index.ts";
 import { patternOverlap } from "../values/likeness.ts";
 import { profileValues } from "../values/profile.ts";
@@ -25,7 +25,7 @@ export interface Survey {
 
 /** What a wrapper read from a page, beside what it expected. Every check works from this. */
 export interface Inspection extends Survey, Comparison {
-  wrapper: LearnedWrapper;
+  wrapper: Wrapper;
   fingerprint: Fingerprint;
   /** In step with `known`. */
   shown: ShownField[];
@@ -56,15 +56,15 @@ export function withFields(reading: Reading, isKept: (id: string) => boolean): R
   return { ...reading, records };
 }
 
-export function inspect(wrapper: LearnedWrapper, reading: Reading): Inspection {
+export function inspect(wrapper: Wrapper, reading: Reading): Inspection {
   const { fingerprint } = wrapper;
   const known = knownFields(wrapper);
   const shown = readAgain(wrapper, known, reading);
   const surveyed = survey(reading);
   const lostClasses = findLostClasses(fingerprint, reading);
   const parent = reading.records[0]?.elements[0]?.parent;
-  const standing = 1 - lostClasses.length / (fingerprint.classes.length || 1);
-  const comparison = { known, shown, twins: recogniseRecords(known, shown), standing };
+  const agreement = 1 - lostClasses.length / (fingerprint.classes.length || 1);
+  const comparison = { known, shown, twins: recogniseRecords(known, shown), agreement };
   return {
     ...surveyed,
     ...comparison,
@@ -79,7 +79,7 @@ export function inspect(wrapper: LearnedWrapper, reading: Reading): Inspection {
 
 /** The known fields as the page shows them now, each with the header over it now and the type that its values have now. */
 export function readAgain(
-  { records, fingerprint }: LearnedWrapper,
+  { records, fingerprint }: Wrapper,
   known: readonly FieldView[],
   reading: Reading,
 ): ShownField[] {
@@ -91,15 +91,15 @@ export function readAgain(
     const old = known[n] as FieldView;
     const isKnown = values.length === old.hashes.length && hashes.every((hash, at) => hash === old.hashes[at]);
     return isKnown
-      ? { ...old.print, records: values.length, filled: hashes.filter(Boolean).length }
+      ? { ...old.profile, records: values.length, filled: hashes.filter(Boolean).length }
       : profileValues(values, field.type, hashes);
   };
   const shown = shownFields(records, { ...reading, fields }, profileOf);
   for (const [n, view] of shown.entries()) {
-    const { field, print, values } = view;
+    const { field, profile, values } = view;
     const old = known[n] as FieldView;
-    if (view.label && view.label === fingerprint.headers[old.print.column ?? -1]) view.label = old.label;
-    if (print.filled === 0 || patternOverlap(old.print, print) > 0.5) continue;
+    if (view.label && view.label === fingerprint.headers[old.profile.column ?? -1]) view.label = old.label;
+    if (profile.filled === 0 || patternOverlap(old.profile, profile) > 0.5) continue;
     view.field = {
       ...field,
       type: inferType(withoutStandIns(values, field), field.source, valueContext(reading.page)),

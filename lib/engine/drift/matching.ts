@@ -30,7 +30,7 @@ const PINNED = 100;
 
 /** The log-odds that a field is an old one rather than that the old one is gone. */
 export function oddsOf(comparison: Comparison, old: FieldView, next: FieldView): number {
-  const features = next.print.filled > 0 ? pairFeatures(comparison, old, next) : undefined;
+  const features = next.profile.filled > 0 ? pairFeatures(comparison, old, next) : undefined;
   return features ? score(DRIFT_WEIGHTS, features) : NEVER;
 }
 
@@ -41,7 +41,7 @@ export interface OwnOdds {
 
 /** `oddsOf` and `valueOdds` for a field that the old locator has read, for the price of one. */
 export function ownOdds(comparison: Comparison, old: FieldView, now: FieldView): OwnOdds {
-  const values = now.print.filled > 0 ? valueOdds(old, now, comparison.twins) : NEVER;
+  const values = now.profile.filled > 0 ? valueOdds(old, now, comparison.twins) : NEVER;
   return { odds: values + score(DRIFT_WEIGHTS, placeFeatures(comparison, old, now)), values };
 }
 
@@ -93,5 +93,5 @@ export function scoreMeanings(wrapper: Wrapper, known: readonly FieldView[], rea
 }
 
 function areCopies(a: FieldView, b: FieldView): boolean {
-  return a.print.seen === b.print.seen && a.print.distinct * a.print.filled > 1.5;
+  return a.profile.seen === b.profile.seen && a.profile.distinct * a.profile.filled > 1.5;
 }

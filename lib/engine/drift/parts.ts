@@ -44,8 +44,8 @@ export function withParts(
 
 /** Whether a field's values are like the old ones, however few records have it. */
 function isKin(old: FieldView, other: ShownField, main: ShownField): boolean {
-  const print = { ...other.print, records: other.print.filled };
-  return other.field.type === main.field.type && valueOdds(old, { ...other, print }, []) > 0;
+  const profile = { ...other.profile, records: other.profile.filled };
+  return other.field.type === main.field.type && valueOdds(old, { ...other, profile }, []) > 0;
 }
 
 /** Where neither half is like the old value, only the known records can show that two neighbours make it up. */

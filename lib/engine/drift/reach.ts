@@ -44,8 +44,8 @@ export function describeMissed(missed: readonly Stray[], { records }: Survey["re
 
 /** A wrapper that has lost its place takes the likeliest thing that it can find, which may be anything. */
 export function checkPlace(inspection: Inspection, successor: Successor | undefined): string | undefined {
-  const { fingerprint, reading, areas, known, shown, twins, moved, standing = 1 } = inspection;
-  if (!moved && standing === 1) return undefined;
+  const { fingerprint, reading, areas, known, shown, twins, moved, agreement = 1 } = inspection;
+  if (!moved && agreement === 1) return undefined;
   const read = counted(reading.records.length, "record");
   if (successor && successor.fit >= GOOD_FIT) {
     const { collection, matches } = successor;
@@ -53,15 +53,15 @@ export function checkPlace(inspection: Inspection, successor: Successor | undefi
       Math.min(collection.count, Math.max(countDistinct(successor), reading.records.length)) / reading.records.length;
     if (overlap(reading, successor.reading)) {
       const hasSpread =
-        standing < 1 && countLists(reading) > Math.max(fingerprint.lists, countLists(successor.reading));
+        agreement < 1 && countLists(reading) > Math.max(fingerprint.lists, countLists(successor.reading));
       if (ratio > COUNT_SLACK || (hasSpread && ratio < 1))
         return `The wrapper reads ${read} where the page's list has ${collection.count}.`;
     } else {
       const lead = mean(known, (old) => {
         const [now, next] = [shown[known.indexOf(old)], matches.get(old)?.next];
         const odds = (view: FieldView | undefined, pairs: typeof twins): number =>
-          view?.print.filled ? Math.max(0, valueOdds(old, view, pairs)) : 0;
-        return fillOf(old.print) * (odds(next, successor.twins) - odds(now, twins));
+          view?.profile.filled ? Math.max(0, valueOdds(old, view, pairs)) : 0;
+        return fillOf(old.profile) * (odds(next, successor.twins) - odds(now, twins));
       });
       if (lead > 0 && collection.confident)
         return `The wrapper reads ${read}, but the list at ${quote(collection.path)} fits its columns better.`;
@@ -83,29 +83,31 @@ export function checkPlace(inspection: Inspection, successor: Successor | undefi
 }
 
 /** With its classes gone too, a wrapper goes by shape alone, which many lists share. The values must then bear it out. */
-function isStranger({ known, own, twins, standing = 1 }: Inspection): boolean {
+function isStranger({ known, own, twins, agreement = 1 }: Inspection): boolean {
   const odds = own.flatMap(({ values }, n) => (known[n] && isSteady(known[n]) && values > NEVER ? values : []));
-  return standing < 0.5 && twins.length === 0 && mean(odds, (each) => each) < -LIKELY;
+  return agreement < 0.5 && twins.length === 0 && mean(odds, (each) => each) < -LIKELY;
 }
 
 /** Sites keep a second copy of a list for small screens, hidden by a class that may have been renamed. */
 function countDistinct({ matches, reading }: Successor): number {
   const links = [...matches].find(
-    ([old]) => old.field.type === "link" && old.print.distinct === 1 && fillOf(old.print) === 1,
+    ([old]) => old.field.type === "link" && old.profile.distinct === 1 && fillOf(old.profile) === 1,
   );
   return links ? new Set(links[1].next.values.map((value, n) => value ?? n)).size : reading.records.length;
 }
 
 /** Whether it has, in whatever markup, nearly every value that all the known records had. */
 function holdsRecord({ element, texts }: Stray, known: readonly FieldView[], { page }: Survey["reading"]): boolean {
-  const full = known.filter(({ field, print }) => fillOf(print) > 0.9 && field.source !== "image" && !field.heading);
+  const full = known.filter(
+    ({ field, profile }) => fillOf(profile) > 0.9 && field.source !== "image" && !field.heading,
+  );
   const links = collect(page.document.elements.slice(element.index, element.end), linkOf).map((link) =>
     resolveLink(page, link),
   );
-  const found = full.filter(({ field, print }) =>
+  const found = full.filter(({ field, profile }) =>
     field.source === "link"
-      ? links.some((link) => couldBeLink(link, print))
-      : texts.some((text) => couldBelong(text, print)),
+      ? links.some((link) => couldBeLink(link, profile))
+      : texts.some((text) => couldBelong(text, profile)),
   );
   const link = full.find(({ field }) => field.source === "link");
   return found.length >= Math.max(2, (2 * full.length) / 3) && (!link || found.includes(link));

@@ -42,9 +42,13 @@ export function sameness(twins: readonly Twin[], old: FieldView, next: FieldView
   return share(twins, ([then, now]) => old.hashes[then] === next.hashes[now]);
 }
 
-function identifies({ field: { type }, print }: FieldView): boolean {
+function identifies({ field: { type }, profile }: FieldView): boolean {
   return (
-    type !== "date" && type !== "money" && print.distinct >= 0.9 && fillOf(print) >= 0.8 && print.length >= KEY_LENGTH
+    type !== "date" &&
+    type !== "money" &&
+    profile.distinct >= 0.9 &&
+    fillOf(profile) >= 0.8 &&
+    profile.length >= KEY_LENGTH
   );
 }
 

@@ -53,9 +53,9 @@ export function repair(given: Wrapper, input: PageInput, options: RepairOptions 
     ...findDoubts(examination, successor, others, pins, repaired),
   ];
   const carried = repaired.columns.slice(0, wrapper.columns.length);
-  const fields = best.shown.map(({ field: { id, type }, print }): RepairField => {
+  const fields = best.shown.map(({ field: { id, type }, profile }): RepairField => {
     const column = repaired.columns.find(({ fields: own }) => own.includes(id))?.name ?? null;
-    return { id, type, samples: print.samples, column };
+    return { id, type, samples: profile.samples, column };
   });
   const lost = namesOf(carried.filter((column, n) => column.fields.length === 0 && wrapper.columns[n]?.fields.length));
   const explained = wrapper.columns.map((column, n) => {
@@ -105,7 +105,7 @@ function explain(column: Column, field: RepairField | null, successor: Successor
   return {
     column: column.name,
     type: column.type,
-    samples: old?.print.samples ?? [],
+    samples: old?.profile.samples ?? [],
     field,
     sure: isCorrected || (match !== undefined && match.margin >= SURE),
     evidence: isCorrected ? ["chosen by a person"] : match ? evidenceFor(successor, old, match.next) : [],

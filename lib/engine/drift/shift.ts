@@ -13,7 +13,7 @@ export function checkShift(inspection: Inspection): string | undefined {
   const { known, shown, own } = inspection;
   const columns = known
     .map((old, n): Pair => [old, shown[n] as FieldView, own[n]?.values ?? 0])
-    .filter(([old, now]) => old.print.column !== undefined && old.label && old.print.filled && now.print.filled);
+    .filter(([old, now]) => old.profile.column !== undefined && old.label && old.profile.filled && now.profile.filled);
   // A cell more or fewer is harmless at the end of a row, so some column must hold another kind of value.
   if (!columns.some(isStrange)) return undefined;
   const sign = checkWidth(inspection) ?? checkTrade(inspection, columns);
@@ -35,10 +35,10 @@ function checkTrade({ twins }: Inspection, columns: readonly Pair[]): string | u
   const headed = columns.filter(([old, now]) => old.label === now.label);
   for (const [owner, taker] of headed.filter(isStrange)) {
     const isRightful = ([old, , own]: Pair): boolean =>
-      old.print.column !== owner.print.column && likeness(old, taker, twins) > Math.max(0, own) + SURE;
+      old.profile.column !== owner.profile.column && likeness(old, taker, twins) > Math.max(0, own) + SURE;
     const [old] = headed.find(isRightful) ?? [];
     if (old)
-      return `${quote(taker.print.samples[0])} stands under ${quote(owner.label)}, and belongs under ${quote(old.label)}`;
+      return `${quote(taker.profile.samples[0])} stands under ${quote(owner.label)}, and belongs under ${quote(old.label)}`;
   }
   return undefined;
 }

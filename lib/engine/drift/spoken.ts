@@ -25,7 +25,7 @@ export function withSpokenTitle({ inspection, importance }: Examination, success
   const [title] =
     [...importance].find(([{ type, pattern }, weight]) => type === "text" && !pattern && weight === "essential") ?? [];
   const old = known.find(({ field }) => field.id === title?.fields[0]);
-  if (!old || matches.has(old) || old.print.distinct < 0.8) return successor;
+  if (!old || matches.has(old) || old.profile.distinct < 0.8) return successor;
   for (const place of NAMES) {
     const fields = [...reading.fields];
     const id = addField({ name: old.field.name, source: "text", type: "text", ...place, fill: 1 }, fields);
@@ -53,9 +53,10 @@ export function withCut(wrapper: Wrapper, { cut }: Successor): Wrapper {
 }
 
 /** Whether every record has it, with no stock words such as "Photo of" and no figures that the old title lacked. */
-function isBare({ print }: FieldView, old: FieldView): boolean {
-  const isStock = (word: string): boolean => (print.words[word] ?? 0) >= 0.9 && !Object.hasOwn(old.print.words, word);
-  return fillOf(print) === 1 && print.distinct >= 0.8 && !Object.keys(print.words).some(isStock);
+function isBare({ profile }: FieldView, old: FieldView): boolean {
+  const isStock = (word: string): boolean =>
+    (profile.words[word] ?? 0) >= 0.9 && !Object.hasOwn(old.profile.words, word);
+  return fillOf(profile) === 1 && profile.distinct >= 0.8 && !Object.keys(profile.words).some(isStock);
 }
 
 /** A name may go on with the card's other values, as in "Old mill, 40627 Kiel, €475,000". They are cut off, or it is not used. */

@@ -66,7 +66,7 @@ export function layOver(
     ({ field }) => field.type === "money" && findFlaws(reading, field, []).struck?.share === 1,
   );
   const oddsAt = (old: FieldView, next: ShownField): number =>
-    old.print.flaws && !old.print.flaws.struck && old.field.name !== "old_price" && struck.includes(next)
+    old.profile.flaws && !old.profile.flaws.struck && old.field.name !== "old_price" && struck.includes(next)
       ? NEVER
       : oddsOf(comparison, old, next);
   const odds = given ?? known.map((old) => shown.map((next) => oddsAt(old, next)));
@@ -90,8 +90,8 @@ export function overlap(a: Reading, b: Reading): boolean {
 }
 
 /** A field says more of a list the fuller and the more varied it is. */
-function weightOf({ print }: FieldView): number {
-  return print.records === 0 ? 1 : fillOf(print) * Math.sqrt(print.distinct);
+function weightOf({ profile }: FieldView): number {
+  return profile.records === 0 ? 1 : fillOf(profile) * Math.sqrt(profile.distinct);
 }
 
 export function collectionsOf(

@@ -1,5 +1,5 @@
 // Where only some cards have new markup, the wrapper is still right about the rest. It is extended, not replaced.
-import { commonMarks, formatPattern, marksOf, parsePattern, sharedMarks } from "../dom/marks.ts";
+import { commonTokens, formatPattern, parsePattern, sharedTokens, tokensOf } from "../dom/class-tokens.ts";
 import { parsePage } from "../dom/page.ts";
 import { childElements } from "../dom/query.ts";
 import { serialize } from "../dom/serialize.ts";
@@ -78,19 +78,19 @@ function makeOf(
 ): { match: string; cards: Element[] } | undefined {
   const [first] = missed;
   const tops = collect(reading.records, ({ elements }) => elements[0]);
-  const usual = commonMarks(tops.map(marksOf), 0.5);
+  const usual = commonTokens(tops.map(tokensOf), 0.5);
   if (!first || first.element.tag === "tr" || isAdvertisement(first.element, usual)) return undefined;
   const { tag } = first.element;
-  const marks = commonMarks(
-    missed.map(({ element }) => marksOf(element)),
+  const tokens = commonTokens(
+    missed.map(({ element }) => tokensOf(element)),
     1,
   );
   const parents = new Set(collect([...tops, ...missed.map(({ element }) => element)], ({ parent }) => parent));
   const cards = [...parents]
     .flatMap(childElements)
-    .filter((card) => card.tag === tag && sharedMarks(marks, marksOf(card)) === marks.length);
-  const isDistinct = sharedMarks(marks, usual) < marks.length;
-  return isDistinct && cards.length >= FEWEST_CARDS ? { match: formatPattern({ tag, marks }), cards } : undefined;
+    .filter((card) => card.tag === tag && sharedTokens(tokens, tokensOf(card)) === tokens.length);
+  const isDistinct = sharedTokens(tokens, usual) < tokens.length;
+  return isDistinct && cards.length >= FEWEST_CARDS ? { match: formatPattern({ tag, tokens }), cards } : undefined;
 }
 
 function learnCards(inspection: Inspection, cards: readonly Element[]): Lesson | undefined {

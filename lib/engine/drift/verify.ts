@@ -5,7 +5,7 @@ import { tabulate, typedRows } from "../records/extract.ts";
 import { isItemWrapper } from "../records/item/read.ts";
 import { readAreas } from "../schema/baseline/areas.ts";
 import { diffArea } from "../schema/baseline/grid.ts";
-import { type Fingerprint, mergeFingerprints, takeFingerprint } from "../schema/baseline.ts";
+import { type Fingerprint, fingerprintOf, mergeFingerprints, takeFingerprint } from "../schema/baseline.ts";
 import { columnsOf } from "../schema/rules.ts";
 import type { Column, Extraction, ExtractOptions, Reading, Row, TypedRow, Wrapper } from "../schema/types.ts";
 import { readWrapper } from "../schema/validate.ts";
@@ -35,7 +35,7 @@ export function verifyAndRead(
   wrapper: Wrapper,
   page: PageInput,
   { grows, ...locale }: Locale & { grows: boolean },
-): VerifiedExtraction & { typed: ReturnType<typeof typedRows>; baseline: Wrapper["fingerprint"] } {
+): VerifiedExtraction & { typed: ReturnType<typeof typedRows>; baseline: Fingerprint | undefined } {
   const judgement = judge(wrapper, page);
   const [rules, reading] = [judgement.wrapper, trustedReading(judgement)];
   return {
@@ -100,7 +100,7 @@ function trustedReading(judgement: Judgement): Reading {
 
 function grow(wrapper: Wrapper, judgement: Judgement): Wrapper {
   const { findings, reading, fingerprint } = judgement;
-  if (!wrapper.fingerprint || (findings.status !== "unchanged" && findings.status !== "cosmetic")) return wrapper;
+  if (!fingerprintOf(wrapper) || (findings.status !== "unchanged" && findings.status !== "cosmetic")) return wrapper;
   return {
     ...wrapper,
     fingerprint: mergeFingerprints(fingerprint, takeFingerprint([reading]), emptiedFields(judgement)),

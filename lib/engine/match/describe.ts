@@ -1,5 +1,5 @@
+import { tokensOf } from "../dom/class-tokens.ts";
 import { HEADING_TAG, linkOf } from "../dom/content.ts";
-import { marksOf } from "../dom/marks.ts";
 import { noting } from "../dom/notes.ts";
 import { attribute, closest, contains } from "../dom/query.ts";
 import { isStriking, isStruck } from "../dom/struck.ts";
@@ -160,7 +160,7 @@ function markupTraits({ list, heading, source }: Field, settings: readonly Setti
     struck: Math.max(
       share(settings, ({ cell }) => !cell.nodes && cell.element && isStruck(cell.element)),
       share(settings, ({ path, others }) =>
-        path.some((step) => isStriking(step.tag, marksOf(step)) && !others.some((other) => contains(step, other))),
+        path.some((step) => isStriking(step.tag, tokensOf(step)) && !others.some((other) => contains(step, other))),
       ),
     ),
   };

@@ -1,6 +1,7 @@
 // What a page calls a field, in every place where pages do.
+
+import { tokensOf } from "../dom/class-tokens.ts";
 import { findIn, linkOf, shownText, textIn } from "../dom/content.ts";
-import { marksOf } from "../dom/marks.ts";
 import { attribute, contains } from "../dom/query.ts";
 import type { Element, Node } from "../dom/tree.ts";
 import { flatten, tally } from "../model/statistics.ts";
@@ -100,9 +101,9 @@ function readSetting({ cell, path, others }: Setting): Omit<Mentions, "label" | 
       .map((part) => part.trim())
       .filter((part) => part !== "" && part.length <= LONGEST_CAPTION),
     property: own.flatMap((element) => attribute(element, "itemprop") ?? []),
-    class: first ? tokensOf(first) : [],
-    box: inner.filter((element) => element !== first).flatMap(tokensOf),
-    around: path.slice(own.length, own.length + MOST_AROUND).flatMap(tokensOf),
+    class: first ? classesOf(first) : [],
+    box: inner.filter((element) => element !== first).flatMap(classesOf),
+    around: path.slice(own.length, own.length + MOST_AROUND).flatMap(classesOf),
     hint: hint.filter((text) => text !== "" && text.split(" ").length <= 4),
     folder:
       link.slice(0, 200).match(/(?<=^|(?:^|[^/])\/)[a-z]+(?:-[a-z]+)?(?=\/.|\.php|\?)|(?<=[?&])[a-z_]+(?==)/gi) ?? [],
@@ -122,7 +123,7 @@ function lookInside(nodes: readonly Node[], value: string): { hint: string[]; in
         hint.push(text.slice(-40).replace(/.*[/#]/, ""));
     }
     if (node.tag === "title" && node.children[0]?.kind === "text") hint.push(node.children[0].text);
-    if (node.tag === "svg" || node.children.length === 0) hint.push(...tokensOf(node).map((token) => `.${token}`));
+    if (node.tag === "svg" || node.children.length === 0) hint.push(...classesOf(node).map((token) => `.${token}`));
     else inner.push(node);
     // What is large inside a value is a menu or a card that pops up.
     for (const child of node.children) if (sizeOf(child) <= MOST_IN_BOX) visit(child);
@@ -135,15 +136,15 @@ function sizeOf(node: Node): number {
   return node.kind === "element" ? node.end - node.index : 0;
 }
 
-function tokensOf(element: Element): string[] {
+function classesOf(element: Element): string[] {
   const hooks = element.attributes.filter(
     ({ name, value }) => HOOK_ATTRIBUTE.test(name) && /^[\w-]{3,60}$/.test(value),
   );
   return [
     // In "product-card__price" the block's name is that of the whole record, and Drupal starts every class with "views-".
-    ...marksOf(element)
-      .filter((mark) => !STYLING.test(mark))
-      .map((mark) => mark.replace(/^\.views-|^\..*?__(?=[a-zA-Z_-]{4,}(?:$|__))|^\[[\w-]+=|^\.|\]$/g, "")),
+    ...tokensOf(element)
+      .filter((token) => !STYLING.test(token))
+      .map((token) => token.replace(/^\.views-|^\..*?__(?=[a-zA-Z_-]{4,}(?:$|__))|^\[[\w-]+=|^\.|\]$/g, "")),
     ...hooks.map(({ value }) => value.replace(/\d+/g, "")),
     ...(element.tag === "address" || attribute(element, "rel") === "author"
       ? [attribute(element, "rel") ?? "address"]

@@ -1,5 +1,5 @@
+import { tokensOf } from "../dom/class-tokens.ts";
 import { textIn } from "../dom/content.ts";
-import { marksOf } from "../dom/marks.ts";
 import { readMetadata } from "../dom/metadata.ts";
 import { mean, share } from "../model/statistics.ts";
 import type { Reading } from "../schema/types.ts";
@@ -18,7 +18,7 @@ export function topicsOf({ page, records }: Reading, fields: readonly Described[
     [heading ? textIn(heading) : ""],
     [page.url ?? ""],
     linkedData.slice(0, 20).flatMap(({ types }) => types),
-    [root, root?.parent].flatMap((element) => (element ? marksOf(element) : [])),
+    [root, root?.parent].flatMap((element) => (element ? tokensOf(element) : [])),
     fields.flatMap(({ mentions }) => [...mentions.label, ...mentions.class, ...mentions.around, ...mentions.data]),
     fields.flatMap(({ field, values }) =>
       field.source === "link" ? (values[0]?.replace(/[^/]{30,}/g, "") ?? []) : [],

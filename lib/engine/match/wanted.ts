@@ -56,7 +56,7 @@ export function wantedFeatures(wanted: Wanted, described: Described, description
       0,
       ...names.flatMap((name) => texts.map((text) => likeness(isText ? name : name.replace(LINK_NAME, ""), text))),
     );
-  const marks = [...mentions.class, ...mentions.box, ...mentions.hint, ...mentions.data];
+  const tokens = [...mentions.class, ...mentions.box, ...mentions.hint, ...mentions.data];
   const isOwnName = names.some((name) => name !== meaning);
   note(
     "name given",
@@ -64,12 +64,12 @@ export function wantedFeatures(wanted: Wanted, described: Described, description
   );
   if (isText && isOwnName) {
     note("name in label", overlap([...mentions.label, ...mentions.caption]));
-    note("name in markup", overlap(marks));
+    note("name in markup", overlap(tokens));
     note("name in values", overlap(values.filter((value) => value.length < 32 && /\d/.test(value))));
   } else if (isText) note("name in label", overlap(mentions.label) === 1);
   else if (shape === "link" && !meaning) {
     const endings = values.map((value) => /\.(\w{3,4})(?:\?|$)/.exec(value)?.[1] ?? "");
-    note("name in link", overlap([...mentions.label, ...mentions.caption, ...mentions.folder, ...marks, ...endings]));
+    note("name in link", overlap([...mentions.label, ...mentions.caption, ...mentions.folder, ...tokens, ...endings]));
   }
 
   const known = meaning && meaningFeatures(meaning, described, description);

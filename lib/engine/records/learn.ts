@@ -6,7 +6,6 @@ import {
   type Collection,
   type Extraction,
   type ExtractOptions,
-  type LearnedWrapper,
   type LearnOptions,
   type Reading,
   type Row,
@@ -186,7 +185,7 @@ function build(discovery: Discovery, page: ParsedPage, samples: ParsedPage[], sc
   return { records, rules: completeLearned(named, readings), readings, found: new Map() };
 }
 
-function toWrapper({ rules, records, readings }: Lesson): LearnedWrapper {
+function toWrapper({ rules, records, readings }: Lesson): Wrapper {
   const { url } = readings[0].page;
   return {
     format: WRAPPER_FORMAT,

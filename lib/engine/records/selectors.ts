@@ -1,4 +1,4 @@
-import { formatPattern, parsePath, parsePattern, sharedMarks, TEXT_TAG } from "../dom/marks.ts";
+import { formatPattern, parsePath, parsePattern, sharedTokens, TEXT_TAG } from "../dom/class-tokens.ts";
 import type {
   Column,
   ColumnSelector,
@@ -50,7 +50,7 @@ function recordSelector(path: string, { template }: MarkupLocator): string {
   const [first] = template as [Slot];
   const steps = parsePath(path);
   // Steps above the innermost id add nothing, and would only break.
-  const start = steps.findLastIndex(({ marks }) => marks.some((mark) => mark.startsWith("#")));
+  const start = steps.findLastIndex(({ tokens }) => tokens.some((token) => token.startsWith("#")));
   const isPinned = steps.slice(0, Math.max(0, start)).some(({ without, position }) => position || without.length > 0);
   const tail = start < 0 || isPinned ? [parsePattern("body"), ...steps] : steps.slice(start);
   const row =
@@ -143,20 +143,20 @@ function stepSelector({ slot, siblings }: Step): string | Inexpressible {
       return new Inexpressible("Cells that span rows shift it.");
     return `:nth-child(${siblings.indexOf(slot) + 1})`;
   }
-  const { tag, marks } = parsePattern(slot.match);
+  const { tag, tokens } = parsePattern(slot.match);
   const sameTag = siblings.filter(({ match }) => parsePattern(match).tag === tag);
   const rivals = sameTag
     .filter((other) => other !== slot)
-    .map(({ match }) => parsePattern(match).marks)
-    .filter((other) => sharedMarks(marks, other) === marks.length);
-  const exclusions = rivals.map((other) => other.find((mark) => !marks.includes(mark)));
-  if (exclusions.every((mark) => mark !== undefined))
-    return formatPattern({ tag, marks, without: [...new Set(exclusions)] });
+    .map(({ match }) => parsePattern(match).tokens)
+    .filter((other) => sharedTokens(tokens, other) === tokens.length);
+  const exclusions = rivals.map((other) => other.find((token) => !tokens.includes(token)));
+  if (exclusions.every((token) => token !== undefined))
+    return formatPattern({ tag, tokens, without: [...new Set(exclusions)] });
   const earlier = sameTag.slice(0, sameTag.indexOf(slot));
   const shifts =
     slot.repeats ||
     earlier.some(({ optional, repeats }) => optional || repeats) ||
     (slot.optional && slot !== sameTag.at(-1));
   if (shifts) return new Inexpressible("Only its label or its words tell it from its neighbours.");
-  return formatPattern({ tag, marks, position: earlier.length + 1 });
+  return formatPattern({ tag, tokens, position: earlier.length + 1 });
 }

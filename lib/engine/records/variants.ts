@@ -1,5 +1,5 @@
 // A site that tries out a new card shows it in some of a list's records, and the usual one in the rest.
-import { marksOf, parsePattern, sharedMarks } from "../dom/marks.ts";
+import { parsePattern, sharedTokens, tokensOf } from "../dom/class-tokens.ts";
 import type { ParsedPage } from "../dom/page.ts";
 import type { Element } from "../dom/tree.ts";
 import type { Field, MarkupLocator, Slot } from "../schema/types.ts";
@@ -20,8 +20,8 @@ export function findRecords(locator: MarkupLocator, fields: Field[], page: Parse
 }
 
 function isOfVariant(element: Element | undefined, { match }: Slot): boolean {
-  const { tag, marks } = parsePattern(match);
-  return element?.tag === tag && sharedMarks(marks, marksOf(element)) === marks.length;
+  const { tag, tokens } = parsePattern(match);
+  return element?.tag === tag && sharedTokens(tokens, tokensOf(element)) === tokens.length;
 }
 
 function topOf({ span }: FoundRecord): Element | undefined {

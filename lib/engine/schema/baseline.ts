@@ -9,7 +9,7 @@ import { type Ending, endingOf } from "./baseline/ending.ts";
 import { type Flaw, findFlaws } from "./baseline/flaws.ts";
 import { type AreaGrid, hashText, storeGrid } from "./baseline/grid.ts";
 import { overhangOf, readHeaders } from "./baseline/headers.ts";
-import { mergePrints } from "./baseline/merge.ts";
+import { mergeFieldProfiles } from "./baseline/merge.ts";
 import { findEmptyNotices } from "./baseline/messages.ts";
 import {
   findLeftovers,
@@ -19,7 +19,7 @@ import {
   findUnreadFields,
   type Leftovers,
 } from "./baseline/unread.ts";
-import type { Field, Reading, RecordReading } from "./types.ts";
+import type { Field, Reading, RecordReading, Wrapper } from "./types.ts";
 
 /**
  * What the sample pages looked like. Its layout is versioned with the wrapper that holds it.
@@ -43,7 +43,7 @@ export interface Fingerprint {
   /** How many more cells the table's rows had than its headers. Format 1 does not say. */
   overhang?: number;
   /** By field id. */
-  fields: Record<string, FieldPrint>;
+  fields: Record<string, FieldProfile>;
   /** How many values a record held that no field takes, on average. */
   leftovers: number;
   /** How many of those stood in nearly every record. */
@@ -60,7 +60,7 @@ export interface Fingerprint {
 }
 
 /** @internal */
-export interface FieldPrint extends ValueProfile {
+export interface FieldProfile extends ValueProfile {
   /** Its table column, from 0. */
   column?: number;
   /** For a link, the ids of the fields that hold its text. */
@@ -76,6 +76,10 @@ const STORED_NOTICES = 20;
 const LINK_TEXTS = 2;
 const JUDGED_RECORDS = 12;
 
+export function fingerprintOf(wrapper: Pick<Wrapper, "fingerprint">): Fingerprint | undefined {
+  return wrapper.fingerprint;
+}
+
 /** The structure is that of the first sample; the values are those of all. */
 export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
   const [first] = readings;
@@ -85,7 +89,7 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
   const records = flatten(readings.map((reading) => reading.records));
   const leftovers = findLeftovers(first, areas);
   const strays = findStrays(first, areas).length;
-  const fields = first.fields.map((field): [string, FieldPrint] => {
+  const fields = first.fields.map((field): [string, FieldProfile] => {
     const column = headers.columns.get(field.id);
     const profile = profileValues(valuesOf(records, field.id), field.type);
     const flaws = flawShares({ ...first, records }, field, leftovers);
@@ -116,9 +120,9 @@ export function takeFingerprint(readings: readonly Reading[]): Fingerprint {
 
 /** The values are those of both, and the structure stays that of the first. `skipped` are fields that were misread. */
 export function mergeFingerprints(known: Fingerprint, page: Fingerprint, skipped: ReadonlySet<string>): Fingerprint {
-  const fields = Object.entries(known.fields).map(([id, print]): [string, FieldPrint] => {
+  const fields = Object.entries(known.fields).map(([id, profile]): [string, FieldProfile] => {
     const next = page.fields[id];
-    return [id, next && !skipped.has(id) ? mergePrints(print, next) : print];
+    return [id, next && !skipped.has(id) ? mergeFieldProfiles(profile, next) : profile];
   });
   return { ...known, fields: Object.fromEntries(fields) };
 }
@@ -139,7 +143,7 @@ export function isFingerprint(value: unknown): value is Fingerprint {
     ].every(Number.isFinite) &&
     [[value.container, value.furniture], value.classes, value.headers, value.notices].every(isStrings) &&
     [value.data, value.elsewhere].every(isAreaGrid) &&
-    Object.values(value.fields).every(isFieldPrint)
+    Object.values(value.fields).every(isFieldProfile)
   );
 }
 
@@ -190,13 +194,13 @@ export function furnitureOf({ elsewhere }: Areas): string {
   return hashText([...parts].join());
 }
 
-function flawShares(reading: Reading, field: Field, leftovers: readonly Leftovers[]): FieldPrint["flaws"] {
+function flawShares(reading: Reading, field: Field, leftovers: readonly Leftovers[]): FieldProfile["flaws"] {
   const flaws = Object.entries(findFlaws(reading, field, leftovers));
   return Object.fromEntries(flaws.map(([flaw, { share }]) => [flaw, Math.max(0.01, rounded(share))]));
 }
 
 /** What stands around a field: a heading element, or a link's texts. */
-export function placeOf({ fields, records }: Reading, { id, type }: Field): Pick<FieldPrint, "texts" | "headline"> {
+export function placeOf({ fields, records }: Reading, { id, type }: Field): Pick<FieldProfile, "texts" | "headline"> {
   const cells = records.find((record) => record.cells[id])?.cells ?? {};
   const own = cells[id]?.element;
   if (!own) return {};
@@ -217,7 +221,7 @@ function isStrings(value: unknown): boolean {
   return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
-function isFieldPrint(value: unknown): boolean {
+function isFieldProfile(value: unknown): boolean {
   const isShares = (shares: unknown): boolean => isRecord(shares) && Object.values(shares).every(Number.isFinite);
   return isRecord(value) && isStrings(value.texts ?? []) && isShares(value.flaws ?? {}) && isValueProfile(value);
 }

@@ -65,16 +65,12 @@ export interface Wrapper extends Pick<TableSchema, "key" | "where"> {
   /** What is read from each record, in page order, whether or not a column shows it. */
   fields: Field[];
   records: MarkupLocator | DataLocator | ItemLocator;
-  /** A wrapper written by hand has none. */
-  fingerprint?: Fingerprint;
+  /** JSON written by hand may leave it out, so the engine reads it with `fingerprintOf`. The type stays as released. */
+  fingerprint: Fingerprint;
 }
 
 /** The part of a wrapper that turns what was read into a table. */
 export type TableRules = Pick<Wrapper, "columns" | "hidden" | "key" | "where" | "closed" | "fields">;
-
-export interface LearnedWrapper extends Wrapper {
-  fingerprint: Fingerprint;
-}
 
 /** A wrapper for detail pages, each of which is one record. */
 export interface ItemWrapper extends Wrapper {

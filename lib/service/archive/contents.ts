@@ -11,8 +11,8 @@ import { bytesKey, type Crawl } from "../../store/archive-crawls.ts";
 import { getAdded } from "../../store/archive-metadata.ts";
 import { sha256 } from "../../store/keys.ts";
 import type { OpenPage } from "../engine.ts";
-import { loadSite } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { describeCrawl, describeSite } from "./crawls.ts";
 
 export const SITE_MAP = "site.xtm";

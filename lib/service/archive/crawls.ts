@@ -17,11 +17,11 @@ import { putDerived } from "../../store/archive-metadata.ts";
 import { ensureSite, getSite, type Site } from "../../store/sites.ts";
 import { ConflictError, InvalidFieldError, NotFoundError } from "../errors.ts";
 import { isLeased, isSilent } from "../jobs/lease.ts";
-import { loadSite } from "../layout/versions.ts";
 import type { ScheduledJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { isSpareFiring } from "../sites/schedule-expression.ts";
 import { startUrls } from "../sites/start-urls.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { CrawlFrontier } from "./frontier.ts";
 
 /** Longer than a message can wait behind others. */

@@ -12,9 +12,9 @@ import { BadCursorError, fromCursor, type Paged, toCursor } from "../../store/cu
 import { allSites } from "../../store/sites.ts";
 import { listUrlSnapshots } from "../../store/snapshots.ts";
 import { InvalidFieldError, NotFoundError } from "../errors.ts";
-import { loadSite } from "../layout/versions.ts";
 import { describePage } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { describeCrawl, describeSite, loadCrawl } from "./crawls.ts";
 
 /** A site, or one crawl or one address of it. */

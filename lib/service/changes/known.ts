@@ -4,10 +4,10 @@ import { translation } from "../../store/columns.ts";
 import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import { renewServedRun } from "../ingest/republish.ts";
-import { loadVersion } from "../layout/versions.ts";
 import type { Objects, Services } from "../ports.ts";
 import { allRecords } from "../records/read.ts";
 import { renameColumns, withoutProvenance } from "../typed/annex.ts";
+import { loadVersion } from "../wrappers/versions.ts";
 import { type KnownRecords, renamed } from "./diff.ts";
 import { readLines } from "./lines.ts";
 

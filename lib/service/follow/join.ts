@@ -9,11 +9,11 @@ import { detailNames, fileNames } from "../../format/joined-names.ts";
 import { presentName } from "../../store/columns.ts";
 import { getLinks, type LinkEntry, type LinkKind, linkId } from "../../store/links.ts";
 import { detailsOf, getSite, type Site } from "../../store/sites.ts";
-import { loadVersion } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import type { LinkProvenance, PageRecords } from "../records/publish.ts";
 import { joinRecords, renameColumns } from "../typed/annex.ts";
 import { localeOf, parseAgain } from "../typed/tables.ts";
+import { loadVersion } from "../wrappers/versions.ts";
 import type { ListTable } from "./context.ts";
 import { loadCells, wearOf } from "./entries.ts";
 

@@ -4,12 +4,12 @@ import type { Site } from "../../store/sites.ts";
 import { type Snapshot, WITHDRAWN_CODE } from "../../store/snapshots.ts";
 import { NotFoundError } from "../errors.ts";
 import { joinAgain } from "../follow/again.ts";
-import { judgeAsAnswer } from "../layout/answers.ts";
-import { tryWrappers } from "../layout/judge.ts";
-import { loadVersion } from "../layout/versions.ts";
 import { type KeptPage, reopenPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { publishRecords } from "../records/publish.ts";
+import { judgeAsAnswer } from "../wrappers/answers.ts";
+import { tryWrappers } from "../wrappers/judge.ts";
+import { loadVersion } from "../wrappers/versions.ts";
 
 /** A published page that the wrappers in use cannot read. As a rule it keeps the records that it has. */
 export interface Misfit {

@@ -4,14 +4,14 @@ import { deleteParts, type PlacedPart, partsOf, sumRecords } from "../../store/r
 import { listRuns, runPagesByKey } from "../../store/runs.ts";
 import { getSite, isDetails, ownerOf, type Site, type StandIn, standInOf } from "../../store/sites.ts";
 import { getSnapshot } from "../../store/snapshots.ts";
-import { markRepublished, setServed } from "../layout/transitions.ts";
-import { transition } from "../layout/versions.ts";
 import type { Delivery, RepublishJob } from "../messages.ts";
 import type { Services } from "../ports.ts";
 import { recordSet } from "../records/read.ts";
 import { recopyLater } from "../records/repeats.ts";
 import { touchDataset } from "../records/touch-dataset.ts";
 import { SITE_LIMITS } from "../sites/settings.ts";
+import { markRepublished, setServed } from "../wrappers/transitions.ts";
+import { transition } from "../wrappers/versions.ts";
 import { type Misfit, readAgain, wasPublished } from "./read-again.ts";
 
 /** Enough for the largest page. */

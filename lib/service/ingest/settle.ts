@@ -1,14 +1,14 @@
 import type { Site } from "../../store/sites.ts";
 import { awaitsWrapper, type Outcome, type Snapshot } from "../../store/snapshots.ts";
 import { flushOutbox } from "../announce.ts";
-import { judgePage, tryWrappers } from "../layout/judge.ts";
-import { noteFit } from "../layout/recover.ts";
-import { noteNotices } from "../layout/transitions.ts";
-import { loadSite, transition } from "../layout/versions.ts";
 import { type KeptPage, recordOutcome } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import { publishRecords, withdrawRecords } from "../records/publish.ts";
 import { relearnIfAsked } from "../sites/manage.ts";
+import { judgePage, tryWrappers } from "../wrappers/judge.ts";
+import { noteFit } from "../wrappers/recover.ts";
+import { noteNotices } from "../wrappers/transitions.ts";
+import { loadSite, transition } from "../wrappers/versions.ts";
 import { isArticle, isProse } from "./is-article.ts";
 
 export const GAVE_UP_CODE = "gave-up";

@@ -3,7 +3,7 @@ import { CrawlSettingsSchema } from "../../crawl/settings.ts";
 import * as store from "../../store/archive-crawls.ts";
 import * as crawls from "../archive/crawls.ts";
 import { replayPath, startKey } from "../archive/replay.ts";
-import { loadSite } from "../layout/versions.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { CRAWL, Cursor, paging, SiteName } from "./schemas/common.ts";
 

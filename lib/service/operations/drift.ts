@@ -1,8 +1,8 @@
 import * as z from "zod";
 import * as store from "../../store/announcements.ts";
-import { dismiss } from "../layout/recover.ts";
-import { reviewRepair } from "../layout/review.ts";
-import { loadSite } from "../layout/versions.ts";
+import { dismiss } from "../wrappers/recover.ts";
+import { reviewRepair } from "../wrappers/review.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Cursor, Ordinal, paging, SiteName, Texts } from "./schemas/common.ts";
 import { ManualMappings, Repair, Verdict } from "./schemas/drift.ts";

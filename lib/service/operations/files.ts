@@ -3,7 +3,7 @@ import * as z from "zod";
 import { FILE_NAME } from "../../archive/linked-file.ts";
 import { fileKey } from "../../store/links.ts";
 import { NotFoundError } from "../errors.ts";
-import { loadSite } from "../layout/versions.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Ready, SiteName } from "./schemas/common.ts";
 

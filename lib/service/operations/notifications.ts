@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { ANNOUNCEMENT_TYPES } from "../../store/announcements.ts";
 import * as store from "../../store/notifications.ts";
-import { loadSite } from "../layout/versions.ts";
 import { loadNotification, retryNow } from "../notify/deliver.ts";
 import { sendTests } from "../notify/dispatch.ts";
 import { listedSite } from "../sites/manage.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Cursor, Id, paging, SiteName } from "./schemas/common.ts";
 

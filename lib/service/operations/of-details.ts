@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import { detailsOf, getSite } from "../../store/sites.ts";
 import { NotFoundError } from "../errors.ts";
-import { loadSite } from "../layout/versions.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import type { Operation } from "./operation.ts";
 
 /** An operation on a site's wrappers, made to work on those of its detail pages. */

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { InvalidFieldError } from "../errors.ts";
-import { loadSite } from "../layout/versions.ts";
 import { download, siteTable } from "../records/download.ts";
 import { firstRecordDay, readRecords } from "../records/read.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Day, SiteName } from "./schemas/common.ts";
 import { FILE_WISH, PAGE_WISH, RecordsFile, recordsPage, SiteRecord } from "./schemas/data.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
 import * as store from "../../store/runs.ts";
 import { NotFoundError } from "../errors.ts";
-import { loadSite } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import { requestRun } from "../runs/start.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Cursor, paging, RunId, SiteName } from "./schemas/common.ts";
 import { RunPageView, RunView, runPageView, runView } from "./schemas/run.ts";

@@ -14,11 +14,11 @@ import {
 import { appearanceOf } from "../archive/appearance.ts";
 import { HTML_TYPE, replayPath, restoredPage } from "../archive/replay.ts";
 import { InvalidFieldError } from "../errors.ts";
-import { loadSite } from "../layout/versions.ts";
 import { loadSnapshot } from "../pages/keep.ts";
 import { readOriginal } from "../pages/original.ts";
 import { readXtm } from "../pages/xtm.ts";
 import type { Services } from "../ports.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Content, Cursor, Day, HttpUrl, Id, Inline, paging, Ready, SiteName, XTM_TYPE } from "./schemas/common.ts";
 import { Viewer } from "./schemas/viewer.ts";

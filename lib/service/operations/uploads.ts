@@ -3,7 +3,7 @@ import * as z from "zod";
 import { listSiteSnapshots, OUTCOME_STATES, type Snapshot } from "../../store/snapshots.ts";
 import { InvalidFieldError } from "../errors.ts";
 import { isStrayFile } from "../ingest/inbox-keys.ts";
-import { loadSite } from "../layout/versions.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { operation } from "./operation.ts";
 import { Cursor, Day, HttpUrl, Instant, paging, SiteName, Texts } from "./schemas/common.ts";
 

@@ -5,10 +5,10 @@ import { FetchError, fetchableUrl } from "../../fetch/index.ts";
 import type { PageReading, RunRef } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
 import type { OpenPage } from "../engine.ts";
-import { wrappersInUse } from "../layout/in-use.ts";
-import type { Judgement } from "../layout/judge.ts";
-import { loadSite } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
+import { wrappersInUse } from "../wrappers/in-use.ts";
+import type { Judgement } from "../wrappers/judge.ts";
+import { loadSite } from "../wrappers/versions.ts";
 import { getWorkFile, putWorkFile } from "./work-files.ts";
 
 /** A form's state can outgrow the table's items, so what is posted for the next page waits in the bucket. */

@@ -1,10 +1,10 @@
 import { type ListRequest, saysEnded } from "../../crawl/list.ts";
 import type { RunPage } from "../../store/runs.ts";
 import type { Site } from "../../store/sites.ts";
-import { judgeAsAnswer } from "../layout/answers.ts";
-import { type Judgement, tryWrappers } from "../layout/judge.ts";
 import type { KeptPage } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
+import { judgeAsAnswer } from "../wrappers/answers.ts";
+import { type Judgement, tryWrappers } from "../wrappers/judge.ts";
 
 /** The code of a page that was taken for the end of a template's pages, though it did not say so plainly. */
 export const PAST_THE_END = "past-the-end";

@@ -5,11 +5,11 @@ import type { RecordPart } from "../../store/record-parts.ts";
 import type { PageReading, Run, RunCut, RunPage } from "../../store/runs.ts";
 import { driftOf, type Site } from "../../store/sites.ts";
 import { readLines } from "../changes/lines.ts";
-import type { Judgement } from "../layout/judge.ts";
 import { keptHeaders } from "../pages/keep.ts";
 import type { Services } from "../ports.ts";
 import type { StoredRecord } from "../records/publish.ts";
 import { withoutProvenance } from "../typed/annex.ts";
+import type { Judgement } from "../wrappers/judge.ts";
 import type { RunRequest } from "./starts.ts";
 import type { PageTable } from "./work-files.ts";
 

@@ -3,8 +3,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { firstName, presentName } from "../../store/columns.ts";
 import { detailsOf, newSite, type Site, type SiteSettings, siteKey } from "../../store/sites.ts";
-import { retireWrappers } from "../layout/transitions.ts";
 import type { Services } from "../ports.ts";
+import { retireWrappers } from "../wrappers/transitions.ts";
 
 /** Brings that site in line with its owner's settings. Undefined while the owner follows no links. */
 export async function syncDetails({ table, now }: Services, owner: Site): Promise<Site | undefined> {

@@ -1,7 +1,7 @@
 import { awaitsRepublishing } from "../../store/layout.ts";
 import type { RunCut } from "../../store/runs.ts";
 import { type Site, standInOf } from "../../store/sites.ts";
-import { describeStandIn } from "../layout/transitions.ts";
+import { describeStandIn } from "../wrappers/transitions.ts";
 import { endpointId, endpointLabel } from "./endpoints.ts";
 
 /** How long a repair stays news. */

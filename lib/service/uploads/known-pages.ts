@@ -14,7 +14,7 @@ export interface UploadedPage
   isVoid?: boolean;
 }
 
-export interface Sighting {
+export interface SeenUpload {
   page: UploadedPage;
   record: Row;
 }
@@ -25,7 +25,7 @@ const NEXT_ROUND_MS = 10 * 60_000;
 /** The pages that a site's uploads have shown, and where each record is on them. */
 export class KnownPages {
   readonly #pages = new Set<UploadedPage>();
-  readonly #sightings = new Map<string, Sighting[]>();
+  readonly #sightings = new Map<string, SeenUpload[]>();
   readonly identityOf: (record: Row) => string;
 
   constructor(pages: UploadedPage[], identityOf: (record: Row) => string) {
@@ -57,7 +57,7 @@ export class KnownPages {
   }
 
   /** Where a record was seen last. */
-  latest(record: Row): Sighting | undefined {
+  latest(record: Row): SeenUpload | undefined {
     const sightings = this.#sightings.get(this.identityOf(record)) ?? [];
     return sightings.reduce((a, b) => (a && a.page.order >= b.page.order ? a : b), sightings[0]);
   }

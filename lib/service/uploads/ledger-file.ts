@@ -5,10 +5,10 @@ import { isRejected } from "../../store/layout.ts";
 import type { Site } from "../../store/sites.ts";
 import { type Arrival, ledgerKey } from "../../store/upload-changes.ts";
 import { readLines, writeLines } from "../changes/lines.ts";
-import { loadVersion } from "../layout/versions.ts";
 import type { Services } from "../ports.ts";
 import type { StoredRecord } from "../records/publish.ts";
 import { renameColumns, withoutProvenance } from "../typed/annex.ts";
+import { loadVersion } from "../wrappers/versions.ts";
 import type { UploadedPage } from "./known-pages.ts";
 import type { LedgerState } from "./ledger.ts";
 

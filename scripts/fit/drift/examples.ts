@@ -12,7 +12,7 @@ import { learn } from "../../../lib/engine/records/index.ts";
 import { readRecords } from "../../../lib/engine/records/read.ts";
 import { readHeaders } from "../../../lib/engine/schema/baseline/headers.ts";
 import { placeOf, valuesOf } from "../../../lib/engine/schema/baseline.ts";
-import type { LearnedWrapper, Reading } from "../../../lib/engine/schema/types.ts";
+import type { Reading, Wrapper } from "../../../lib/engine/schema/types.ts";
 import { hashCell, profileValues } from "../../../lib/engine/values/profile.ts";
 import { type LabelledPage, readPairs, readSites } from "../corpus.ts";
 import type { Choice } from "../linear.ts";
@@ -29,7 +29,7 @@ export interface Example extends Choice {
 interface Lesson {
   labelled: LabelledPage;
   page: ParsedPage;
-  wrapper: LearnedWrapper;
+  wrapper: Wrapper;
   reading: Reading;
 }
 
@@ -131,7 +131,7 @@ function* lessonPairs(corpus: string): Generator<{ site: string; change: string;
   }
 }
 
-function seededVerify(wrapper: LearnedWrapper, { reading, origins }: Changed, random: Random): Omit<Choice, "site">[] {
+function seededVerify(wrapper: Wrapper, { reading, origins }: Changed, random: Random): Omit<Choice, "site">[] {
   const known = knownFields(wrapper);
   const shown = readAgain(wrapper, known, reading);
   // A table's headers mostly move with their columns. Lost classes go with more mistakes.
@@ -142,13 +142,13 @@ function seededVerify(wrapper: LearnedWrapper, { reading, origins }: Changed, ra
     if (haveMoved) view.label = labels.get(origins.get(view.field.id) ?? "") ?? "Other";
     if (random.chance(0.05)) view.label = "Reworded";
   }
-  const standing = random.chance(isWrong ? 0.4 : 0.15) ? random.below(5) / 10 : 1;
-  const comparison = { known, shown, twins: recogniseRecords(known, shown), standing };
-  const judged = known.filter((_, n) => shown[n]?.print.filled);
+  const agreement = random.chance(isWrong ? 0.4 : 0.15) ? random.below(5) / 10 : 1;
+  const comparison = { known, shown, twins: recogniseRecords(known, shown), agreement };
+  const judged = known.filter((_, n) => shown[n]?.profile.filled);
   return choices(comparison, (old, next) => origins.get(next.field.id) === old.field.id, judged);
 }
 
-function seededRepair(wrapper: LearnedWrapper, { reading }: Changed, random: Random): Omit<Choice, "site">[] {
+function seededRepair(wrapper: Wrapper, { reading }: Changed, random: Random): Omit<Choice, "site">[] {
   const known = knownFields(wrapper);
   const shown = shownFields(wrapper.records, reading);
   remark(shown, random);
@@ -166,8 +166,8 @@ function choices(
   isRight: IsRight,
   olds: readonly FieldView[],
 ): Omit<Choice, "site">[] {
-  const filled = comparison.shown.filter(({ print }) => print.filled > 0);
-  const judged = olds.filter(({ print }) => print.filled > 0);
+  const filled = comparison.shown.filter(({ profile }) => profile.filled > 0);
+  const judged = olds.filter(({ profile }) => profile.filled > 0);
   const featuresOf = (old: FieldView, next: ShownField | undefined): Features =>
     (next && pairFeatures(comparison, old, next)) || {};
   const rightFor = (old: FieldView): ShownField | undefined => {
@@ -178,7 +178,8 @@ function choices(
   return judged.flatMap((old) => {
     const own = truth.get(old);
     const others = filled.filter(
-      (next) => next.field.source === old.field.source && next.print.seen !== own?.print.seen && !isRight(old, next),
+      (next) =>
+        next.field.source === old.field.source && next.profile.seen !== own?.profile.seen && !isRight(old, next),
     );
     const moves = others.flatMap((next) => {
       const holder = judged.find((other) => truth.get(other) === next);
@@ -204,7 +205,7 @@ function tagged(site: string, task: Example["task"], found: readonly Omit<Choice
 function study(labelled: LabelledPage): Lesson | undefined {
   const page = parsePage(labelled.page);
   try {
-    const wrapper = learn(page) as LearnedWrapper;
+    const wrapper = learn(page) as Wrapper;
     const reading = readRecords(wrapper, page);
     return hasLabelledCount(reading, labelled) ? { labelled, page, wrapper, reading } : undefined;
   } catch (error) {
@@ -218,9 +219,9 @@ function hasLabelledCount({ records }: Reading, labelled: LabelledPage): boolean
 }
 
 /** The wrapper as if it had seen only these records. */
-function withBaseline(wrapper: LearnedWrapper, reading: Reading): LearnedWrapper {
+function withBaseline(wrapper: Wrapper, reading: Reading): Wrapper {
   const { columns } = readHeaders(reading);
-  const prints = wrapper.fields.map((field) => [
+  const profiles = wrapper.fields.map((field) => [
     field.id,
     {
       ...profileValues(valuesOf(reading.records, field.id), field.type),
@@ -228,7 +229,7 @@ function withBaseline(wrapper: LearnedWrapper, reading: Reading): LearnedWrapper
       column: columns.get(field.id),
     },
   ]);
-  return { ...wrapper, fingerprint: { ...wrapper.fingerprint, fields: Object.fromEntries(prints) } };
+  return { ...wrapper, fingerprint: { ...wrapper.fingerprint, fields: Object.fromEntries(profiles) } };
 }
 
 /** The labelled fields whose values these are. */

@@ -94,7 +94,7 @@ export function remark(views: readonly ShownField[], random: Random): void {
         { ...view.field, name: peer.field.name },
         { ...peer.field, name: view.field.name },
       ];
-    if (random.chance(depth / 3)) delete view.print.headline;
+    if (random.chance(depth / 3)) delete view.profile.headline;
     if (random.chance(depth / 4)) view.partner = undefined;
     if (label && losesLabels) view.label = undefined;
     else if (label && random.chance(0.25)) view.label = `${random.chance(0.5) ? label : ""} ${random.pick(WORDS)}`;

@@ -13,6 +13,7 @@ import { Table } from "../../records/rules/table.ts";
 import { cutOffReason } from "../../schema/baseline/ending.ts";
 import { findFlaws } from "../../schema/baseline/flaws.ts";
 import { isNotice } from "../../schema/baseline/messages.ts";
+import { fingerprintOf } from "../../schema/baseline.ts";
 import { compileCondition } from "../../schema/condition.ts";
 import { columnsOf } from "../../schema/rules.ts";
 import type { Column, Field, ItemWrapper, Reading } from "../../schema/types.ts";
@@ -41,13 +42,13 @@ export function examineItem(wrapper: ItemWrapper, page: ParsedPage): ItemExamina
     return { ...absence, notices: [...(page.warnings ?? [])], columns: [], reading: { ...reading, records: [] } };
 
   const expected = wrapper.fields.filter((field) => isExpected(wrapper, field) && isInMarkup(wrapper, field));
-  const standing = expected.length > 0 ? share(expected, ({ id }) => item.findings.get(id)?.isPlaced) : 1;
+  const agreement = expected.length > 0 ? share(expected, ({ id }) => item.findings.get(id)?.isPlaced) : 1;
   const columns = judgeColumns(wrapper, reading);
   const reasonsOf = (wanted: ColumnHealth["health"]): string[] =>
     columns.flatMap(({ health, reason }) => (health === wanted && reason ? reason : []));
   const findings = [
     ...(reading.records.length === 0 ? ["The wrapper finds no item on the page."] : []),
-    ...(reading.records.length > 0 && standing < 0.5
+    ...(reading.records.length > 0 && agreement < 0.5
       ? ["Most of the item's values are not where they were, so the page has another layout."]
       : []),
     ...reasonsOf("broken"),
@@ -64,9 +65,9 @@ export function examineItem(wrapper: ItemWrapper, page: ParsedPage): ItemExamina
 }
 
 /** Whether nearly every page so far has had a field. */
-export function isExpected({ fingerprint }: ItemWrapper, { id, fill }: Field): boolean {
-  const print = fingerprint?.fields[id];
-  return (print?.records ? print.filled / print.records : fill) >= USUAL;
+export function isExpected(wrapper: ItemWrapper, { id, fill }: Field): boolean {
+  const profile = fingerprintOf(wrapper)?.fields[id];
+  return (profile?.records ? profile.filled / profile.records : fill) >= USUAL;
 }
 
 /** As for lists. A specification is minor unless it was asked for, since the next item has other rows. */
@@ -88,10 +89,11 @@ function isInMarkup({ records }: ItemWrapper, { id }: Field): boolean {
 }
 
 function explainAbsence(
-  { fingerprint }: ItemWrapper,
+  wrapper: ItemWrapper,
   { page, absence, records }: ItemReading,
 ): Pick<Verdict, "status" | "reasons" | "gone"> | undefined {
   const blocked = (reason: string): Pick<Verdict, "status" | "reasons"> => ({ status: "blocked", reasons: [reason] });
+  const fingerprint = fingerprintOf(wrapper);
   const cutOff = fingerprint && page.source.includes("<") && cutOffReason(page, fingerprint.ending);
   if (cutOff) return blocked(`The download was cut off: ${cutOff}.`);
   if (absence?.kind === "gone")
@@ -148,7 +150,7 @@ function faultOf(wrapper: ItemWrapper, column: Column, value: string, reading: R
   if (!field) return undefined;
   const flaws = findFlaws(reading, field, []);
   const flaw = (["unrendered", "garbled", "doubled"] as const).find(
-    (one) => flaws[one] && !wrapper.fingerprint?.fields[field.id]?.flaws?.[one],
+    (one) => flaws[one] && !fingerprintOf(wrapper)?.fields[field.id]?.flaws?.[one],
   );
   if (flaw) return `${FLAWS[flaw]}: ${quote(value)}`;
   // A label vouches for its value, whatever that looks like. A place in the markup may have been taken by a neighbour.

@@ -7,7 +7,7 @@ import { readRecords } from "../../records/read.ts";
 import { completeLearned, merged } from "../../records/rules/fit.ts";
 import { moveRules } from "../../records/rules/move.ts";
 import { Table } from "../../records/rules/table.ts";
-import { takeFingerprint } from "../../schema/baseline.ts";
+import { fingerprintOf, takeFingerprint } from "../../schema/baseline.ts";
 import { addField, columnsOf, needsField } from "../../schema/rules.ts";
 import { type Column, type ItemWrapper, WRAPPER_VERSION } from "../../schema/types.ts";
 import { namesOf, noRepair, readPins, withPlaceholders } from "../corrections.ts";
@@ -70,6 +70,7 @@ export function relearnItem(wrapper: ItemWrapper, pages: ParsedPage[], mapping: 
     ...(url !== undefined && { url }),
     ...completeLearned({ columns, fields }, readings),
     records,
+    fingerprint: takeFingerprint(readings),
   };
   const moved = moveRules(corrected, learned, merged(readings), successors);
   const samples = study.sheets.map(({ page }) => readRecords(moved, page)) as typeof readings;
@@ -88,7 +89,7 @@ export function relearnItem(wrapper: ItemWrapper, pages: ParsedPage[], mapping: 
     return {
       column: name,
       type,
-      samples: wrapper.fingerprint?.fields[id]?.samples ?? [],
+      samples: fingerprintOf(wrapper)?.fields[id]?.samples ?? [],
       field,
       sure: isCorrected || (field !== null && match?.sure === true),
       evidence,

@@ -5,6 +5,7 @@ import { type Candidate, fillOf, valuesOf } from "../../records/item/align.ts";
 import { bindColumns } from "../../records/item/bind.ts";
 import { findField } from "../../records/item/find.ts";
 import { type Study, studyItems } from "../../records/item/study.ts";
+import { fingerprintOf } from "../../schema/baseline.ts";
 import { columnsOf } from "../../schema/rules.ts";
 import type { Field, ItemWrapper } from "../../schema/types.ts";
 import { mixOverlap, patternOverlap } from "../../values/likeness.ts";
@@ -28,7 +29,7 @@ export function findSuccessors(
   const { places } = wrapper.records;
   const matches = new Map<string, Succession>();
   const looksAlike = ({ id, type }: Field, candidate: Candidate): boolean => {
-    const [known, now] = [wrapper.fingerprint?.fields[id], profileValues(valuesOf(candidate), type)];
+    const [known, now] = [fingerprintOf(wrapper)?.fields[id], profileValues(valuesOf(candidate), type)];
     return !known?.filled || now.filled === 0 || patternOverlap(known, now) > 0 || mixOverlap(known, now) > 0.6;
   };
 

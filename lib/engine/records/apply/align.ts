@@ -1,5 +1,5 @@
+import { type ClassTokens, sharedTokens } from "../../dom/class-tokens.ts";
 import { HEADING_TAG } from "../../dom/content.ts";
-import { type Marks, sharedMarks } from "../../dom/marks.ts";
 import type { Item } from "./items.ts";
 
 /** What speaks for an item being in a slot. A match needs a total above 0. */
@@ -8,9 +8,9 @@ export const AFFINITY = {
   plain: 2,
   /** The same tag, with a class on one side only. */
   halfMarked: 0.8,
-  /** The same tag and some of the same classes; `marks` is added for all of them. */
-  someMarks: 1,
-  marks: 3,
+  /** The same tag and some of the same classes; `tokens` is added for all of them. */
+  someTokens: 1,
+  tokens: 3,
   /** Another tag with the very same classes. */
   retagged: 2,
   /** The same tag with other classes, where something else lets that pass. */
@@ -36,17 +36,17 @@ export function isCell(tag: string): boolean {
 }
 
 /** By tag and classes alone. Undefined where the tags agree and the classes do not: the caller decides. */
-export function markupAffinity(item: Item, tag: string, marks: Marks): number | undefined {
-  const shared = marks.length > 0 ? sharedMarks(item.marks, marks) : 0;
+export function markupAffinity(item: Item, tag: string, tokens: ClassTokens): number | undefined {
+  const shared = tokens.length > 0 ? sharedTokens(item.tokens, tokens) : 0;
   if (!isSameTag(item.tag, tag))
-    return shared > 0 && shared === marks.length && shared === item.marks.length ? AFFINITY.retagged : 0;
+    return shared > 0 && shared === tokens.length && shared === item.tokens.length ? AFFINITY.retagged : 0;
   if (shared > 0) {
     // Classes that the slot lacks count for less: it keeps only those that held across records.
-    const extra = item.marks.length - shared;
-    return AFFINITY.someMarks + (AFFINITY.marks * shared) / (marks.length + 0.25 * Math.min(extra, 2));
+    const extra = item.tokens.length - shared;
+    return AFFINITY.someTokens + (AFFINITY.tokens * shared) / (tokens.length + 0.25 * Math.min(extra, 2));
   }
-  if (marks.length === 0 && item.marks.length === 0) return AFFINITY.plain;
-  return marks.length === 0 || item.marks.length === 0 ? AFFINITY.halfMarked : undefined;
+  if (tokens.length === 0 && item.tokens.length === 0) return AFFINITY.plain;
+  return tokens.length === 0 || item.tokens.length === 0 ? AFFINITY.halfMarked : undefined;
 }
 
 export function cueAffinity(item: Item, cues: readonly string[] | undefined): number {

@@ -1,5 +1,5 @@
+import { sharedTokens, TEXT_TAG } from "../../dom/class-tokens.ts";
 import { findIn, hasWords, imageOf, linkOf, showsWords } from "../../dom/content.ts";
-import { sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
 import { childElements, countClasses } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { mean } from "../../model/statistics.ts";
@@ -68,15 +68,17 @@ function onlySlot(item: Item, plans: Plan[]): number | undefined {
     if (isExactly(item, plan)) {
       if (own !== UNMATCHED) return undefined;
       own = slot;
-    } else if (sharedMarks(item.marks, plan.marks) > 0) return undefined;
+    } else if (sharedTokens(item.tokens, plan.tokens) > 0) return undefined;
     else hasRivals ||= isSameTag(item.tag, plan.tag);
   }
-  return hasRivals && (own === UNMATCHED || item.marks.length === 0 || isCell(item.tag)) ? undefined : own;
+  return hasRivals && (own === UNMATCHED || item.tokens.length === 0 || isCell(item.tag)) ? undefined : own;
 }
 
 function isExactly(item: Item, plan: Plan | undefined): boolean {
   if (item.tag !== plan?.tag) return false;
-  return plan.marks.length === 0 ? item.marks.length === 0 : sharedMarks(plan.marks, item.marks) === plan.marks.length;
+  return plan.tokens.length === 0
+    ? item.tokens.length === 0
+    : sharedTokens(plan.tokens, item.tokens) === plan.tokens.length;
 }
 
 function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): number[] {
@@ -99,21 +101,21 @@ function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): 
 }
 
 export function affinity(item: Item, plan: Plan, { vocabulary, byShape, unnamed }: Tolerance): number {
-  const score = markupAffinity(item, plan.tag, plan.marks);
+  const score = markupAffinity(item, plan.tag, plan.tokens);
   if (
     (byShape || unnamed.has(plan)) &&
     isSameTag(item.tag, plan.tag) &&
-    !item.marks.some((mark) => vocabulary.has(mark))
+    !item.tokens.some((token) => vocabulary.has(token))
   ) {
     if (lacksWording(item, plan) && classLikeness(item.element, plan) <= 1) return 0;
-    const lacksClass = plan.marks.length > 0 && item.marks.length === 0;
-    const gainsClass = plan.marks.length === 0 && item.marks.length > 0;
+    const lacksClass = plan.tokens.length > 0 && item.tokens.length === 0;
+    const gainsClass = plan.tokens.length === 0 && item.tokens.length > 0;
     const likeness = lacksClass ? 0.1 : gainsClass ? 0.5 : classLikeness(item.element, plan);
     return likeness * AFFINITY.plain * resemblance(item.element, plan) + 0.05;
   }
   if (score !== undefined)
     return item.nodes.length === 0 && item.tag !== "img" && !isCell(item.tag) ? score * 0.9 : score;
-  const isForeign = !item.marks.some((mark) => vocabulary.has(mark));
+  const isForeign = !item.tokens.some((token) => vocabulary.has(token));
   return isCell(item.tag) || (isForeign && !plan.slot.optional) ? AFFINITY.remarked : 0;
 }
 

@@ -1,8 +1,8 @@
+import { type ClassTokens, sharedTokens, TEXT_TAG, tokensOf } from "../../dom/class-tokens.ts";
 import { findIn, imageOf, isShown, linkOf, scriptedLinkOf, shownText } from "../../dom/content.ts";
-import { type Marks, marksOf, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
 import { type ParsedPage, resolveLink } from "../../dom/page.ts";
 import { attribute, collapseSpace, withTag } from "../../dom/query.ts";
-import { type Table, tableOf } from "../../dom/tables.ts";
+import { type TableGrid, tableOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { flatten, tally } from "../../model/statistics.ts";
 import type { Cell, Slot } from "../../schema/types.ts";
@@ -23,8 +23,8 @@ export type Origin = "sample" | "stored" | "renamed";
 
 /** The classes of a slot or of a path's step, and those of an element that was taken for it. */
 export interface Pairing {
-  wanted: Marks;
-  found: Marks;
+  wanted: ClassTokens;
+  found: ClassTokens;
 }
 
 /** Marks that part a loose text from its neighbours and are no part of it. */
@@ -44,7 +44,7 @@ export class Filler {
   readonly #required: ReadonlySet<Plan>;
   /** The elements of the current record that found no slot. */
   #unmatched: Element[] = [];
-  readonly #columns = new Map<Table, (number | undefined)[]>();
+  readonly #columns = new Map<TableGrid, (number | undefined)[]>();
   readonly #isSample: boolean;
   #pairings: Pairing[] | undefined;
 
@@ -53,11 +53,11 @@ export class Filler {
     this.#page = page;
     this.#lists = lists;
     this.#isSample = origin === "sample";
-    const plans = allPlans(this.root).filter(({ marks }) => marks.length > 0);
+    const plans = allPlans(this.root).filter(({ tokens }) => tokens.length > 0);
     const makes = new Map(plans.map((plan) => [`${plan.slot.match} ${plan.fields}`, plan]));
-    const uses = tally(flatten([...makes.values()].map(({ marks }) => marks)));
+    const uses = tally(flatten([...makes.values()].map(({ tokens }) => tokens)));
     const isLandmark = (plan: Plan): boolean =>
-      plan.fields.length > 0 && !this.root.plans.includes(plan) && plan.marks.some((mark) => uses.get(mark) === 1);
+      plan.fields.length > 0 && !this.root.plans.includes(plan) && plan.tokens.some((token) => uses.get(token) === 1);
     this.#landmarks = plans.filter(isLandmark);
     this.#required = new Set(requiredPlans(this.root));
     const vocabulary = new Set(uses.keys());
@@ -94,7 +94,7 @@ export class Filler {
   /** A slot with classes of its own is taken wherever it has moved to. */
   #seek(plan: Plan, span: Span, cells: Cells): void {
     const isIt = (element: Element): boolean =>
-      element.tag === plan.tag && sharedMarks(plan.marks, marksOf(element)) === plan.marks.length;
+      element.tag === plan.tag && sharedTokens(plan.tokens, tokensOf(element)) === plan.tokens.length;
     const found = findIn(span, (element) => (isIt(element) && isShown(element) ? element : undefined));
     if (found) this.#read(plan, new Item(found), cells);
   }
@@ -120,7 +120,7 @@ export class Filler {
   /** Looks for slots that found nothing, in case an element was wrapped around theirs, taken away or retagged. */
   #rescue(missing: Plan[], unmatched: Item[], cells: Cells, noneMatched: boolean): void {
     const isEmpty = (plan: Plan): boolean => !plan.fields.some((id) => id in cells);
-    let wanted = missing.filter(({ slot, marks }) => noneMatched || !slot.optional || marks.length > 0);
+    let wanted = missing.filter(({ slot, tokens }) => noneMatched || !slot.optional || tokens.length > 0);
     let inside = unmatched;
     for (let depth = 0; depth < MOST_WRAPPERS && wanted.length > 0 && inside.length > 0; depth++) {
       const level = levelOf(wanted);
@@ -131,8 +131,8 @@ export class Filler {
         const fits =
           plan &&
           (!plan.slot.optional ||
-            plan.marks.length + item.marks.length === 0 ||
-            sharedMarks(item.marks, plan.marks) > 0);
+            plan.tokens.length + item.tokens.length === 0 ||
+            sharedTokens(item.tokens, plan.tokens) > 0);
         if (fits) this.#read(plan, item, cells);
         return !fits;
       });
@@ -146,12 +146,12 @@ export class Filler {
     const worded = unmatched.filter(({ text }) => text !== "");
     const [loose] = worded;
     if (plan?.slot.text && loose && required.length === 1 && worded.length === 1 && !plan.slot.label && isEmpty(plan)) {
-      if (!loose.marks.some((mark) => this.tolerance.vocabulary.has(mark))) this.#read(plan, loose, cells);
+      if (!loose.tokens.some((token) => this.tolerance.vocabulary.has(token))) this.#read(plan, loose, cells);
     }
   }
 
-  #read({ slot, marks, children }: Plan, item: Item, cells: Cells): void {
-    this.#pairings?.push({ wanted: marks, found: item.marks });
+  #read({ slot, tokens, children }: Plan, item: Item, cells: Cells): void {
+    this.#pairings?.push({ wanted: tokens, found: item.tokens });
     const isLeaf = children.plans.length === 0 || slot.parted === true;
     if (slot.link) this.#readAddress(slot.link, item, isLeaf, linkOf, cells);
     if (slot.link && !cells[slot.link]) this.#readAddress(slot.link, item, isLeaf, scriptedLinkOf, cells);
@@ -182,7 +182,7 @@ export class Filler {
     if (!hidden || !this.tolerance.renamed) return item.text;
     return (
       shownText(
-        item.nodes.filter((node) => node.kind !== "element" || node.tag !== hidden || marksOf(node).length === 0),
+        item.nodes.filter((node) => node.kind !== "element" || node.tag !== hidden || tokensOf(node).length === 0),
       ) || item.text
     );
   }
@@ -235,7 +235,7 @@ function withoutSeparators(text: string, { element }: Item): string {
 
 /** Whether an item that has no slot carries on the text before it, on the same line. */
 function continues(text: Item, next: Item | undefined): boolean {
-  if (!next || (next.element && (!isInline(next.element) || next.marks.length > 0)) || next.isCaption) return false;
+  if (!next || (next.element && (!isInline(next.element) || next.tokens.length > 0)) || next.isCaption) return false;
   const siblings = text.nodes[0]?.parent?.children ?? [];
   const last = text.nodes.at(-1);
   return siblings.length < 200 && last !== undefined && siblings[siblings.indexOf(last) + 1] === next.scope[0];
@@ -264,8 +264,8 @@ function findColumns(plans: Plan[], headers: string[]): (number | undefined)[] {
 /** The slots none of whose classes the page has. */
 function lostPlans(plans: readonly Plan[], { document }: ParsedPage): Plan[] {
   return plans.filter(
-    ({ tag, marks }) =>
-      marks.length > 0 && !withTag(document, tag).some((element) => sharedMarks(marksOf(element), marks) > 0),
+    ({ tag, tokens }) =>
+      tokens.length > 0 && !withTag(document, tag).some((element) => sharedTokens(tokensOf(element), tokens) > 0),
   );
 }
 

@@ -1,5 +1,5 @@
+import { type Pattern, parsePath, sharedTokens, tokensOf } from "../../dom/class-tokens.ts";
 import { textIn } from "../../dom/content.ts";
-import { marksOf, type Pattern, parsePath, sharedMarks } from "../../dom/marks.ts";
 import { childElements } from "../../dom/query.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import type { Cell, HeadingLocator } from "../../schema/types.ts";
@@ -73,7 +73,7 @@ function follow(
   renamed: boolean,
 ): Element | undefined {
   if (!step || element.tag !== step.tag || occupied.has(element)) return undefined;
-  if (step.marks.length > 0 && !renamed && sharedMarks(marksOf(element), step.marks) === 0) return undefined;
+  if (step.tokens.length > 0 && !renamed && sharedTokens(tokensOf(element), step.tokens) === 0) return undefined;
   if (rest.length === 0) return element;
   for (const child of childElements(element)) {
     const found = follow(child, rest, occupied, renamed);

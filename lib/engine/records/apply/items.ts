@@ -1,5 +1,5 @@
+import { type ClassTokens, NO_TOKENS, TEXT_TAG, tokensOf } from "../../dom/class-tokens.ts";
 import { findIn, hasWords, isShown, piecesOf, shownText, showsWords, textIn } from "../../dom/content.ts";
-import { type Marks, marksOf, NO_MARKS, TEXT_TAG } from "../../dom/marks.ts";
 import { BLOCK_TAGS } from "../../dom/query.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { remembering } from "../../text/remember.ts";
@@ -17,7 +17,7 @@ const CUE_WORD = /\p{N}[\p{N}.,]*|\p{L}[\p{L}\p{M}]*|[\p{Sc}%@#:/]/gu;
 /** One child of an element as a template sees it: an element, or a run of text with its emphasis. */
 export class Item {
   readonly tag: string;
-  readonly marks: Marks;
+  readonly tokens: ClassTokens;
   readonly element: Element | undefined;
   /** An element's children, or the run. */
   readonly nodes: Node[];
@@ -30,7 +30,7 @@ export class Item {
     this.element = isRun ? undefined : content;
     this.nodes = isRun ? content : content.children;
     this.tag = isRun ? TEXT_TAG : content.tag;
-    this.marks = isRun ? NO_MARKS : marksOf(content);
+    this.tokens = isRun ? NO_TOKENS : tokensOf(content);
     this.previous = previous;
   }
 
@@ -63,7 +63,7 @@ export class Item {
   /** The caption before it, or before the look-alikes that it follows: the "Tags:" of each tag. */
   get runLabel(): string | undefined {
     let { previous } = this;
-    while (previous?.tag === this.tag && previous.marks === this.marks && !previous.isCaption)
+    while (previous?.tag === this.tag && previous.tokens === this.tokens && !previous.isCaption)
       ({ previous } = previous);
     return previous?.isCaption ? labelKey(previous.text) : undefined;
   }
@@ -99,7 +99,7 @@ function cuesOf({ text, nodes }: Item): Set<string> {
   }
   cues.add(text === "" ? "(empty)" : text.length > 60 ? "(long)" : /\d/.test(text) ? "(digits)" : "(words)");
   for (const node of nodes) {
-    if (node.kind === "element") cues.add(`<${node.tag}${marksOf(node)[0] ?? ""}>`);
+    if (node.kind === "element") cues.add(`<${node.tag}${tokensOf(node)[0] ?? ""}>`);
   }
   findIn(nodes, ({ tag }) => {
     const cue = TAG_CUES.get(tag);

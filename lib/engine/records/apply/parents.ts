@@ -1,9 +1,9 @@
-import { landmarksOf, type Pattern, sharedMarks } from "../../dom/marks.ts";
+import { landmarksOf, type Pattern, sharedTokens } from "../../dom/class-tokens.ts";
 import { noting } from "../../dom/notes.ts";
 import type { Element } from "../../dom/tree.ts";
 
 /** What each step of a path is worth. */
-const STEP = { tag: 1, marks: 2, extra: -0.15 } as const;
+const STEP = { tag: 1, tokens: 2, extra: -0.15 } as const;
 /** The parent itself says more than any ancestor. */
 const LAST_STEP_WEIGHT = 2;
 
@@ -48,7 +48,7 @@ export class PathMatcher {
   constructor(steps: Pattern[]) {
     this.#steps = steps;
     this.#perfect = steps.reduce(
-      (total, { marks }, n) => total + this.#weight(n) * (STEP.tag + (marks.length > 0 ? STEP.marks : 0)),
+      (total, { tokens }, n) => total + this.#weight(n) * (STEP.tag + (tokens.length > 0 ? STEP.tokens : 0)),
       0,
     );
   }
@@ -66,7 +66,7 @@ export class PathMatcher {
       const element = ancestry[ancestry.length - this.#steps.length + n];
       if (element?.tag !== tag) return false;
       return (
-        sharedMarks(without, landmarksOf(element)) > 0 || (position !== undefined && positionOf(element) !== position)
+        sharedTokens(without, landmarksOf(element)) > 0 || (position !== undefined && positionOf(element) !== position)
       );
     });
   }
@@ -81,11 +81,11 @@ export class PathMatcher {
     const known = this.#rows.get(element);
     if (known) return known;
     const above = this.#row(element.parent);
-    const marks = landmarksOf(element);
+    const tokens = landmarksOf(element);
     const row = [(above[0] ?? 0) + STEP.extra];
     this.#steps.forEach((step, n) => {
-      const shared = step.marks.length > 0 ? sharedMarks(step.marks, marks) / step.marks.length : 0;
-      const gain = this.#weight(n) * ((step.tag === element.tag ? STEP.tag : 0) + STEP.marks * shared);
+      const shared = step.tokens.length > 0 ? sharedTokens(step.tokens, tokens) / step.tokens.length : 0;
+      const gain = this.#weight(n) * ((step.tag === element.tag ? STEP.tag : 0) + STEP.tokens * shared);
       row.push(Math.max((above[n] ?? 0) + gain, (above[n + 1] ?? 0) + STEP.extra, row[n] ?? 0));
     });
     this.#rows.set(element, row);

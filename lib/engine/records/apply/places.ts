@@ -1,4 +1,4 @@
-import type { Pattern } from "../../dom/marks.ts";
+import type { Pattern } from "../../dom/class-tokens.ts";
 import type { Element } from "../../dom/tree.ts";
 import { PathMatcher } from "./parents.ts";
 

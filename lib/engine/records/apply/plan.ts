@@ -1,11 +1,18 @@
-import { type Marks, marksOf, type Pattern, parsePattern, sharedMarks, TEXT_TAG } from "../../dom/marks.ts";
+import {
+  type ClassTokens,
+  type Pattern,
+  parsePattern,
+  sharedTokens,
+  TEXT_TAG,
+  tokensOf,
+} from "../../dom/class-tokens.ts";
 import type { Element } from "../../dom/tree.ts";
 import { collect } from "../../model/statistics.ts";
 import type { Slot } from "../../schema/types.ts";
 import { isInline } from "./items.ts";
 
 /** A slot made ready for matching. */
-export interface Plan extends Pick<Pattern, "tag" | "marks"> {
+export interface Plan extends Pick<Pattern, "tag" | "tokens"> {
   slot: Slot;
   children: Level;
   /** The ids of the fields in it and below it. */
@@ -52,7 +59,7 @@ export function planLevel(slots: readonly Slot[]): Level {
 
 export function levelOf(plans: Plan[]): Level {
   const hasSlot = (element: Element): boolean =>
-    plans.some(({ tag, marks }) => tag === element.tag && (marks.length === 0 || agrees(marksOf(element), marks)));
+    plans.some(({ tag, tokens }) => tag === element.tag && (tokens.length === 0 || agrees(tokensOf(element), tokens)));
   return {
     plans,
     labels: new Set(collect(plans, ({ slot }) => slot.label ?? slot.sign)),
@@ -62,8 +69,8 @@ export function levelOf(plans: Plan[]): Level {
 }
 
 /** An element with unknown classes may be a slot's, renamed, unless it looks like a highlight. */
-function agrees(found: Marks, wanted: Marks): boolean {
-  return sharedMarks(found, wanted) > 0 || (found.length > 0 && !found.some((mark) => HIGHLIGHT.test(mark)));
+function agrees(found: ClassTokens, wanted: ClassTokens): boolean {
+  return sharedTokens(found, wanted) > 0 || (found.length > 0 && !found.some((token) => HIGHLIGHT.test(token)));
 }
 
 export const HIGHLIGHT = /highl|hilite|^\.hl$|match|keyword|search-?(?:term|word)|^\.(?:hit|term|query)/i;
@@ -71,10 +78,10 @@ export const HIGHLIGHT = /highl|hilite|^\.hl$|match|keyword|search-?(?:term|word
 function planSlot(slot: Slot): Plan {
   const children = slot.children ? planLevel(slot.children) : NO_SLOTS;
   const own = [slot.link, slot.image, slot.text].filter((id) => id !== undefined);
-  const { tag, marks } = parsePattern(slot.match);
+  const { tag, tokens } = parsePattern(slot.match);
   return {
     tag,
-    marks,
+    tokens,
     slot: { ...BLANK_SLOT, ...slot },
     children,
     fields: own.concat(...children.plans.map(({ fields }) => fields)),

@@ -1,6 +1,6 @@
 import { hasAmount, isBareAmount, isReduced, SAVING } from "../../dom/amounts.ts";
+import { parsePattern } from "../../dom/class-tokens.ts";
 import { findIn, isShown, shownText, textIn } from "../../dom/content.ts";
-import { parsePattern } from "../../dom/marks.ts";
 import { contains } from "../../dom/query.ts";
 import { FORMER_LABEL, isFormerPrice, isStriking } from "../../dom/struck.ts";
 import type { Element, Node } from "../../dom/tree.ts";
@@ -18,8 +18,8 @@ const TRIMMINGS = /^[\s,;]*(?:(?:now|jetzt|ahora):? )?|(?<![\s,;])[\s,;]+$/gi;
 export function pricesToPay(fields: readonly Field[], template: readonly Slot[]): Field[] {
   const formerIn = (slots: readonly Slot[], isInside: boolean): string[] =>
     slots.flatMap(({ match, sign, text = [], children = [] }) => {
-      const { tag, marks } = parsePattern(match);
-      const isFormer = isInside || sign === FORMER_PRICE || isStriking(tag, marks);
+      const { tag, tokens } = parsePattern(match);
+      const isFormer = isInside || sign === FORMER_PRICE || isStriking(tag, tokens);
       return formerIn(children, isFormer).concat(isFormer ? text : []);
     });
   const former = template.flatMap(({ children = [] }) => formerIn(children, false));

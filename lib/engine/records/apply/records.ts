@@ -1,6 +1,6 @@
+import { landmarksOf, type Pattern, parsePath, sharedTokens, tokensOf } from "../../dom/class-tokens.ts";
 import { findIn, HEADING_TAG, SILENT_TAGS } from "../../dom/content.ts";
 import { holdsBareRecords } from "../../dom/fragments.ts";
-import { landmarksOf, marksOf, type Pattern, parsePath, sharedMarks } from "../../dom/marks.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { placeWeight } from "../../dom/place.ts";
 import { closest } from "../../dom/query.ts";
@@ -76,18 +76,18 @@ export class RecordFinder {
   #hasLostPath(record: FoundRecord | undefined): boolean {
     const classes = this.#locator.parents
       .flatMap(parsePath)
-      .flatMap(({ marks }) => marks.filter((mark) => mark.startsWith(".")));
+      .flatMap(({ tokens }) => tokens.filter((token) => token.startsWith(".")));
     const parent = record?.span[0]?.parent;
-    return Boolean(parent && classes.length > 0 && sharedMarks(classes, ancestryOf(parent).flatMap(marksOf)) === 0);
+    return Boolean(parent && classes.length > 0 && sharedTokens(classes, ancestryOf(parent).flatMap(tokensOf)) === 0);
   }
 
   /** The records that some other parents hold, if they fit as well as records away from their place must. */
   findIn(parents: Element[]): FoundRecord[] {
-    const marks = this.#filler.root.plans[0]?.marks ?? [];
+    const tokens = this.#filler.root.plans[0]?.tokens ?? [];
     const isAlike = ({ span: [first], fit }: FoundRecord): boolean =>
-      fit >= FIT_ELSEWHERE && (marks.length === 0 || (first?.kind === "element" && isOfMake(marksOf(first), marks)));
+      fit >= FIT_ELSEWHERE && (tokens.length === 0 || (first?.kind === "element" && isOfMake(tokensOf(first), tokens)));
     const mayHold = ({ children }: Element): boolean =>
-      marks.length === 0 || children.some((child) => child.kind === "element" && isOfMake(marksOf(child), marks));
+      tokens.length === 0 || children.some((child) => child.kind === "element" && isOfMake(tokensOf(child), tokens));
     return this.#ownTables(parents)
       .filter(mayHold)
       .flatMap((parent) => {
@@ -118,7 +118,7 @@ export class RecordFinder {
   #surviving(path: Pattern[]): Pattern[] {
     if (!this.#filler.tolerance.renamed) return path;
     const present = new Set(this.#page.document.elements.flatMap(landmarksOf));
-    return path.map((step) => ({ ...step, marks: step.marks.filter((mark) => present.has(mark)) }));
+    return path.map((step) => ({ ...step, tokens: step.tokens.filter((token) => present.has(token)) }));
   }
 
   #candidateParents(): Element[] {
@@ -127,7 +127,7 @@ export class RecordFinder {
     const parents = new Set<Element>();
     if (!first) return [];
     const { byShape } = this.#filler.tolerance;
-    const needsMarks = first.marks.length > 0 && !byShape;
+    const needsTokens = first.tokens.length > 0 && !byShape;
     for (let index = body.index + 1; index < body.end; index++) {
       const element = elements[index] as Element;
       if (SILENT_TAGS.has(element.tag)) index = element.end - 1;
@@ -135,11 +135,11 @@ export class RecordFinder {
       else if (this.#locator.breaks) {
         parents.add(element.parent).add(element);
       } else if (isSameTag(element.tag, first.tag)) {
-        if (!needsMarks || sharedMarks(marksOf(element), first.marks) > 0) parents.add(element.parent);
+        if (!needsTokens || sharedTokens(tokensOf(element), first.tokens) > 0) parents.add(element.parent);
       } else if (
         byShape &&
-        first.marks.length > 0 &&
-        sharedMarks(marksOf(element), first.marks) === first.marks.length
+        first.tokens.length > 0 &&
+        sharedTokens(tokensOf(element), first.tokens) === first.tokens.length
       ) {
         parents.add(element.parent);
       }
@@ -148,14 +148,14 @@ export class RecordFinder {
   }
 
   #findAt(path: Pattern[], candidates: Element[]): FoundRecord[] {
-    const known = new Set(path.flatMap(({ tag, marks }) => [tag, ...marks]));
+    const known = new Set(path.flatMap(({ tag, tokens }) => [tag, ...tokens]));
     // A menu or a sidebar is no new home for records, however like them its items are.
     const isAside = (element: Element): boolean =>
       element.depth > 1 &&
       placeWeight(element) < 0.5 &&
       !(
         known.has(element.tag) &&
-        (landmarksOf(element).length === 0 || landmarksOf(element).some((mark) => known.has(mark)))
+        (landmarksOf(element).length === 0 || landmarksOf(element).some((token) => known.has(token)))
       );
     let chosen: FoundRecord[] = [];
     let top = 0;
@@ -182,7 +182,7 @@ export class RecordFinder {
     const makeOf = ({ span }: FoundRecord): string =>
       elementsOf(span)
         .slice(0, 1)
-        .map((first) => marksOf(first)[0])
+        .map((first) => tokensOf(first)[0])
         .join();
     const tried = parents.map((parent) => ({ parent, records: this.#recordsIn(parent) }));
     const makes = groupBy(
@@ -205,9 +205,9 @@ export class RecordFinder {
 
   /** Away from their place, records need their own classes or enough fields not to be a chance likeness. */
   #isDistinctive(records: FoundRecord[], score: number): boolean {
-    const marks = this.#filler.root.plans[0]?.marks ?? [];
+    const tokens = this.#filler.root.plans[0]?.tokens ?? [];
     const [first] = elementsOf(records[0]?.span ?? []);
-    if (first && sharedMarks(marksOf(first), marks) > 0) return true;
+    if (first && sharedTokens(tokensOf(first), tokens) > 0) return true;
     return score >= 0.7 || (this.#weights.length >= 3 && records.length > 1) || records.length > 2;
   }
 
@@ -243,21 +243,21 @@ export class RecordFinder {
   }
 
   #fitNeeded([first]: Span): number {
-    const marks = this.#filler.root.plans[0]?.marks ?? [];
-    if (first?.kind === "element" && isAdvertisement(first, marks)) {
-      return sharedMarks(marksOf(first), marks) > 0 ? FIT.sponsored : Number.POSITIVE_INFINITY;
+    const tokens = this.#filler.root.plans[0]?.tokens ?? [];
+    if (first?.kind === "element" && isAdvertisement(first, tokens)) {
+      return sharedTokens(tokensOf(first), tokens) > 0 ? FIT.sponsored : Number.POSITIVE_INFINITY;
     }
-    if (marks.length === 0 || first?.kind !== "element") return FIT.noClasses;
-    if (sharedMarks(marksOf(first), marks) * 2 >= marks.length) return FIT.ownClasses;
+    if (tokens.length === 0 || first?.kind !== "element") return FIT.noClasses;
+    if (sharedTokens(tokensOf(first), tokens) * 2 >= tokens.length) return FIT.ownClasses;
     const { byShape, vocabulary } = this.#filler.tolerance;
     const likeness = classLikeness(first, this.#filler.root.plans[0] as Plan);
     if (byShape) return likeness < 1 ? FIT.sponsored : FIT.noClasses;
     // A box around records has all their fields too.
-    if (findIn(first.children, (inner) => (inner.tag === first.tag && isOfMake(marksOf(inner), marks)) || undefined))
+    if (findIn(first.children, (inner) => (inner.tag === first.tag && isOfMake(tokensOf(inner), tokens)) || undefined))
       return Number.POSITIVE_INFINITY;
     const isKnown = (element: Element): true | undefined =>
-      marksOf(element).some((mark) => vocabulary.has(mark)) || undefined;
-    return vocabulary.size === marks.length || findIn([first], isKnown) ? FIT.otherClasses : Number.POSITIVE_INFINITY;
+      tokensOf(element).some((token) => vocabulary.has(token)) || undefined;
+    return vocabulary.size === tokens.length || findIn([first], isKnown) ? FIT.otherClasses : Number.POSITIVE_INFINITY;
   }
 
   /** A row of headers or totals, or a heading across a table. */
@@ -297,11 +297,12 @@ export class RecordFinder {
     )
       return false;
     const rivals = followers.filter((plan) => affinity(item, plan, tolerance) > 0);
-    if (rivals.length === 0) return followers.length === 0 || own >= 1 || tolerance.byShape || first.marks.length === 0;
+    if (rivals.length === 0)
+      return followers.length === 0 || own >= 1 || tolerance.byShape || first.tokens.length === 0;
     const score = (plan: Plan): number =>
       affinity(item, plan, tolerance) +
       cueAffinity(item, plan.slot.cues ?? []) +
-      AFFINITY.marks * resemblance(element, plan);
+      AFFINITY.tokens * resemblance(element, plan);
     return rivals.every((plan) => score(plan) < score(first));
   }
 }

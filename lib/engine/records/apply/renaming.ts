@@ -1,5 +1,5 @@
 // A site that renames its classes renames each the same way everywhere, so the records together tell what one cannot.
-import { landmarksOf, type Pattern, parsePath, renameMarks } from "../../dom/marks.ts";
+import { landmarksOf, type Pattern, parsePath, renameTokens } from "../../dom/class-tokens.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import type { Element } from "../../dom/tree.ts";
 import { best, tally } from "../../model/statistics.ts";
@@ -9,10 +9,10 @@ import type { Filler, Pairing } from "./fill.ts";
 import { ancestryOf } from "./parents.ts";
 import type { Span } from "./spans.ts";
 
-/** Old mark to new. */
+/** Old class token to new. */
 type Renaming = ReadonlyMap<string, string>;
 
-/** The share of an old mark's elements that its successor must be on. */
+/** The share of an old token's elements that its successor must be on. */
 const LEAST_SHARE = 0.5;
 const PAIRED_RECORDS = 200;
 
@@ -24,36 +24,36 @@ export function renameLocator(locator: MarkupLocator, filler: Filler, spans: Spa
     ...pairPath(paths, span[0]?.parent),
   ]);
   const present = new Set(page.document.elements.flatMap(landmarksOf));
-  const known = new Set([...filler.tolerance.vocabulary, ...paths.flat().flatMap(({ marks }) => marks)]);
+  const known = new Set([...filler.tolerance.vocabulary, ...paths.flat().flatMap(({ tokens }) => tokens)]);
   return withRenaming(locator, inferRenaming(pairings, present, known));
 }
 
-/** Gives each lost mark the new one that most nearly stands on the same elements. No two get the same. */
+/** Gives each lost token the new one that most nearly stands on the same elements. No two get the same. */
 function inferRenaming(
   pairings: readonly Pairing[],
   present: ReadonlySet<string>,
   known: ReadonlySet<string>,
 ): Renaming {
-  const isLost = (mark: string): boolean => !present.has(mark);
-  const isNew = (mark: string): boolean => !known.has(mark);
+  const isLost = (token: string): boolean => !present.has(token);
+  const isNew = (token: string): boolean => !known.has(token);
   const olds = tally(pairings.flatMap(({ wanted }) => wanted));
   const news = tally(pairings.flatMap(({ found }) => found));
   const together = tally(
     pairings.flatMap(({ wanted, found }) =>
-      wanted.filter(isLost).flatMap((old) => found.filter(isNew).map((mark) => `${old} ${mark}`)),
+      wanted.filter(isLost).flatMap((old) => found.filter(isNew).map((token) => `${old} ${token}`)),
     ),
   );
   const options = [...together].flatMap(([pair, count]) => {
-    const [old = "", mark = ""] = pair.split(" ");
-    const [before = 0, now = 0] = [olds.get(old), news.get(mark)];
-    return count >= LEAST_SHARE * before ? [{ old, mark, overlap: count / (before + now - count) }] : [];
+    const [old = "", token = ""] = pair.split(" ");
+    const [before = 0, now = 0] = [olds.get(old), news.get(token)];
+    return count >= LEAST_SHARE * before ? [{ old, token, overlap: count / (before + now - count) }] : [];
   });
   const renaming = new Map<string, string>();
   const taken = new Set<string>();
-  for (const { old, mark } of options.sort((a, b) => b.overlap - a.overlap)) {
-    if (renaming.has(old) || taken.has(mark)) continue;
-    renaming.set(old, mark);
-    taken.add(mark);
+  for (const { old, token } of options.sort((a, b) => b.overlap - a.overlap)) {
+    if (renaming.has(old) || taken.has(token)) continue;
+    renaming.set(old, token);
+    taken.add(token);
   }
   return renaming;
 }
@@ -63,10 +63,10 @@ function pairPath(paths: readonly Pattern[][], parent: Element | null | undefine
   const ancestry = parent ? ancestryOf(parent).reverse() : [];
   const follow = (path: Pattern[]): Pairing[] => {
     const pairings: Pairing[] = [];
-    for (const [n, { tag, marks }] of path.toReversed().entries()) {
+    for (const [n, { tag, tokens }] of path.toReversed().entries()) {
       const element = ancestry[n];
       if (element?.tag !== tag) break;
-      pairings.push({ wanted: marks, found: landmarksOf(element) });
+      pairings.push({ wanted: tokens, found: landmarksOf(element) });
     }
     return pairings;
   };
@@ -74,7 +74,7 @@ function pairPath(paths: readonly Pattern[][], parent: Element | null | undefine
 }
 
 function withRenaming(locator: MarkupLocator, renaming: Renaming): MarkupLocator {
-  const renamed = (pattern: string): string => renameMarks(pattern, renaming);
+  const renamed = (pattern: string): string => renameTokens(pattern, renaming);
   const renameSlot = (slot: Slot): Slot => ({
     ...slot,
     match: renamed(slot.match),

@@ -1,6 +1,6 @@
 import { hasAmount, LONGEST_PRICE, SAVING } from "../../dom/amounts.ts";
+import { tokensOf } from "../../dom/class-tokens.ts";
 import { hasWords, imageOf, piecesOf, showsWords } from "../../dom/content.ts";
-import { marksOf } from "../../dom/marks.ts";
 import { attribute, childElements } from "../../dom/query.ts";
 import { isFormerPrice } from "../../dom/struck.ts";
 import type { Element, Node } from "../../dom/tree.ts";
@@ -48,7 +48,7 @@ function iconBefore(nodes: readonly Node[]): string | undefined {
   if (first?.kind !== "element") return undefined;
   if (first.tag === "svg") return drawingOf(first)?.slice(0, LONGEST_ICON_NAME);
   const inner = imageOf(first)?.replace(/\?.*/s, "").slice(-LONGEST_ICON_NAME) ?? iconBefore(first.children);
-  return inner ?? (showsWords(first.children) ? undefined : marksOf(first).join("") || undefined);
+  return inner ?? (showsWords(first.children) ? undefined : tokensOf(first).join("") || undefined);
 }
 
 function drawingOf(element: Element): string | undefined {

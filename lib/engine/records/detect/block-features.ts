@@ -1,5 +1,5 @@
+import { landmarksOf, tokensOf, wordsOf } from "../../dom/class-tokens.ts";
 import { findIn, HEADING_TAG, imageOf, linkOf } from "../../dom/content.ts";
-import { landmarksOf, marksOf, wordsOf } from "../../dom/marks.ts";
 import { isCentralPlace } from "../../dom/place.ts";
 import { attribute, BLOCK_TAGS, closest, contains } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
@@ -108,7 +108,7 @@ function pictureIn(span: Span): Piece[] {
 
 function columnsOf(records: Piece[][], isTable: boolean): Column[] {
   const markupOf = ({ element }: Piece): string =>
-    `${element.depth} ${element.tag}${isTable && element.tag === "td" ? positionOf(element) : marksOf(element)[0]}`;
+    `${element.depth} ${element.tag}${isTable && element.tag === "td" ? positionOf(element) : tokensOf(element)[0]}`;
   const columns = new Map<string, { firsts: Piece[]; pieces: number; lastRecord: Piece[] }>();
   for (const record of records) {
     for (const piece of record) {
@@ -223,7 +223,7 @@ function whereItIs(sample: BlockSample): Record<string, Features> {
   const { body } = outline.document;
   const [start, end] = [outline.of(first).offset, outline.of(last).offset + outline.of(last).text];
   const top = outline.of(headline ?? body).offset;
-  const marks = flatten(ancestryOf(middle).slice(-SAMPLE.ancestors).map(landmarksOf));
+  const tokens = flatten(ancestryOf(middle).slice(-SAMPLE.ancestors).map(landmarksOf));
   const whole = Math.max(1, text, outline.of(body).text);
   const proseOutside = survey.proseIn(body, body) - Math.min(text, survey.proseIn(first, last));
   // Paragraphs elsewhere count in full against a block, and short texts, such as menus, for some of their length.
@@ -241,8 +241,8 @@ function whereItIs(sample: BlockSample): Record<string, Features> {
       holdsHeadline: Number(headline !== undefined && start <= top && top < end),
       textBefore: Math.log1p(Math.max(0, start - top) / 500),
       proseBefore: Math.log1p(Math.max(0, survey.proseIn(headline ?? body, last) - survey.proseIn(first, last)) / 200),
-      calledShowcase: Number(marks.some(namesShowcase)),
-      calledResults: Number(marks.some(namesResults)),
+      calledShowcase: Number(tokens.some(namesShowcase)),
+      calledResults: Number(tokens.some(namesResults)),
     },
     dominance: {
       pageShare: Math.sqrt(text / whole),
@@ -284,6 +284,6 @@ export function clamp(value: number, least = 0, most = 1): number {
   return Math.min(most, Math.max(least, value));
 }
 
-function naming(pattern: RegExp): (mark: string) => boolean {
-  return remembering((mark) => wordsOf(mark).some((word) => pattern.test(word)));
+function naming(pattern: RegExp): (token: string) => boolean {
+  return remembering((token) => wordsOf(token).some((word) => pattern.test(word)));
 }

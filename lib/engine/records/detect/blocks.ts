@@ -1,5 +1,5 @@
+import { sharedTokens, tokensOf } from "../../dom/class-tokens.ts";
 import { findIn, HEADING_TAG, hasWords, linkOf } from "../../dom/content.ts";
-import { marksOf, sharedMarks } from "../../dom/marks.ts";
 import { BLOCK_TAGS, childElements } from "../../dom/query.ts";
 import { filledCells, tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
@@ -152,7 +152,7 @@ function areVariants({ members: [a] }: Cluster, { members: [b] }: Cluster, outli
   return (
     a !== undefined &&
     a.tag === b?.tag &&
-    sharedMarks(marksOf(a), marksOf(b)) > 0 &&
+    sharedTokens(tokensOf(a), tokensOf(b)) > 0 &&
     outline.likeness(a, b) > 0.4 &&
     outline.of(a).pieces > 2
   );

@@ -1,5 +1,5 @@
+import { type ClassTokens, landmarksOf, sharedTokens, tokensOf } from "../../dom/class-tokens.ts";
 import { findIn, linkOf, shownText } from "../../dom/content.ts";
-import { landmarksOf, type Marks, marksOf, sharedMarks } from "../../dom/marks.ts";
 import { childElements } from "../../dom/query.ts";
 import { filledCells, isAllHeaderCells, tableOf } from "../../dom/tables.ts";
 import type { Element } from "../../dom/tree.ts";
@@ -43,7 +43,7 @@ const MOST_COMPARED = 40;
 
 interface Example {
   element: Element;
-  marks: Marks;
+  tokens: ClassTokens;
   /** For a table row, its number of cells; 0 for a header row. */
   cells: number | undefined;
 }
@@ -81,7 +81,7 @@ function partition(elements: Element[], parent: Cluster, outline: Outline): Clus
   const many = elements.length > 3;
   let previous: { example: Example; home: Growing } | undefined;
   for (const element of elements) {
-    const example = { element, marks: landmarksOf(element), cells: countCells(element) };
+    const example = { element, tokens: landmarksOf(element), cells: countCells(element) };
     let home = previous && isTwin(example, previous.example, outline) ? previous.home : undefined;
     home ??= join(example, clusters, many, outline);
     if (home) home.members.push(element);
@@ -118,7 +118,7 @@ function splitAlternating(cluster: Cluster): Cluster[] {
 }
 
 function isTwin(a: Example, b: Example, outline: Outline): boolean {
-  return a.marks === b.marks && a.cells === b.cells && outline.shapeKey(a.element) === outline.shapeKey(b.element);
+  return a.tokens === b.tokens && a.cells === b.cells && outline.shapeKey(a.element) === outline.shapeKey(b.element);
 }
 
 /** The cluster that an element fits best. One that it fits loosely keeps it as a further example. */
@@ -148,15 +148,15 @@ function likeliest(clusters: Growing[]): Growing[] {
 
 function likenessNeeded(a: Example, b: Example, many: boolean, outline: Outline): number {
   const never = Number.POSITIVE_INFINITY;
-  const shared = sharedMarks(a.marks, b.marks);
-  const marks = a.marks.length + b.marks.length;
+  const shared = sharedTokens(a.tokens, b.tokens);
+  const tokens = a.tokens.length + b.tokens.length;
   if (a.cells !== undefined && b.cells !== undefined) {
     if (a.cells !== b.cells) return Math.min(a.cells, b.cells) <= 1 ? never : LIKENESS.otherCells;
-    if (a.cells >= (shared > 0 || marks === 0 ? 3 : 4)) return LIKENESS.sameCells;
+    if (a.cells >= (shared > 0 || tokens === 0 ? 3 : 4)) return LIKENESS.sameCells;
   }
-  if (marks === 0) return LIKENESS.noClasses;
-  if (shared > 0) return 2 * shared >= 0.66 * marks ? LIKENESS.sameClasses : LIKENESS.someClasses;
-  if (differInDigitsOnly(a.marks, b.marks)) return LIKENESS.someClasses;
+  if (tokens === 0) return LIKENESS.noClasses;
+  if (shared > 0) return 2 * shared >= 0.66 * tokens ? LIKENESS.sameClasses : LIKENESS.someClasses;
+  if (differInDigitsOnly(a.tokens, b.tokens)) return LIKENESS.someClasses;
   const telling =
     outline.complexity(a.element) >= TELLING_COMPLEXITY ||
     a.cells !== undefined ||
@@ -169,17 +169,17 @@ function openAlike(a: Element, b: Element): boolean {
   const others = childElements(b).slice(0, 3);
   const isLike = (one: Element, other: Element): boolean =>
     one.tag === other.tag &&
-    (marksOf(one).length + marksOf(other).length === 0 || sharedMarks(marksOf(one), marksOf(other)) > 0);
+    (tokensOf(one).length + tokensOf(other).length === 0 || sharedTokens(tokensOf(one), tokensOf(other)) > 0);
   return childElements(a)
     .slice(0, 3)
     .some((child) => others.some((other) => isLike(child, other)));
 }
 
-function differInDigitsOnly(a: Marks, b: Marks): boolean {
-  return a.length === b.length && a.every((mark, n) => withoutDigits(mark) === withoutDigits(b[n] ?? ""));
+function differInDigitsOnly(a: ClassTokens, b: ClassTokens): boolean {
+  return a.length === b.length && a.every((token, n) => withoutDigits(token) === withoutDigits(b[n] ?? ""));
 }
 
-const withoutDigits = remembering((mark) => mark.replace(/\d+/g, ""));
+const withoutDigits = remembering((token) => token.replace(/\d+/g, ""));
 
 function countCells(element: Element): number | undefined {
   if (element.tag !== "tr") return undefined;

@@ -1,5 +1,5 @@
+import { tokensOf } from "../../dom/class-tokens.ts";
 import { imageOf, SILENT_TAGS } from "../../dom/content.ts";
-import { marksOf } from "../../dom/marks.ts";
 import type { Document, Element, Node } from "../../dom/tree.ts";
 import { remembering } from "../../text/remember.ts";
 
@@ -155,9 +155,9 @@ export class Outline {
 
   #addShape(element: Element, child: Element, own: number): void {
     for (let word = 0; word < SHAPE_WORDS; word++) this.#addBits(element, word, this.#word(child, word));
-    const mark = marksOf(child)[0];
-    if (mark) this.#addStep(element, hashOf(mark));
-    this.#addStep(element, mark || !EMPHASIS_TAGS.has(child.tag) ? Math.imul(own, 31) ^ hashOf(child.tag) : own);
+    const token = tokensOf(child)[0];
+    if (token) this.#addStep(element, hashOf(token));
+    this.#addStep(element, token || !EMPHASIS_TAGS.has(child.tag) ? Math.imul(own, 31) ^ hashOf(child.tag) : own);
   }
 }
 

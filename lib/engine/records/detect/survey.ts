@@ -1,5 +1,5 @@
+import { landmarksOf } from "../../dom/class-tokens.ts";
 import { textIn } from "../../dom/content.ts";
-import { landmarksOf } from "../../dom/marks.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { isCentralPlace, isMain, placeWeight } from "../../dom/place.ts";
 import { contains, ownText } from "../../dom/query.ts";
@@ -29,7 +29,7 @@ const MOST_HEADINGS = 30;
 const WRAPPER_SHARE = 0.6;
 const SAMPLE = { records: 60, elements: 3000 } as const;
 
-const namesPager = remembering((mark) => PAGER_NAME.test(mark) && !OTHER_WIDGET.test(mark));
+const namesPager = remembering((token) => PAGER_NAME.test(token) && !OTHER_WIDGET.test(token));
 
 /** What is worked out once for a page: its blocks, and the landmarks that they are judged by. */
 export class Survey {

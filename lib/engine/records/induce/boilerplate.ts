@@ -1,6 +1,6 @@
 import { hasAmount } from "../../dom/amounts.ts";
+import { TEXT_TAG } from "../../dom/class-tokens.ts";
 import { HEADING_TAG, hasWords } from "../../dom/content.ts";
-import { TEXT_TAG } from "../../dom/marks.ts";
 import { attribute } from "../../dom/query.ts";
 import type { Features } from "../../model/linear.ts";
 import { best, mean, mode, share, variety } from "../../model/statistics.ts";

@@ -1,4 +1,4 @@
-import { parsePattern, wordsOf } from "../../dom/marks.ts";
+import { parsePattern, wordsOf } from "../../dom/class-tokens.ts";
 import { FORMER_LABEL, isFormerPrice, isStriking } from "../../dom/struck.ts";
 import { collect, flatten, mode, share } from "../../model/statistics.ts";
 import type { Cell, Slot } from "../../schema/types.ts";
@@ -37,7 +37,7 @@ export function slotWords(slots: Slot[]): string[] {
   return flatten(slots.map(({ match }) => wordsOfPattern(match)));
 }
 
-const wordsOfPattern = remembering((match) => flatten(parsePattern(match).marks.map(wordsOf)));
+const wordsOfPattern = remembering((match) => flatten(parsePattern(match).tokens.map(wordsOf)));
 
 export function tagOf({ match }: Slot): string {
   return parsePattern(match).tag;
@@ -49,7 +49,7 @@ export function isStruck({ trail, slot, cells }: FieldCandidate): boolean {
     trail
       .slice(1)
       .slice(-3)
-      .some((step) => step.sign === FORMER_PRICE || isStriking(tagOf(step), parsePattern(step.match).marks))
+      .some((step) => step.sign === FORMER_PRICE || isStriking(tagOf(step), parsePattern(step.match).tokens))
   )
     return true;
   if (slot.prefix) return new RegExp(`^${FORMER_LABEL.source}$`, "i").test(slot.prefix);

@@ -1,4 +1,4 @@
-import { commonMarks, type Marks, sharedMarks, wordsOf } from "../../dom/marks.ts";
+import { type ClassTokens, commonTokens, sharedTokens, wordsOf } from "../../dom/class-tokens.ts";
 import { flatten, mode, share, tally } from "../../model/statistics.ts";
 import { AFFINITY, alignInOrder, cueAffinity, isCell, markupAffinity, UNMATCHED } from "../apply/align.ts";
 import type { Item } from "../apply/items.ts";
@@ -13,7 +13,7 @@ export interface Draft {
   /** Which samples those are, while samples are being added. */
   instances: Set<number>;
   tag: string;
-  marks: Marks;
+  tokens: ClassTokens;
   label: string | undefined;
   /** Its items when it was last described, and the cues that they share, which are read only if needed. */
   examples: Item[];
@@ -53,7 +53,7 @@ export function alignSamples(rows: Item[][]): Draft[] {
 /** Whether all the rows have the very same tags and classes. */
 export function areAlike(rows: Item[][]): boolean {
   const [first = []] = rows;
-  const isAsFirst = ({ tag, marks }: Item, n: number): boolean => tag === first[n]?.tag && marks === first[n].marks;
+  const isAsFirst = ({ tag, tokens }: Item, n: number): boolean => tag === first[n]?.tag && tokens === first[n].tokens;
   return rows.every((row) => row.length === first.length && row.every(isAsFirst));
 }
 
@@ -65,16 +65,16 @@ function meetings(rows: Item[][], keyOf: (item: Item) => string): Evidence["meet
 /** An item's tag with the classes that most samples use somewhere, or else its first class. */
 function markupKeys(rows: Item[][]): (item: Item) => string {
   const marksIn = (row: Item[]): Iterable<string> =>
-    row.length === 1 ? (row[0] as Item).marks : new Set(flatten(row.map(({ marks }) => marks)));
-  const usual = new Set(commonMarks(rows.map(marksIn), 0.6));
-  // Elements with the same classes share their marks.
-  const known = new Map<Marks, { tag: string; key: string }>();
-  return ({ tag, marks }) => {
-    if (marks.length === 0) return tag;
-    const last = known.get(marks);
+    row.length === 1 ? (row[0] as Item).tokens : new Set(flatten(row.map(({ tokens }) => tokens)));
+  const usual = new Set(commonTokens(rows.map(marksIn), 0.6));
+  // Elements with the same classes share their tokens.
+  const known = new Map<ClassTokens, { tag: string; key: string }>();
+  return ({ tag, tokens }) => {
+    if (tokens.length === 0) return tag;
+    const last = known.get(tokens);
     if (last?.tag === tag) return last.key;
-    const key = tag + (marks.filter((mark) => usual.has(mark)).join("") || marks[0]);
-    known.set(marks, { tag, key });
+    const key = tag + (tokens.filter((token) => usual.has(token)).join("") || tokens[0]);
+    known.set(tokens, { tag, key });
     return key;
   };
 }
@@ -95,7 +95,7 @@ export function draftOf(items: Item[]): Draft {
 }
 
 function newDraft(runs: Item[][] = []): Draft {
-  return { runs, instances: new Set(), tag: "", marks: [], label: undefined, examples: [], cues: undefined, key: "" };
+  return { runs, instances: new Set(), tag: "", tokens: [], label: undefined, examples: [], cues: undefined, key: "" };
 }
 
 function addSample(drafts: Draft[], runs: Item[][], instance: number, evidence: Evidence): void {
@@ -138,22 +138,22 @@ function matchByKey(runs: Item[][], drafts: Draft[], { labels, keyOf }: Evidence
 }
 
 function cuesOf(draft: Draft): string[] {
-  draft.cues ??= commonMarks(
+  draft.cues ??= commonTokens(
     draft.examples.map(({ cues }) => cues),
     0.6,
   );
   return draft.cues;
 }
 
-function isNamed({ marks, label }: Draft): boolean {
-  return marks.length > 0 || label !== undefined;
+function isNamed({ tokens, label }: Draft): boolean {
+  return tokens.length > 0 || label !== undefined;
 }
 
 function draftAffinity(item: Item, draft: Draft, { labels, keyOf, meet }: Evidence): number {
-  let score = markupAffinity(item, draft.tag, draft.marks);
+  let score = markupAffinity(item, draft.tag, draft.tokens);
   if (score === 0) return 0;
-  const isMarked = item.marks.length > 0 && draft.marks.length > 0 && !isCell(item.tag);
-  if (isMarked && keyOf(item) !== draft.key && meet(keyOf(item), draft.key) && !isSubset(item.marks, draft.marks))
+  const isMarked = item.tokens.length > 0 && draft.tokens.length > 0 && !isCell(item.tag);
+  if (isMarked && keyOf(item) !== draft.key && meet(keyOf(item), draft.key) && !isSubset(item.tokens, draft.tokens))
     return 0;
   const cues = cueAffinity(item, cuesOf(draft));
   score ??= isCell(item.tag) || isVariant(item, draft, cues) ? AFFINITY.remarked : 0;
@@ -167,8 +167,8 @@ function draftAffinity(item: Item, draft: Draft, { labels, keyOf, meet }: Eviden
   return label === undefined && draft.label === undefined ? score + cues : (score + cues) / 4;
 }
 
-function isSubset(a: Marks, b: Marks): boolean {
-  return sharedMarks(a, b) === Math.min(a.length, b.length);
+function isSubset(a: ClassTokens, b: ClassTokens): boolean {
+  return sharedTokens(a, b) === Math.min(a.length, b.length);
 }
 
 /** Containers with different classes and the same contents, such as "card" and "card-featured". */
@@ -182,8 +182,8 @@ function isVariant(item: Item, draft: Draft, cues: number): boolean {
 function describe(draft: Draft, evidence?: Evidence): Draft {
   const items = draft.runs.map((run) => run[0] as Item);
   draft.tag = mode(items.map(({ tag }) => tag)).value ?? "";
-  draft.marks = commonMarks(
-    items.map(({ marks }) => marks),
+  draft.tokens = commonTokens(
+    items.map(({ tokens }) => tokens),
     0.51,
   );
   if (!evidence) return draft;
@@ -208,8 +208,8 @@ function mergeAlternatives(drafts: Draft[], instances: number): Draft[] {
   return groups.flatMap((group) => {
     if (group.length === 1) return group;
     const runs = group.flatMap((draft) => draft.runs);
-    const stems = group.map(({ marks }) =>
-      wordsOf(marks[0] ?? "")
+    const stems = group.map(({ tokens }) =>
+      wordsOf(tokens[0] ?? "")
         .slice(0, -1)
         .join(),
     );

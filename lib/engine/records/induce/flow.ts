@@ -1,6 +1,6 @@
 import { isCurrency } from "../../dom/amounts.ts";
+import { tokensOf } from "../../dom/class-tokens.ts";
 import { HEADING_TAG, hasWords, isShown, textIn } from "../../dom/content.ts";
-import { marksOf } from "../../dom/marks.ts";
 import { BLOCK_TAGS } from "../../dom/query.ts";
 import { raisedAs } from "../../dom/raised.ts";
 import { isFormerPrice } from "../../dom/struck.ts";
@@ -31,7 +31,7 @@ interface Inline {
 }
 
 function keyOf(element: Element): string {
-  return element.tag + (marksOf(element)[0] ?? "");
+  return element.tag + (tokensOf(element)[0] ?? "");
 }
 
 /**
@@ -108,7 +108,8 @@ function isPricePiece({ text, before, after, neighbours: [left, right] }: Inline
 function isPartOfText(group: Inline[], instances: number): boolean {
   const amid = group.filter(hasLooseNeighbour);
   const [{ element }] = group as [Inline];
-  if (element.tag === "mark" || (amid.length > 0 && marksOf(element).some((mark) => HIGHLIGHT.test(mark)))) return true;
+  if (element.tag === "mark" || (amid.length > 0 && tokensOf(element).some((token) => HIGHLIGHT.test(token))))
+    return true;
   if (amid.length === 0 || group.every((one) => isFormerPrice(one.element))) return false;
   const quoted = ({ before, text, after }: Inline): string =>
     `${before.trim().slice(-30)}‹${text}›${after.trim().slice(0, 30)}`;
@@ -122,7 +123,7 @@ function flowFeatures(group: Inline[], amid: Inline[], instances: number): Featu
   const counts = [...tally(group.map(({ instance }) => instance)).values()];
   const sides = mode(group.map(({ before, after }) => `${hasWords(before)} ${hasWords(after)}`));
   const presence = counts.length / instances;
-  const isBare = marksOf(element).length === 0;
+  const isBare = tokensOf(element).length === 0;
   const isEmphasis = isBare && EMPHASIS.test(element.tag);
   // Text that is the same in every record is a label or a link word, not a sentence.
   const around = amid.map(({ before, after }) => `${before}|${after}`.replace(/[\d\s]+/g, ""));

@@ -1,5 +1,5 @@
+import { commonTokens, formatPattern, tokensOf } from "../../dom/class-tokens.ts";
 import { HEADING_TAG, hasWords, isShown, piecesOf, shownText } from "../../dom/content.ts";
-import { commonMarks, formatPattern, marksOf } from "../../dom/marks.ts";
 import { childElements } from "../../dom/query.ts";
 import type { Element, Node } from "../../dom/tree.ts";
 import { best, collect, flatten, groupBy, share, variety } from "../../model/statistics.ts";
@@ -31,7 +31,7 @@ const HEADING_CLASS = /head|title|group|categor|section|date|day|month/i;
 /** The paper's nested iteration: finds the outer blocks, whose items come between runs of records. Outermost first. */
 export function induceHeadings(spans: readonly Span[]): HeadingLevel[] {
   const keyOf = ({ up, path }: Heading): string =>
-    `${up} ${path.map(({ tag }) => tag).join()} ${marksOf(path.at(-1) as Element)[0]?.replace(/\d+/g, "") ?? ""}`;
+    `${up} ${path.map(({ tag }) => tag).join()} ${tokensOf(path.at(-1) as Element)[0]?.replace(/\d+/g, "") ?? ""}`;
   const headings = findHeadings(spans);
   const nested = nestedLevels(headings, spans);
   if (nested.length > 0) return nested;
@@ -64,7 +64,7 @@ function nestedLevels(headings: Heading[], spans: readonly Span[]): HeadingLevel
   const depths = [...new Set(spans.map(([first]) => first?.parent?.depth ?? 0))];
   if (depths.length < 2) return [];
   const makes = groupBy(headings, ({ path }) =>
-    path.map((element) => element.tag + (marksOf(element)[0] ?? "")).join(),
+    path.map((element) => element.tag + (tokensOf(element)[0] ?? "")).join(),
   );
   const group = best(makes.values(), ({ length }) => length) ?? [];
   const owners = new Set(group.map(({ path }) => path[0]?.parent));
@@ -80,11 +80,11 @@ function nestedLevels(headings: Heading[], spans: readonly Span[]): HeadingLevel
 function toLevel(group: Heading[]): HeadingLevel {
   const [{ up, path }] = group as [Heading];
   const steps = path.map(({ tag }, n) => {
-    const marks = commonMarks(
-      group.map((heading) => marksOf(heading.path[n] as Element)),
+    const tokens = commonTokens(
+      group.map((heading) => tokensOf(heading.path[n] as Element)),
       1,
     );
-    return formatPattern({ tag, marks: marks.slice(0, 2) });
+    return formatPattern({ tag, tokens: tokens.slice(0, 2) });
   });
   return { up, path: steps.join(" > "), values: group.map(({ text }) => text) };
 }
@@ -98,7 +98,7 @@ function isHeadingLevel(group: Heading[], records: number): boolean {
     return variety(texts) > 0 && (first.record < records / 2 || starts.size > 2);
   if (starts.size > 0.9 * records + 0.5) return false;
   const isNamed = first.path.some(
-    (element) => element.tag === "th" || marksOf(element).some((mark) => HEADING_CLASS.test(mark)),
+    (element) => element.tag === "th" || tokensOf(element).some((token) => HEADING_CLASS.test(token)),
   );
   return (
     first.record === 0 && variety(texts) >= (isNamed ? 0 : 0.5) && share(texts, (text) => text.length <= 80) >= 0.8
@@ -146,7 +146,7 @@ function textPaths(element: Element): Element[][] {
   const hasOwnText = element.children.some((node) => node.kind === "text" && hasWords(node.text));
   const isOneText = children.every(isInline) && piecesOf(element.children, 2).length === 1;
   if (HEADING_TAG.test(element.tag) || hasOwnText || isOneText) return [[element]];
-  const firsts = [...groupBy(children, (child) => child.tag + marksOf(child).join()).values()].map(
+  const firsts = [...groupBy(children, (child) => child.tag + tokensOf(child).join()).values()].map(
     ([child]) => child as Element,
   );
   return firsts.flatMap(textPaths).map((path) => [element, ...path]);

@@ -1,4 +1,4 @@
-import { TEXT_TAG } from "../../dom/marks.ts";
+import { TEXT_TAG } from "../../dom/class-tokens.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import type { Element } from "../../dom/tree.ts";
 import { collect, rounded } from "../../model/statistics.ts";
@@ -11,7 +11,7 @@ import { inducePaths } from "./paths.ts";
 import type { Sample, Trial } from "./table.ts";
 
 /** The part of a wrapper that reads a page. */
-export interface Layout {
+export interface RecordLayout {
   fields: Field[];
   records: MarkupLocator;
 }
@@ -19,7 +19,7 @@ export interface Layout {
 const SOURCES = ["image", "text", "link"] as const;
 
 /** Types a trial's fields, which the matcher names later. `samples` holds all the records, not a few. */
-export function layOut(trial: Trial, samples: readonly Sample[], breaks: number | undefined): Layout {
+export function layOut(trial: Trial, samples: readonly Sample[], breaks: number | undefined): RecordLayout {
   const context = valueContext((samples[0] as Sample).page);
   const ids = new Map<string, string>();
   const fields = trial.fields.map((field, n): Field => {
@@ -53,7 +53,11 @@ export function parentsOf(spans: readonly Span[]): Element[] {
 }
 
 /** Puts the headings over groups of records first among the fields. */
-export function withHeadings({ fields, records }: Layout, page: ParsedPage, spans: readonly Span[]): Layout {
+export function withHeadings(
+  { fields, records }: RecordLayout,
+  page: ParsedPage,
+  spans: readonly Span[],
+): RecordLayout {
   const levels = induceHeadings(spans);
   if (levels.length === 0) return { fields, records };
   const headings: HeadingLocator[] = [];

@@ -1,4 +1,4 @@
-import { commonMarks, formatPattern, landmarksOf, type Pattern } from "../../dom/marks.ts";
+import { commonTokens, formatPattern, landmarksOf, type Pattern } from "../../dom/class-tokens.ts";
 import type { Element } from "../../dom/tree.ts";
 import { groupBy } from "../../model/statistics.ts";
 import { spread } from "../../values/cells.ts";
@@ -22,8 +22,8 @@ export function inducePaths(parents: readonly Element[], strangers: readonly Ele
 }
 
 function stepOf(elements: Element[]): Pattern {
-  const marks = commonMarks(elements.map(landmarksOf), 1).filter((mark) => !/\d{3}/.test(mark));
-  return { tag: elements[0]?.tag ?? "", marks: marks.slice(0, MARKS_A_STEP), without: [], position: undefined };
+  const tokens = commonTokens(elements.map(landmarksOf), 1).filter((token) => !/\d{3}/.test(token));
+  return { tag: elements[0]?.tag ?? "", tokens: tokens.slice(0, MARKS_A_STEP), without: [], position: undefined };
 }
 
 /** By a class that only the stranger has, or failing that by position. */
@@ -31,9 +31,9 @@ function exclude(stranger: Element[], steps: Pattern[], levels: Element[][]): vo
   const parting = [...steps.entries()].filter(([n]) => !levels[n]?.includes(stranger[n] as Element));
   for (const [n, step] of parting) {
     const own = new Set(levels[n]?.flatMap(landmarksOf));
-    const mark = landmarksOf(stranger[n] as Element).find((candidate) => !own.has(candidate));
-    if (!mark) continue;
-    step.without = [...new Set([...step.without, mark])];
+    const token = landmarksOf(stranger[n] as Element).find((candidate) => !own.has(candidate));
+    if (!token) continue;
+    step.without = [...new Set([...step.without, token])];
     return;
   }
   for (const [n, step] of parting) {

@@ -1,6 +1,6 @@
 import { hasAmount } from "../../dom/amounts.ts";
+import { TEXT_TAG, tokensOf, wordsOf } from "../../dom/class-tokens.ts";
 import { findIn, folderOf, imageOf, piecesOf } from "../../dom/content.ts";
-import { marksOf, TEXT_TAG, wordsOf } from "../../dom/marks.ts";
 import type { Features } from "../../model/linear.ts";
 import { flatten, groupBy, mean, mode, share, sum, variety } from "../../model/statistics.ts";
 import { isCell } from "../apply/align.ts";
@@ -56,14 +56,14 @@ export function gatherRuns(rows: Item[][], keyOf: (item: Item) => string, labels
 /** `long` holds the runs of more than one item. */
 function listFeatures(runs: Item[][], long: Item[][]): Features {
   const items = flatten(long);
-  const [{ tag, marks, element }] = items as [Item];
+  const [{ tag, tokens, element }] = items as [Item];
   const neighbours = long.flatMap((run) => run.slice(1).map((item, n): [Item, Item] => [run[n] as Item, item]));
   const lengths = runs.map(({ length }) => length);
   const range = Math.max(...lengths) - Math.min(...lengths);
   const firstTwo = [0, 1].map((place) => long.map((run) => run[place] as Item));
   const gap = (measure: (items: Item[]) => number): number =>
     Math.abs(measure(firstTwo[0] ?? []) - measure(firstTwo[1] ?? []));
-  const words = [...marks, ...(element?.parent ? marksOf(element.parent) : [])].map(wordsOf);
+  const words = [...tokens, ...(element?.parent ? tokensOf(element.parent) : [])].map(wordsOf);
   const isCard = mean(items, ({ nodes }) => piecesOf(nodes, 4).length + (findIn(nodes, imageOf) ? 1 : 0)) >= 3;
   const sameForm = share(neighbours, ([a, b]) => formOf(a) === formOf(b));
   const sameMarkup = share(neighbours, ([a, b]) => markupOf(a) === markupOf(b));
@@ -109,7 +109,7 @@ function listFeatures(runs: Item[][], long: Item[][]): Features {
         markupOf(a) === markupOf(b) &&
         a.nodes.some((node) => node.kind === "element"),
     ),
-    classed: marks.length > 0,
+    classed: tokens.length > 0,
     [`tag.${isCell(tag) ? "td" : /^(?:#text|a|li|p|div)$/.test(tag) ? tag : "other"}`]: 1,
   });
 }
@@ -133,7 +133,7 @@ function formOf({ text }: Item): string {
 
 function markupOf({ nodes }: Item): string {
   const first = nodes.find((node) => node.kind === "element");
-  return first ? first.tag + (marksOf(first)[0] ?? "") : "";
+  return first ? first.tag + (tokensOf(first)[0] ?? "") : "";
 }
 
 /** The share of later values that come first in another record. */

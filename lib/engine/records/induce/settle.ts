@@ -11,7 +11,7 @@ import { spread } from "../../values/cells.ts";
 import { ancestryOf } from "../apply/parents.ts";
 import { type FoundRecord, RecordFinder } from "../apply/records.ts";
 import { elementsOf, type Span } from "../apply/spans.ts";
-import { type Layout, layOut, parentsOf, withHeadings } from "./layout.ts";
+import { layOut, parentsOf, type RecordLayout, withHeadings } from "./layout.ts";
 import { inducePaths } from "./paths.ts";
 import { type Sample, tryAsTable } from "./table.ts";
 
@@ -101,7 +101,7 @@ function asRecords({ spans, breaks }: Block): Span[] {
  */
 function gather(
   block: Block,
-  { records, fields }: Layout,
+  { records, fields }: RecordLayout,
   finder: RecordFinder,
   found: Span[],
   survey: Survey,

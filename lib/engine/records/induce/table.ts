@@ -1,5 +1,5 @@
+import { tokensOf } from "../../dom/class-tokens.ts";
 import { findIn, linkOf } from "../../dom/content.ts";
-import { marksOf } from "../../dom/marks.ts";
 import type { ParsedPage } from "../../dom/page.ts";
 import { attribute } from "../../dom/query.ts";
 import { tableOf } from "../../dom/tables.ts";
@@ -71,6 +71,6 @@ function takeHeaders(probes: Probe[], [first, ...rest]: Cells[], [span = [], nex
 function isMarkedAsHeader(span: Span): boolean {
   const isHeader = (element: Element): boolean =>
     attribute(element, "role") === "columnheader" ||
-    marksOf(element).some((mark) => /(?:^.|[-_])(?:t?head|header|th)$/.test(mark));
+    tokensOf(element).some((token) => /(?:^.|[-_])(?:t?head|header|th)$/.test(token));
   return findIn(span, (element) => isHeader(element) || undefined) === true;
 }

@@ -1,3 +1,4 @@
+import { commonTokens, formatPattern, parsePattern, TEXT_TAG } from "../../dom/class-tokens.ts";
 import {
   findIn,
   HEADING_TAG,
@@ -9,7 +10,6 @@ import {
   scriptedLinkOf,
   showsWords,
 } from "../../dom/content.ts";
-import { commonMarks, formatPattern, parsePattern, TEXT_TAG } from "../../dom/marks.ts";
 import { attribute, BLOCK_TAGS, countClasses } from "../../dom/query.ts";
 import { raisedAs } from "../../dom/raised.ts";
 import { tableOf } from "../../dom/tables.ts";
@@ -44,7 +44,7 @@ export interface Template {
 const MOST_INSTANCES = 150;
 const MOST_CHILDREN = 200;
 const MOST_PROBES = 600;
-const MOST_MARKS = 4;
+const MOST_TOKENS = 4;
 const MOST_CUES = 6;
 const DEEPEST_SLOT = 60;
 const PROSE_TAGS: ReadonlySet<string> = new Set([
@@ -64,13 +64,13 @@ export function induceTemplate(spans: readonly Span[]): Template {
 
 function growSlots(drafts: Draft[], instances: number, trail: Slot[], probes: Probe[]): Slot[] {
   const members = drafts.map(({ runs }) => [...spread(flatten(runs), MOST_INSTANCES)]);
-  const marks = members.map((items) => steadyMarks(items));
-  const uses = tally(flatten(marks));
+  const tokens = members.map((items) => steadyTokens(items));
+  const uses = tally(flatten(tokens));
   return drafts.map((draft, n) => {
     const items = members[n] ?? [];
-    const telling = (marks[n] ?? []).toSorted((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0)).slice(0, MOST_MARKS);
+    const telling = (tokens[n] ?? []).toSorted((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0)).slice(0, MOST_TOKENS);
     const slot: Slot = {
-      match: formatPattern({ tag: draft.tag, marks: marks[n]?.filter((mark) => telling.includes(mark)) ?? [] }),
+      match: formatPattern({ tag: draft.tag, tokens: tokens[n]?.filter((token) => telling.includes(token)) ?? [] }),
     };
     const classes = mode(items.map(({ element }) => (element ? countClasses(element) : 0)));
     if (classes.value && classes.share >= 0.9) slot.classes = classes.value;
@@ -87,16 +87,16 @@ function growSlots(drafts: Draft[], instances: number, trail: Slot[], probes: Pr
 }
 
 /** Classes with a record's number in them hold only by chance, in a small sample. */
-function steadyMarks(items: Item[]): string[] {
-  const marks = commonMarks(
-    items.map((item) => item.marks),
+function steadyTokens(items: Item[]): string[] {
+  const tokens = commonTokens(
+    items.map((item) => item.tokens),
     0.8,
   );
-  return items.length > 2 ? marks : marks.filter((mark) => !/[-_]\d{3,}$/.test(mark));
+  return items.length > 2 ? tokens : tokens.filter((token) => !/[-_]\d{3,}$/.test(token));
 }
 
 function tellingCues(items: Item[], rivals: Draft[]): string[] {
-  const cues = commonMarks(
+  const cues = commonTokens(
     spread(items, 16).map((item) => item.cues),
     0.6,
   );
@@ -194,13 +194,13 @@ function firstChildren(items: Item[]): Item[] {
 }
 
 function varies(rows: Item[][]): boolean {
-  return new Set(rows.map((row) => row.map(({ tag, marks }) => tag + (marks[0] ?? "")).join())).size > 1;
+  return new Set(rows.map((row) => row.map(({ tag, tokens }) => tag + (tokens[0] ?? "")).join())).size > 1;
 }
 
 /** Long texts in bare paragraphs, which do not all start with something like a title. */
 function isProse(items: Item[], rows: Item[][]): boolean {
-  const isBare = ({ tag, marks, element }: Item): boolean =>
-    marks.length === 0 && (PROSE_TAGS.has(tag) || (element !== undefined && isInline(element)));
+  const isBare = ({ tag, tokens, element }: Item): boolean =>
+    tokens.length === 0 && (PROSE_TAGS.has(tag) || (element !== undefined && isInline(element)));
   const startsShort = ([first]: Item[]): boolean =>
     first !== undefined && first.tag !== "p" && first.tag !== TEXT_TAG && first.text !== "" && first.text.length < 120;
   return (
@@ -220,7 +220,7 @@ function holdsOneThing(rows: Item[][]): boolean {
 /** Empty elements are kept only to hold the place of look-alikes that have content. */
 function withContent(rows: Item[][]): Item[][] {
   if (rows.every((row) => row.every(hasContent))) return rows;
-  const markupOf = ({ tag, marks }: Item): string => tag + marks.join("");
+  const markupOf = ({ tag, tokens }: Item): string => tag + tokens.join("");
   const used = new Set<string>();
   // Items with content are kept anyway, so only the markup of the empty ones matters.
   const empty = new Set(flatten(rows).filter((item) => !hasContent(item)));

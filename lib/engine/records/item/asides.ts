@@ -1,8 +1,8 @@
 // The parts of an item's page that are about something else: menus, other items and reviews.
 
 import { hasAmount } from "../../dom/amounts.ts";
+import { landmarksOf, tokensOf, wordsOf } from "../../dom/class-tokens.ts";
 import { HEADING_TAG, imageOf, linkOf } from "../../dom/content.ts";
-import { landmarksOf, marksOf, wordsOf } from "../../dom/marks.ts";
 import { attribute, childElements, contains } from "../../dom/query.ts";
 import type { Document, Element } from "../../dom/tree.ts";
 import { groupBy } from "../../model/statistics.ts";
@@ -23,7 +23,7 @@ const LONGEST_HEADING = 80;
 /** A box with fewer texts than this is a count or a link, such as "12 reviews". */
 const FEWEST_TEXTS = 4;
 
-const namesOthers = remembering((mark) => OTHER_THINGS.test(wordsOf(mark).join(" ")));
+const namesOthers = remembering((token) => OTHER_THINGS.test(wordsOf(token).join(" ")));
 
 /** By element index. Nothing that holds the item's heading is an aside. */
 export function findAsides({ body, elements }: Document, flow: Flow, heading: Element | undefined): Uint8Array {
@@ -31,7 +31,7 @@ export function findAsides({ body, elements }: Document, flow: Flow, heading: El
   const asides = new Uint8Array(elements.length);
   const size = ({ index }: Element): number => (ends[index] ?? 0) - (starts[index] ?? 0);
   const isFree = (element: Element): boolean => element !== body && !(heading && contains(element, heading));
-  const mark = (element: Element): void => {
+  const token = (element: Element): void => {
     if (isFree(element)) asides.fill(1, element.index, element.end);
   };
   const count = (test: (element: Element) => unknown): ((element: Element) => number) => {
@@ -54,15 +54,15 @@ export function findAsides({ body, elements }: Document, flow: Flow, heading: El
     const isBanner = tag === "header" && heading !== undefined && index < heading.index && links(element) > 3;
     const isNamed =
       size(element) >= FEWEST_TEXTS && size(element) < pieces.length * 0.7 && landmarksOf(element).some(namesOthers);
-    if (FRAME_TAG.test(tag) || FRAME_ROLE.test(attribute(element, "role") ?? "") || isBanner || isNamed) mark(element);
+    if (FRAME_TAG.test(tag) || FRAME_ROLE.test(attribute(element, "role") ?? "") || isBanner || isNamed) token(element);
     else if (HEADING_TAG.test(tag) && isFree(element)) {
       const text = joinPieces(pieces, starts[index] ?? 0, ends[index] ?? 0);
       if (text.length > LONGEST_HEADING || (heading && index < heading.index)) continue;
       const isOffer = isNotice("suggestions", text) || OTHERS.test(text);
       const section = isOffer || REVIEWS.test(text) ? sectionOf(element, size) : [];
-      if (!isOffer || section.some((part) => links(part) > 0)) section.forEach(mark);
+      if (!isOffer || section.some((part) => links(part) > 0)) section.forEach(token);
     } else if (element.children.length >= 3) {
-      for (const alike of groupBy(childElements(element), (child) => child.tag + (marksOf(child)[0] ?? "")).values()) {
+      for (const alike of groupBy(childElements(element), (child) => child.tag + (tokensOf(child)[0] ?? "")).values()) {
         const cards = alike.length >= 3 ? alike.filter(isCard) : [];
         const sizes = cards.map(size);
         if (
@@ -70,7 +70,7 @@ export function findAsides({ body, elements }: Document, flow: Flow, heading: El
           Math.max(...sizes) <= 3 * Math.min(...sizes) &&
           cards.every(isFree)
         )
-          cards.forEach(mark);
+          cards.forEach(token);
       }
     }
   }
@@ -85,7 +85,7 @@ function sectionOf(heading: Element, size: (element: Element) => number): Elemen
   const end = following.findIndex(
     (next) =>
       (HEADING_TAG.test(next.tag) && next.tag <= heading.tag) ||
-      (next.tag === head.tag && marksOf(head).length > 0 && marksOf(next) === marksOf(head)),
+      (next.tag === head.tag && tokensOf(head).length > 0 && tokensOf(next) === tokensOf(head)),
   );
   return [head, ...(end < 0 ? following : following.slice(0, end))];
 }

@@ -1,5 +1,5 @@
 // Which candidates are fields, where the user has named no columns: what varies, what is labelled, and what is stated.
-import { marksOf } from "../../dom/marks.ts";
+import { tokensOf } from "../../dom/class-tokens.ts";
 import { share } from "../../model/statistics.ts";
 import { type Candidate, fillOf, firstFact, isConstant, isFirm, valuesOf } from "./align.ts";
 import { essence, isWithin, nearness } from "./context.ts";
@@ -155,7 +155,7 @@ function hasUnit(outer: Candidate, inner: Candidate): boolean {
 
 function isUnmarkedLink(one: Candidate): boolean {
   const { element, kind } = firstFact(one) as Fact;
-  return kind === "element" && element?.tag === "a" && marksOf(element).length === 0 && one.place.at.every(isCounted);
+  return kind === "element" && element?.tag === "a" && tokensOf(element).length === 0 && one.place.at.every(isCounted);
 }
 
 function lengthOf(one: Candidate): number {

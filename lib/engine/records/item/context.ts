@@ -1,5 +1,5 @@
 // What stands around a fact: the evidence that every model of this folder draws on.
-import { landmarksOf, wordsOf } from "../../dom/marks.ts";
+import { landmarksOf, wordsOf } from "../../dom/class-tokens.ts";
 import { closest } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { ramp } from "../../match/values.ts";
@@ -21,10 +21,10 @@ export function toFeatures(evidence: Record<string, number | boolean | undefined
 
 /** The words of the classes, ids and microdata of an element and of its nearest ancestors. */
 export function wordsAround(element: Element | undefined, levels: number): string {
-  const marks: string[] = [];
+  const tokens: string[] = [];
   for (let step = element ?? null, n = 0; step && step.depth > 1 && n < levels; step = step.parent, n++)
-    marks.push(...landmarksOf(step).map((mark) => wordsOf(mark).join(" ")));
-  return marks.join(", ");
+    tokens.push(...landmarksOf(step).map((token) => wordsOf(token).join(" ")));
+  return tokens.join(", ");
 }
 
 export function isWithin(element: Element | undefined, tags: RegExp): boolean {

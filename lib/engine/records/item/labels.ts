@@ -1,6 +1,7 @@
 // Labelled values: "Weight: 2 kg", definition lists, and the rows of specification tables in any markup.
+
+import { tokensOf, wordsOf } from "../../dom/class-tokens.ts";
 import { HEADING_TAG, hasWords } from "../../dom/content.ts";
-import { marksOf, wordsOf } from "../../dom/marks.ts";
 import { childElements, closest } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { type Flow, holderOf, joinPieces, lineEnd, type Piece } from "./pieces.ts";
@@ -165,7 +166,7 @@ function byMarkup(parent: Element, flow: Flow): Pair[] {
       filled(row).length <= children.length + 1 &&
       look(filled(row)[0]) === look(first),
   );
-  const words = marksOf(first).map((mark) => wordsOf(mark).at(-1) ?? "");
+  const words = tokensOf(first).map((token) => wordsOf(token).at(-1) ?? "");
   const isCalledLabel = first.tag === "label" || words.some((word) => /^(?:label|lbl|key|term)$/.test(word));
   const isSetAsLabel =
     /^(?:b|strong)$/.test(first.tag) || HEADING_TAG.test(first.tag) || words.some((word) => LABEL_WORD.test(word));
@@ -174,7 +175,7 @@ function byMarkup(parent: Element, flow: Flow): Pair[] {
 }
 
 function look(element: Element | undefined): string {
-  return element ? element.tag + (marksOf(element)[0] ?? "") : "";
+  return element ? element.tag + (tokensOf(element)[0] ?? "") : "";
 }
 
 function isLinked(element: Element, { pieces, starts }: Flow): boolean {

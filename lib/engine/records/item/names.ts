@@ -12,16 +12,16 @@ const STYLING =
 export function ownName({ said, type }: Profile): string {
   const nouns = Object.values(NOUNS).join(" ").split(/\s+/);
   const known = said.class.flatMap(
-    (mark) =>
-      meaningsIn(mark).findLast((name) => !/^(?:title|url|image)$/.test(name)) ??
-      wordsIn(mark).filter((word) => nouns.includes(word)),
+    (token) =>
+      meaningsIn(token).findLast((name) => !/^(?:title|url|image)$/.test(name)) ??
+      wordsIn(token).filter((word) => nouns.includes(word)),
   );
   const texts = [
     ...said.label,
     ...said.data.filter((key) => !/^(?:(?:og |twitter )?title|data .*)$/.test(key)),
     ...(type === "number" ? said.tail : []),
     ...known,
-    ...said.class.filter((mark) => PLAIN_CLASS.test(mark) && !STYLING.test(mark)),
+    ...said.class.filter((token) => PLAIN_CLASS.test(token) && !STYLING.test(token)),
     ...said.lead,
   ];
   return texts.map(toName).find(Boolean) ?? (type === "money" ? "amount" : type === "text" ? "details" : type);

@@ -1,11 +1,11 @@
 // The ways to say where a fact is, so that it can be found on another page of the template.
-import { landmarksOf } from "../../dom/marks.ts";
+import { landmarksOf } from "../../dom/class-tokens.ts";
 import type { Element } from "../../dom/tree.ts";
 import { couldBeLabel, labelKey } from "./labels.ts";
 import { neighbour } from "./pieces.ts";
 import type { Fact, Sheet } from "./types.ts";
 
-/** How many marked elements, from the fact outwards, a path may start at, and by how many of their marks. */
+/** How many elements with class tokens, from the fact outwards, a path may start at, and by how many of those. */
 const ANCHORS = 3;
 const MARKS = 3;
 const LONGEST_PATH = 9;
@@ -62,22 +62,22 @@ function pathsTo(element: Element): string[] {
   let nearest: string | undefined;
   for (let step: Element | null = element; step && anchors < ANCHORS; step = step.parent) {
     const { tag } = step;
-    const marks =
+    const tokens =
       tag === "body"
         ? [""]
         : landmarksOf(step)
-            .filter((mark) => !/\d{3}/.test(mark))
+            .filter((token) => !/\d{3}/.test(token))
             .slice(0, MARKS);
     const isNear = element.depth - step.depth <= LONGEST_PATH;
     if (step === element && tag === "h1") paths.push(tag);
-    for (const mark of marks) {
-      if (nearest && tag !== "body") paths.push(`${tag}${mark} ${nearest}`);
-      if (isNear || !nearest) paths.push(`${tag}${mark}${plain}`, `${tag}${mark}${counted}`);
+    for (const token of tokens) {
+      if (nearest && tag !== "body") paths.push(`${tag}${token} ${nearest}`);
+      if (isNear || !nearest) paths.push(`${tag}${token}${plain}`, `${tag}${token}${counted}`);
     }
     if (tag === "body") break;
-    if (marks.length > 0) {
+    if (tokens.length > 0) {
       anchors++;
-      nearest ??= `${tag}${marks[0]}${plain}`;
+      nearest ??= `${tag}${tokens[0]}${plain}`;
     }
     plain = ` > ${tag}${plain}`;
     counted = ` > ${tag}:nth-of-type(${positionOf(step)})${counted}`;

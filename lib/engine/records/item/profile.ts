@@ -1,6 +1,7 @@
 // What the samples say of a candidate, whichever column is asked for.
+
+import { landmarksOf, wordsOf } from "../../dom/class-tokens.ts";
 import { linkOf } from "../../dom/content.ts";
-import { landmarksOf, wordsOf } from "../../dom/marks.ts";
 import { attribute, closest } from "../../dom/query.ts";
 import type { Element } from "../../dom/tree.ts";
 import { judgeValues, ramp, type ValueEvidence } from "../../match/values.ts";
@@ -137,8 +138,8 @@ function saidOf({ kind, label, element, from, to, value }: Fact, { pieces }: She
   for (let step: Element | null = element; step && step.depth > 1 && steps.length < 5; step = step.parent)
     steps.push(step);
   const own = steps.filter((step) => step === element || isOwn(step));
-  const marks = (elements: Element[]): string[] =>
-    elements.flatMap(landmarksOf).map((mark) => wordsOf(mark.replace(/^\..*__(?=.{4})/, "")).join(" "));
+  const tokens = (elements: Element[]): string[] =>
+    elements.flatMap(landmarksOf).map((token) => wordsOf(token.replace(/^\..*__(?=.{4})/, "")).join(" "));
   const beside = (text: string | undefined): string[] => (text && couldBeLabel(text) ? [text] : []);
   const unit = /\d\)? ?(\p{L}[\p{L} ]{1,20})\)?$/u.exec(value.length < 48 ? value : "")?.[1];
   const lead = neighbour(pieces, from, -1);
@@ -148,13 +149,13 @@ function saidOf({ kind, label, element, from, to, value }: Fact, { pieces }: She
     lead: label || isWithin(lead?.element, /^button$/) ? [] : beside(lead?.text),
     tail: unit ? [unit] : /^[\d.,]+k?$/i.test(value) && !label ? beside(neighbour(pieces, to, 1)?.text) : [],
     class: [
-      ...marks(own),
+      ...tokens(own),
       ...own.flatMap((step) =>
         beside(attribute(step, "title") ?? attribute(step, "aria-label")).filter((text) => !text.includes(value)),
       ),
       ...own.flatMap(({ tag }) => (tag === "address" ? tag : [])),
     ],
-    around: marks(steps.slice(own.length, own.length + 2)),
+    around: tokens(steps.slice(own.length, own.length + 2)),
     link:
       (link &&
         linkOf(link)

@@ -1,6 +1,7 @@
 import { type PageInput, parsePage } from "../../dom/page.ts";
 import { select } from "../../dom/select.ts";
 import { BadWrapperError } from "../../errors.ts";
+import { fingerprintOf } from "../../schema/baseline.ts";
 import { renameInCondition } from "../../schema/condition.ts";
 import { findFaults, quote } from "../../schema/faults.ts";
 import { usualType } from "../../schema/ready-made.ts";
@@ -25,7 +26,7 @@ import { readRecords } from "../read.ts";
 import { complete, placeOfExample, placeRules } from "./fit.ts";
 import { partPatterns } from "./parts.ts";
 import { isPicked } from "./picked.ts";
-import { withPrints } from "./prints.ts";
+import { withProfiles } from "./profiles.ts";
 import { Table } from "./table.ts";
 
 const JUDGED_TEXTS = 40;
@@ -152,7 +153,7 @@ class Editor {
     const shown = new Set(this.#rules.flatMap(({ fields = [] }) => fields));
     const fields = this.#wrapper.fields.filter((field) => !isPicked(field) || shown.has(field.id));
     const wrapper = readWrapper({ ...this.#wrapper, version, fields });
-    return this.#hasPage ? withPrints(wrapper, this.#reading) : wrapper;
+    return this.#hasPage ? withProfiles(wrapper, this.#reading) : wrapper;
   }
 
   get #rules(): DraftColumn[] {
@@ -205,7 +206,8 @@ class Editor {
 }
 
 /** The sample values in a wrapper's baseline, as records of a blank page. */
-function rememberedBy({ fields, fingerprint }: Wrapper): Reading {
+function rememberedBy(wrapper: Wrapper): Reading {
+  const [fingerprint, fields] = [fingerprintOf(wrapper), wrapper.fields];
   const records: Reading["records"] = [];
   for (const { id } of fields) {
     for (const [n, value] of fingerprint?.fields[id]?.samples.entries() ?? []) {

@@ -13,7 +13,7 @@ import { elementsIn, withPicked } from "./picked.ts";
 /** What a rule needs to read from somewhere. */
 type Place = Pick<DraftColumn, "fields" | "css" | "attribute" | "pattern">;
 
-interface Sighting {
+interface Occurrence {
   place: Place;
   /** The whole text in which the example was seen. */
   text: string;
@@ -41,7 +41,7 @@ export function findExample(example: string, reading: Reading): Place | undefine
 }
 
 /** The place that most records fill, and with the most varied values. */
-function likeliest(sightings: Sighting[]): Place | undefined {
+function likeliest(sightings: Occurrence[]): Place | undefined {
   return best(sightings, ({ texts }) => {
     const values = texts();
     return share(values, Boolean) + variety(values) / 10;
@@ -49,7 +49,7 @@ function likeliest(sightings: Sighting[]): Place | undefined {
 }
 
 /** `link` is an address as the markup may have it, not resolved. */
-function inFields({ fields, records }: Reading, holds: (text: string) => boolean, link?: string): Sighting[] {
+function inFields({ fields, records }: Reading, holds: (text: string) => boolean, link?: string): Occurrence[] {
   return fields.flatMap(({ id, source }) => {
     const isIt = (text: string): boolean =>
       holds(text) || (isAddress(source) && link?.includes("/") === true && text.endsWith(link));
@@ -58,8 +58,8 @@ function inFields({ fields, records }: Reading, holds: (text: string) => boolean
   });
 }
 
-function inMarkup(reading: Reading, holds: (text: string) => boolean): Sighting[] {
-  const sightings = new Map<string, Sighting>();
+function inMarkup(reading: Reading, holds: (text: string) => boolean): Occurrence[] {
+  const sightings = new Map<string, Occurrence>();
   const judged = { ...reading, records: [...spread(reading.records, JUDGED_RECORDS)] };
   const see = (place: Place, text: string): void => {
     const field: Field = { id: "seen", name: "", source: "text", type: "text", fill: 0, ...place };
@@ -84,7 +84,7 @@ function inMarkup(reading: Reading, holds: (text: string) => boolean): Sighting[
   return [...sightings.values()];
 }
 
-function asParts(part: string, sightings: Sighting[]): Sighting[] {
+function asParts(part: string, sightings: Occurrence[]): Occurrence[] {
   return sightings.flatMap(({ place, text, texts }) => {
     const wholes = texts();
     const pattern = patternFor(

@@ -3,7 +3,7 @@ import type { Reading, Wrapper } from "../../schema/types.ts";
 import { claimName } from "../../text/to-name.ts";
 import { placeRules } from "./fit.ts";
 import { isPicked, withPicked } from "./picked.ts";
-import { withPrints } from "./prints.ts";
+import { withProfiles } from "./profiles.ts";
 
 /** From the id of a field of the old wrapper to those of the new fields that take its place. */
 export type Successors = ReadonlyMap<string, readonly string[]>;
@@ -43,7 +43,7 @@ export function moveRules<W extends Wrapper>(old: Wrapper, learned: W, reading: 
     .map((column) => ({ ...column, name: claimName(unnumbered(column.name), names) }));
   const { key, where, closed } = old;
   const table = { ...(key && { key }), ...(where && { where }), ...(closed && { closed }) };
-  return withPrints({ ...base, ...bindRules({ columns: [...carried, ...added], ...table, fields }) } as W, reading);
+  return withProfiles({ ...base, ...bindRules({ columns: [...carried, ...added], ...table, fields }) } as W, reading);
 }
 
 /** Where the new layout shows a column in several markups, such as sale prices, it gets them all. */

@@ -1,12 +1,12 @@
 import { rounded } from "../../model/statistics.ts";
-import type { FieldPrint } from "../baseline.ts";
+import type { FieldProfile } from "../baseline.ts";
 
 /** Older counts are scaled down to this many records, so that a baseline follows a site's slow changes. */
 const MEMORY = 500;
 const KEPT_SHARES = 12;
 
-/** The profile of both prints' values. The place stays the known one, and the records to recognise are the later ones. */
-export function mergePrints(known: FieldPrint, next: FieldPrint): FieldPrint {
+/** The profile of both fields' values. The place stays the known one, and the records to recognise are the later ones. */
+export function mergeFieldProfiles(known: FieldProfile, next: FieldProfile): FieldProfile {
   // A list that is fetched again unchanged is no new evidence.
   if (known.seen === next.seen && known.filled > 0) return known;
   const fading = Math.min(1, MEMORY / (known.records || 1));

@@ -111,9 +111,9 @@ function hasEmptyMark({ attributes }: Element): boolean {
 
 /** The classes and ids of an element and of its parent. */
 function marksAround(element: Element): string {
-  const marksOf = (each: Element | null): string =>
+  const tokensOf = (each: Element | null): string =>
     each ? `${attribute(each, "class") ?? ""} ${attribute(each, "id") ?? ""}` : "";
-  return `${marksOf(element)} ${marksOf(element.parent)}`;
+  return `${tokensOf(element)} ${tokensOf(element.parent)}`;
 }
 
 function isSilent(element: Element): boolean {

@@ -14,7 +14,7 @@ export interface AnswerList {
   confidence: number;
 }
 
-interface Candidate {
+interface ObjectArray {
   path: string[];
   objects: JsonObject[];
   /** How many values it holds in all. */
@@ -70,7 +70,7 @@ export function isKeyed(object: JsonObject): boolean {
 }
 
 /** The outermost lists among some values. A list of mere groups gives way to the lists inside them. */
-function listsIn(values: readonly Json[], path: string[]): Candidate[] {
+function listsIn(values: readonly Json[], path: string[]): ObjectArray[] {
   const objects = values.flat(2).filter(isJsonObject);
   if (objects.length === 0 || path.length > MAX_DEPTH || COMPLAINTS.test(lastName(path))) return [];
   const judged = spread(objects, JUDGED_RECORDS);
@@ -93,14 +93,14 @@ function listsIn(values: readonly Json[], path: string[]): Candidate[] {
 }
 
 /** Two shelves of twenty products are a list of products. Twenty products with their variants are too. */
-function isMembership(inner: Candidate, outer: Candidate): boolean {
+function isMembership(inner: ObjectArray, outer: ObjectArray): boolean {
   const [members, groups] = [inner.objects.length, outer.objects.length];
   if (members <= groups || SIDE_MATTER.test(lastName(inner.path))) return false;
   const isNamed = /^(?:hits|results?|records|docs)$/i.test(lastName(inner.path));
   return isNamed || (outer.width <= GROUP_WIDTH && inner.width > outer.width && members > groups ** 2);
 }
 
-function weightOf({ path, size }: Candidate): number {
+function weightOf({ path, size }: ObjectArray): number {
   if (path.some((key) => SIDE_MATTER.test(key))) return size * NAME_FACTOR.sideMatter;
   return size * (RESULTS.test(lastName(path)) ? NAME_FACTOR.results : 1);
 }

@@ -30,7 +30,7 @@ const FURNITURE =
   /breadcrumb|nav(?:igation)?(?![a-z])|menu|footer|header|facet|filter|locale|language|countries|currencies|translation|i18n|config|setting|options|banner|experiment|consent|cookie|routes|related|recommend|variant|question|comment|author|ImageObject|Organization|WebSite|WebPage/i;
 const FACT = /price|amount|salary|date|time|url|link|image|thumb/i;
 
-interface Candidate extends Group {
+interface DataList extends Group {
   fields: EmbeddedField[];
   confidence: number;
 }
@@ -71,7 +71,7 @@ export function isEmptyList(page: ParsedPage, { source, path }: EmbeddedLocator)
 }
 
 /** Drops what lies inside the records of a likely list, such as their offers and tags, unless it is far likelier. */
-function withoutParts(candidates: readonly Candidate[]): Candidate[] {
+function withoutParts(candidates: readonly DataList[]): DataList[] {
   const keyOf = ({ source, path }: EmbeddedLocator, length: number): string =>
     [source, ...path.slice(0, length)].join("\n");
   const byPath = new Map(candidates.map((candidate) => [keyOf(candidate.locator, Infinity), candidate]));
@@ -85,7 +85,7 @@ function withoutParts(candidates: readonly Candidate[]): Candidate[] {
   );
 }
 
-function judge(group: Group): Candidate {
+function judge(group: Group): DataList {
   const records = spread(group.objects, JUDGED_RECORDS).map(leavesOf);
   const fields = chooseFields(records);
   const varied = fields

@@ -25,15 +25,15 @@ export function imageOptions(sheet: Sheet): Option[] {
   const rivals = pictures.filter((fact) => !isOrnament(fact) && !leadsAway(fact)).length;
   const weigh = (fact: Fact): Option => {
     const element = fact.element as Element;
-    const marks = wordsAround(element, 4);
+    const around = wordsAround(element, 4);
     const features = toFeatures({
       bias: 1,
       ...nearness(fact, sheet),
       declared: stems.includes(stemOf(fact.value)),
       named: name !== "" && essence(attribute(element, "alt") ?? "").includes(name),
-      "called main": /\b(?:main|primary|featured|hero|cover|poster|zoom|landing|large|full)\b/.test(marks),
-      "called picture": /product|gallery|photo|image/.test(marks),
-      thumbnail: /thumb/.test(marks),
+      "called main": /\b(?:main|primary|featured|hero|cover|poster|zoom|landing|large|full)\b/.test(around),
+      "called picture": /product|gallery|photo|image/.test(around),
+      thumbnail: /thumb/.test(around),
       ornament: isOrnament(fact),
       large: ramp(sizeOf(element), 100, 400),
       first: fact === first,

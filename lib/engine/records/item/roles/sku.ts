@@ -20,7 +20,7 @@ const CODE = /^(?=.*\d)[\p{L}\d][\p{L}\d./_-]{2,39}$|^[A-Z][A-Z_-]{3,}$|^[A-Z\d]
 const NAMED_CODE = /^(\D{2,24}?)[\s.:#]+(\S*\d\S*)$/;
 const MOST_COUNTED = 20;
 
-interface Sighting {
+interface ShownCode {
   fact: Fact;
   name: string;
   source: string;
@@ -31,7 +31,7 @@ export function skuOptions(sheet: Sheet): Option[] {
   const sightings = [...sheet.shown, ...sheet.stated].flatMap((fact) => sight(fact, sheet));
   const address = essence(page.url ?? "");
   return [...groupBy(sightings, ({ fact }) => essence(fact.value))].flatMap(([code, all]) => {
-    const { value } = (all[0] as Sighting).fact;
+    const { value } = (all[0] as ShownCode).fact;
     const shared = toFeatures({
       bias: 1,
       ...Object.fromEntries(all.map(({ source, name }) => [`${source} ${name}`, 1])),
@@ -52,7 +52,7 @@ export function skuOptions(sheet: Sheet): Option[] {
   });
 }
 
-function sight(fact: Fact, { pieces }: Sheet): Sighting[] {
+function sight(fact: Fact, { pieces }: Sheet): ShownCode[] {
   const { kind, label = "", value, element } = fact;
   if (kind === "image" || value.length > 64) return [];
   if (kind === "stated") {

@@ -38,7 +38,7 @@ export function titleOptions(sheet: Pick<Sheet, "page" | "pieces" | "shown" | "s
     const inTitle = share(words, (word) => subject.has(word));
     const heading = closest(element ?? null, ({ tag }) => /^h[1-3]$/.test(tag));
     if (inTitle < 0.5 && !/h[12]/.test(heading?.tag ?? "")) return [];
-    const marks = wordsAround(element, 2);
+    const around = wordsAround(element, 2);
     const isIn = (at: number): boolean =>
       closest(pieces[at]?.element ?? null, (step) => step === heading) !== undefined;
     const features = toFeatures({
@@ -53,8 +53,8 @@ export function titleOptions(sheet: Pick<Sheet, "page" | "pieces" | "shown" | "s
       "covers title": Math.max(0, ...leads.map((lead) => share(lead, (word) => words.includes(word)))),
       "in address": share(words, (word) => address.has(word)),
       "is name": names.some((name) => essence(name.value) === essence(value)),
-      "is site": site.includes(essence(value)) || /\blogo\b|\bsite (?:title|name)/.test(marks),
-      "called title": /title|name|headline/.test(marks),
+      "is site": site.includes(essence(value)) || /\blogo\b|\bsite (?:title|name)/.test(around),
+      "called title": /title|name|headline/.test(around),
       "in trail": /crumb/.test(wordsAround(element, 5)) || isWithin(element, /^(?:nav|footer|li)$/),
       linked: isWithin(element, /^a$/),
       hidden: pieces[from]?.hidden,

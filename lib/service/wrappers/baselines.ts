@@ -6,7 +6,7 @@ import { sitePrefix } from "../../store/keys.ts";
 import type { Site } from "../../store/sites.ts";
 import type { Services } from "../ports.ts";
 
-type Baseline = Wrapper["fingerprint"];
+type Baseline = Wrapper["fingerprint"] | undefined;
 
 /** The version that holds a wrapper, and its place there: 0 for the version's own. */
 export interface WrapperPlace {
