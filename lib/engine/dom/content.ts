@@ -25,6 +25,7 @@ const LINK_ATTRIBUTE = /^data-(?:(?:row|detail|target)-)?(?:href|url|link|permal
 const ADDRESS = /^(?:https?:\/\/|\.{0,2}\/|\?|[\w-]+(?:\/|\.[a-z]{3,4}\b))\S*$/i;
 const NAVIGATION =
   /(?:location(?:\.href)?\s*=|\b(?:assign|replace|open|go|nav|redirect|visit)\w{0,20}\()\s*(["'`])([^"'`]+)\1(?!\s*\+)/i;
+const LONGEST_NAME = 200;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 const hides = remembering(
@@ -99,9 +100,8 @@ export function linkOf(element: Element): string | undefined {
 
 /** The folder or script that the first link in some nodes leads into. */
 export function folderOf(nodes: readonly Node[]): string | undefined {
-  return findIn(nodes, linkOf)
-    ?.replace(/\/$/, "")
-    .replace(/[^/=]{0,200}$/, "");
+  const link = findIn(nodes, linkOf)?.replace(/\/$/, "");
+  return link?.slice(0, Math.max(link.lastIndexOf("/") + 1, link.lastIndexOf("=") + 1, link.length - LONGEST_NAME));
 }
 
 /** Where a script takes a click on an element that is no link, such as a table's row. */

@@ -58,9 +58,9 @@ export function parsePage(page: PageInput): ParsedPage {
     throw new TypeError("A page is an object whose `html` is a string or a Uint8Array.");
   }
   const headers = Object.fromEntries(Object.entries(page.headers ?? {}).map(([name, v]) => [name.toLowerCase(), v]));
-  const { source, encoding, warnings, ...saved } = readSource(page.html, headers, page.encoding);
+  const { source, encoding, warnings, mayHoldNul, ...saved } = readSource(page.html, headers, page.encoding);
   const { data, html = inContext(source) } = readData(source) ?? {};
-  const document = treeOf(html, headers);
+  const document = treeOf(html, headers, html !== source || mayHoldNul);
   if (reveal(document) || (!data && html !== source)) revealed.add(document);
   const stated = statedAddresses(document);
   const url = page.url ?? saved.url ?? stated.url;
@@ -79,8 +79,8 @@ export function asWritten(input: PageInput): ParsedPage {
   return revealed.has(page.document) ? { ...page, document: treeOf(page.source, page.headers) } : page;
 }
 
-function treeOf(source: string, headers: ParsedPage["headers"]): Document {
-  return parseHtml(XHTML_TYPE.test(headers["content-type"] ?? "") ? withEndTags(source) : source);
+function treeOf(source: string, headers: ParsedPage["headers"], mayHoldNul?: boolean): Document {
+  return parseHtml(XHTML_TYPE.test(headers["content-type"] ?? "") ? withEndTags(source) : source, mayHoldNul);
 }
 
 /** In XHTML `<script/>` is a whole element. Read as HTML, it would swallow the rest of the page. */

@@ -16,13 +16,13 @@ class ShallowParser extends Parser<TreeTypes> {
  * own nodes. Both lean on parts of parse5 that it marks internal, and a test holds the result equal to its own.
  * @throws BadPageError past one of the `LIMITS`
  */
-export function parseHtml(source: string): Document {
+export function parseHtml(source: string, mayHoldNul = true): Document {
   const builder = new TreeBuilder();
   const parser = new ShallowParser({
     treeAdapter: builder as Partial<TreeAdapter<TreeTypes>> as TreeAdapter<TreeTypes>,
   });
   // NUL has a rule of its own in every state, and is too rare to be worth a second copy of them.
-  if (source.includes("\0")) parser.tokenizer.write(source, true);
+  if (mayHoldNul && source.includes("\0")) parser.tokenizer.write(source, true);
   else new BulkTokenizer(withLineFeeds(source), parser).run();
   return finish(parser.document, builder);
 }

@@ -55,11 +55,13 @@ export function readSource(
   html: string | Uint8Array,
   headers: Readonly<Record<string, string>>,
   override: string | undefined,
-): Omit<UnwrappedPage, "bytes"> & { source: string; warnings: string[] } {
+): Omit<UnwrappedPage, "bytes"> & { source: string; warnings: string[]; mayHoldNul?: boolean } {
   if (typeof html !== "string") {
     const { bytes, ...facts } = unwrapPage(html, headers, override);
     const { text, isValid } = decode(bytes, facts.encoding);
-    return { source: text, warnings: isValid ? [] : [invalidIn(facts.encoding)], ...facts };
+    // V8 searches bytes for it forty times as fast as it does text.
+    const mayHoldNul = bytes.includes(0);
+    return { source: text, warnings: isValid ? [] : [invalidIn(facts.encoding)], mayHoldNul, ...facts };
   }
   if (html.length > LIMITS.pageBytes) throw tooLarge();
   const source = html.startsWith("\ufeff") ? html.slice(1) : html;

@@ -84,8 +84,8 @@ export function checkFill(
   const usual = 1 - fillOf(profile);
   const change = `${finding}, but was filled in ${percent(1 - usual)}`;
   const isThinner = isSurprising(lacking.length, records.length, usual, profile.records);
-  const unread =
-    field.source === "text" && (isThinner || (isEssential && usual < 0.05)) ? unreadValues(old, lacking, page) : [];
+  const isNewGap = isEssential && usual < 0.05 && lacking.length > usual * records.length + 0.01;
+  const unread = field.source === "text" && (isThinner || isNewGap) ? unreadValues(old, lacking, page) : [];
   // One price is plain to see, where one text may be any other.
   if (unread.length > (isThinner ? lacking.length / 2 : Number(field.type === "text")))
     return `${change}; those records show ${quote(unread[0])}, which no column takes`;

@@ -1,4 +1,4 @@
-import { best, sum } from "../model/statistics.ts";
+import { best, flatten, groupBy, sum } from "../model/statistics.ts";
 
 /** The field that a column is given. Fields are positions in a row of the scores. */
 export interface Assignment {
@@ -35,6 +35,11 @@ export function assign(scores: readonly (readonly number[])[]): (Assignment | un
   function movesOf(column: number): Move[] {
     const own = held[column];
     const moves: Move[] = own === undefined ? [] : [{ column, field: undefined, gain: -scoreOf(column, own) }];
+    const taken = new Set(held);
+    const free = [
+      undefined,
+      ...[...(scores[column]?.keys() ?? [])].filter((field) => field === own || !taken.has(field)),
+    ];
     for (const [field, score] of scores[column]?.entries() ?? []) {
       if (field === own || score === Number.NEGATIVE_INFINITY) continue;
       const gain = score - scoreOf(column, own);
@@ -43,8 +48,7 @@ export function assign(scores: readonly (readonly number[])[]): (Assignment | un
         moves.push({ column, field, gain });
         continue;
       }
-      const free = [...(scores[holder]?.keys() ?? [])].filter((other) => other === own || !held.includes(other));
-      const given = best([undefined, ...free], (other) => scoreOf(holder, other));
+      const given = best(free, (other) => scoreOf(holder, other));
       moves.push({ column, field, holder, given, gain: gain + scoreOf(holder, given) - scoreOf(holder, field) });
     }
     return moves;
@@ -62,12 +66,13 @@ export function assign(scores: readonly (readonly number[])[]): (Assignment | un
   }
 
   const moves = scores.map((_, column) => movesOf(column));
+  const threats = groupBy(flatten(moves), ({ holder }) => holder);
   return held.map((field, column) => {
     if (field === undefined) return undefined;
     // Exchanges are among the column's own moves already.
-    const losses = moves
-      .flat()
-      .filter((move) => move.holder === column && (move.given === undefined || move.given !== held[move.column]));
+    const losses = (threats.get(column) ?? []).filter(
+      (move) => move.given === undefined || move.given !== held[move.column],
+    );
     const readings = [...(moves[column] ?? []), ...losses];
     const next = best(readings, ({ gain }) => gain) as Move;
     const probability = 1 / (1 + sum(readings, ({ gain }) => Math.exp(gain)));

@@ -4,7 +4,7 @@ import { attribute, childElements, textOf, withTag } from "../dom/query.ts";
 import type { Element } from "../dom/tree.ts";
 import { leadsBack, looksPaged } from "./addresses.ts";
 import { linksAfterCurrent, type Span, spanOf } from "./numbered.ts";
-import { type Direction, directionOf } from "./wording.ts";
+import { type Direction, directionOf, mayLeadOn } from "./wording.ts";
 
 /** What speaks for a link being the next page's. The signals of all links to one address add up, each once. */
 const WEIGHTS = {
@@ -62,15 +62,17 @@ export function findNextLink(input: PageInput): string | undefined {
 
 function ownSignals(page: ParsedPage, link: Element, text: string | undefined): Signal[] {
   const rel = attribute(link, "rel") ?? "";
-  const signals: Signal[] = /(?:^|\s)next(?:\s|$)/i.test(rel) ? ["rel"] : [];
+  const signals: Signal[] = rel && /(?:^|\s)next(?:\s|$)/i.test(rel) ? ["rel"] : [];
   if (link.tag === "link" || text === undefined || text.length > WORDING_LENGTH) return signals;
+  const holder = link.parent && link.parent.end - link.parent.index <= link.end - link.index + 1 ? link.parent : null;
+  const icon = text === "" && link.end > link.index + 1 ? page.document.elements[link.index + 1] : null;
+  const isNamed = isNamedNext(link) || isNamedNext(holder) || isNamedNext(icon);
+  if (!isNamed && !mayLeadOn(text)) return signals;
   const direction = directionOfLink(page, link, text);
   if (direction === "elsewhere" || /\b(?:prev|last)/i.test(rel)) return signals;
   if (direction) signals.push(direction);
   if (direction === "more" && closesMainList(page, link)) signals.push("closesList");
-  const holder = link.parent && link.parent.end - link.parent.index <= link.end - link.index + 1 ? link.parent : null;
-  const icon = text === "" && link.end > link.index + 1 ? page.document.elements[link.index + 1] : null;
-  if (isNamedNext(link) || isNamedNext(holder) || isNamedNext(icon)) signals.push("named");
+  if (isNamed) signals.push("named");
   else if (icon && !direction && /(?:chevron|angle|arrow|caret)[-_]right/.test(namesOf(icon))) signals.push("arrow");
   return signals;
 }

@@ -23,11 +23,17 @@ export function linksAfterCurrent(
   isBehind: (link: Element) => boolean,
 ): Set<Element> {
   const pagers = new Map<Element, Element | undefined>();
+  // A link is met again in each element around it.
+  const verdicts = new Map<Element, boolean>();
+  const isKnownBehind = (link: Element): boolean => {
+    if (!verdicts.has(link)) verdicts.set(link, isBehind(link));
+    return verdicts.get(link) === true;
+  };
   for (const link of links.keys()) {
     let pager = link.parent;
     for (let level = 0; pager && level < PAGER_LEVELS && pager.end - pager.index <= PAGER_ELEMENTS; level++) {
       if (pager.children.length > PAGER_ELEMENTS) break;
-      if (!pagers.has(pager)) pagers.set(pager, successorIn(pager, links, isBehind));
+      if (!pagers.has(pager)) pagers.set(pager, successorIn(pager, links, isKnownBehind));
       if (pagers.get(pager)) break;
       pager = pager.parent;
     }
@@ -47,7 +53,10 @@ function successorIn(
     const span = node.kind === "element" ? links.get(node) : undefined;
     if (node.kind === "text") {
       // The current page may be bare text among separators: "| 2 |".
-      const bare = node.text.length < 200 ? /(?:^|[\s[(|:–-])(\d{1,5})[\s\])|,·-]*$/.exec(node.text)?.[1] : undefined;
+      const bare =
+        node.text.length < 200 && /\d/.test(node.text)
+          ? /(?:^|[\s[(|:–-])(\d{1,5})[\s\])|,·-]*$/.exec(node.text)?.[1]
+          : undefined;
       if (bare) current = Number(bare);
     } else if (span === undefined) {
       if (node.tag !== "select" && node.tag !== "script") node.children.forEach(visit);

@@ -18,9 +18,11 @@ const anyOf = (words: string): string => `(?:${words.replace(/\n\s*/g, "")})`;
 const phrase = (core: string, companions: string): RegExp =>
   new RegExp(`^(?:${companions} ?){0,4}${anyOf(core)}(?: ?${companions}){0,4}$`);
 
-function compile(): Record<"next" | "more" | "page" | "elsewhere", RegExp> {
+function compile(): Record<"start" | "next" | "more" | "page" | "elsewhere", RegExp> {
   const companions = `(?:${anyOf(PAGE)}|${FILLER}|9|next)`;
+  const starts = [PAGE, FILLER, NEXT, MORE].map(anyOf).join("|").replaceAll(" ", "\\P{L}+");
   return {
+    start: new RegExp(`^\\P{L}*(?:$|${starts})`, "iu"),
     next: phrase(NEXT, companions),
     more: phrase(MORE, companions),
     page: new RegExp(`${anyOf(PAGE)}|[页頁]`),
@@ -29,6 +31,12 @@ function compile(): Record<"next" | "more" | "page" | "elsewhere", RegExp> {
 }
 
 let patterns: ReturnType<typeof compile> | undefined;
+
+/** False where the direction can only be `elsewhere` or none. Most links are so, and this says it from their first letters. */
+export function mayLeadOn(wording: string): boolean {
+  patterns ??= compile();
+  return wording.length <= 2 || patterns.start.test(wording);
+}
 
 export function directionOf(wording: string): Direction | undefined {
   if (/^[>›→⟩〉❯▶►▸➔➜⇒＞]$|^-+>$/.test(wording)) return "arrow";

@@ -31,7 +31,7 @@ export function nameAt(source: string, start: number, end: number, hash: number)
   return name;
 }
 
-function isAt(source: string, start: number, end: number, text: string): boolean {
+export function isAt(source: string, start: number, end: number, text: string): boolean {
   if (text.length !== end - start) return false;
   for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) !== source.charCodeAt(start + i)) return false;
   return true;

@@ -1,5 +1,6 @@
 import { decodeHTML } from "entities/decode";
-import { InsertionMode, type Parser, Token, Tokenizer, TokenizerMode } from "parse5";
+import { html, InsertionMode, type Parser, Token, Tokenizer, TokenizerMode } from "parse5";
+import type { Element } from "../tree.ts";
 import {
   BANG,
   codeAt,
@@ -12,6 +13,7 @@ import {
   SLASH,
   skipSpace,
 } from "./characters.ts";
+import { isAt } from "./names.ts";
 import { endOfRawText, endOfScript } from "./raw-text.ts";
 import { TagReader } from "./tags.ts";
 import { TextCutter } from "./text-cutter.ts";
@@ -21,6 +23,10 @@ const { CHARACTER, COMMENT, END_TAG, EOF, START_TAG, WHITESPACE_CHARACTER } = To
 
 const COMMENT_END = /--!?>/g;
 const DOCTYPE = /<!doctype/iy;
+const PLAINLY_CLOSED: boolean[] = [];
+for (const tag of "div span p li ul ol dl dt dd h1 h2 h3 h4 h5 h6 article section header footer label".split(" ")) {
+  PLAINLY_CLOSED[html.getTagID(tag)] = true;
+}
 const SPACE_OR_WORD = /[\t\n\f\r ]+|[^\t\n\f\r ]+/g;
 
 /**
@@ -86,10 +92,26 @@ export class BulkTokenizer {
     const first = this.source.charCodeAt(nameStart);
     if (first === GREATER_THAN) return nameStart + 1;
     if (!isLetter(first)) return this.readBogusComment(nameStart);
+    const end = this.closeCurrent(nameStart);
+    if (end !== undefined) return end;
     const token = this.tags.read(END_TAG, nameStart);
     if (!token) return this.source.length;
     this.parser.onEndTag(token);
     return this.tags.position;
+  }
+
+  /** Most end tags close the element that was opened last, and have no rule of their own to follow. */
+  private closeCurrent(nameStart: number): number | undefined {
+    const { parser, source } = this;
+    const { openElements, insertionMode } = parser;
+    if (insertionMode !== InsertionMode.IN_BODY && insertionMode !== InsertionMode.IN_CELL) return undefined;
+    if (!PLAINLY_CLOSED[openElements.currentTagId ?? 0]) return undefined;
+    const { tag } = openElements.current as Element;
+    const end = nameStart + tag.length;
+    if (codeAt(source, end) !== GREATER_THAN || !isAt(source, nameStart, end, tag)) return undefined;
+    parser.skipNextNewLine = false;
+    openElements.pop();
+    return end + 1;
   }
 
   /** The parser asks for raw text by setting the state of its own, otherwise idle, tokenizer. */

@@ -28,9 +28,11 @@ export function assign(items: Item[], level: Level, tolerance: Tolerance): numbe
   const plain =
     level.labels.size === 0 ? (assignInStep(items, plans) ?? assignByMarkup(items, plans, tolerance)) : undefined;
   if (plain) return plain;
-  const scores = items.map((item) => scoreItem(item, level, tolerance));
+  // A row for each item, end to end.
+  const scores: number[] = [];
+  for (const item of items) scoreItem(item, level, tolerance, scores);
   breakTies(scores, items, plans);
-  const score = (item: number, slot: number): number => scores[item]?.[slot] ?? 0;
+  const score = (item: number, slot: number): number => scores[item * plans.length + slot] as number;
   const matches = alignInOrder(items.length, plans.length, score);
   if (matches.includes(UNMATCHED)) placeLeftovers(matches, plans, score);
   return matches;
@@ -81,23 +83,25 @@ function isExactly(item: Item, plan: Plan | undefined): boolean {
     : sharedTokens(plan.tokens, item.tokens) === plan.tokens.length;
 }
 
-function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance): number[] {
-  const scores = plans.map((plan) => affinity(item, plan, tolerance));
-  if (labels.size === 0 || !plans.some(({ slot }, n) => (slot.label ?? slot.sign) && scores[n])) return scores;
+/** Adds its row to `scores`. */
+function scoreItem(item: Item, { plans, labels }: Level, tolerance: Tolerance, scores: number[]): void {
+  const start = scores.length;
+  for (const plan of plans) scores.push(affinity(item, plan, tolerance));
+  if (labels.size === 0 || !plans.some(({ slot }, n) => (slot.label ?? slot.sign) && scores[start + n])) return;
   const isKnown = (candidate: string): boolean => labels.has(candidate);
   const worded = item.statedLabel ?? item.impliedLabels.find(isKnown);
   const isSigned = plans.some(({ slot }) => slot.sign) && !isKnown(worded ?? "");
   const label = (isSigned ? signsOf(item).find(isKnown) : undefined) ?? worded;
   const isClaimed = label !== undefined && isKnown(label);
-  return scores.map((score, n) => {
-    const { slot } = plans[n] as Plan;
+  const byLabel = (score: number, { slot }: Plan): number => {
     const wanted = slot.label ?? slot.sign;
     if (score === 0 || (wanted === undefined && !isClaimed)) return score;
     if (wanted === (label ?? (slot.repeats && item.runLabel))) return score + AFFINITY.label;
     if (slot.sign && !isClaimed && tolerance.renamed && restsOnClasses(slot.sign)) return score;
     // A slot that every record fills may hold "On request" for once.
     return label === undefined && !(slot.sign && slot.optional) ? score / 4 : 0;
-  });
+  };
+  for (let n = 0; n < plans.length; n++) scores[start + n] = byLabel(scores[start + n] as number, plans[n] as Plan);
 }
 
 export function affinity(item: Item, plan: Plan, { vocabulary, byShape, unnamed }: Tolerance): number {
@@ -168,31 +172,30 @@ export function resemblance(element: Element | undefined, plan: Plan, depth = RE
 }
 
 /** Cues take reading an item's text, so they are consulted only where there is a choice. */
-function breakTies(scores: number[][], items: Item[], plans: Plan[]): void {
-  const tops = plans.map(() => 0);
-  const suitors = plans.map(() => 0);
-  for (const row of scores)
-    for (let slot = 0; slot < row.length; slot++) tops[slot] = Math.max(tops[slot] ?? 0, row[slot] ?? 0);
-  for (const row of scores) {
-    for (let slot = 0; slot < row.length; slot++)
-      if (isClose(row[slot], tops[slot])) suitors[slot] = (suitors[slot] ?? 0) + 1;
-  }
-  items.forEach((item, n) => {
-    const row = scores[n] ?? [];
-    let top = 0;
-    let choices = 0;
-    for (const score of row) top = Math.max(top, score);
-    for (const score of row) if (isClose(score, top)) choices++;
-    for (let slot = 0; slot < row.length; slot++) {
-      const score = row[slot] ?? 0;
-      const isContested = choices > 1 || (suitors[slot] ?? 0) > 1;
-      if (score !== 0) row[slot] = score + cueAffinity(item, isContested ? plans[slot]?.slot.cues : undefined);
+function breakTies(scores: number[], items: Item[], plans: Plan[]): void {
+  const width = plans.length;
+  const hasSuitors = plans.map((_, slot) => isTied(scores, slot, width, items.length));
+  for (let n = 0; n < items.length; n++) {
+    const hasChoice = isTied(scores, n * width, 1, width);
+    for (let slot = 0; slot < width; slot++) {
+      const score = scores[n * width + slot] as number;
+      if (score === 0) continue;
+      const cues = hasChoice || hasSuitors[slot] ? plans[slot]?.slot.cues : undefined;
+      scores[n * width + slot] = score + cueAffinity(items[n] as Item, cues);
     }
-  });
+  }
 }
 
-function isClose(score = 0, top = 0): boolean {
-  return score > 0 && score > top - AFFINITY.cues;
+/** Whether cues could decide between the best two scores of a row or a column. */
+function isTied(scores: number[], start: number, step: number, count: number): boolean {
+  let top = 0;
+  let second = 0;
+  for (let n = 0; n < count; n++) {
+    const score = scores[start + n * step] as number;
+    if (score > second) second = Math.min(score, top);
+    if (score > top) top = score;
+  }
+  return second > 0 && second > top - AFFINITY.cues;
 }
 
 /** An item left over joins a slot that repeats, or takes a free one that is surely its own, out of order. */

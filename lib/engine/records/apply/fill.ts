@@ -4,7 +4,7 @@ import { type ParsedPage, resolveLink } from "../../dom/page.ts";
 import { attribute, collapseSpace, withTag } from "../../dom/query.ts";
 import { type TableGrid, tableOf } from "../../dom/tables.ts";
 import type { Element, Node } from "../../dom/tree.ts";
-import { flatten, tally } from "../../model/statistics.ts";
+import { flatten, groupBy, tally } from "../../model/statistics.ts";
 import type { Cell, Slot } from "../../schema/types.ts";
 import { UNMATCHED } from "./align.ts";
 import { assign, type Tolerance } from "./assign.ts";
@@ -32,6 +32,7 @@ const EDGE_SEPARATORS = /^(?:[\s|·•,;:»›/]|[-–—]\s)+|(?<![\s|·•,;/(
 const SPACED_SEPARATORS = /^[|·•/] | [|·•/–—-]$/g;
 /** How many elements that the template does not know may be wrapped around one that it does. */
 const MOST_WRAPPERS = 4;
+const NO_PLANS: readonly Plan[] = [];
 
 /** Reads the fields of one page's records through a template. */
 export class Filler {
@@ -41,6 +42,7 @@ export class Filler {
   readonly #lists: ReadonlySet<string>;
   /** Slots with classes of their own. */
   readonly #landmarks: Plan[];
+  readonly #landmarksByToken: Map<string | undefined, Plan[]>;
   readonly #required: ReadonlySet<Plan>;
   /** The elements of the current record that found no slot. */
   #unmatched: Element[] = [];
@@ -59,6 +61,7 @@ export class Filler {
     const isLandmark = (plan: Plan): boolean =>
       plan.fields.length > 0 && !this.root.plans.includes(plan) && plan.tokens.some((token) => uses.get(token) === 1);
     this.#landmarks = plans.filter(isLandmark);
+    this.#landmarksByToken = groupBy(this.#landmarks, ({ tokens }) => tokens.find((token) => uses.get(token) === 1));
     this.#required = new Set(requiredPlans(this.root));
     const vocabulary = new Set(uses.keys());
     const byShape = origin === "stored" && lostPlans([...this.#required], page).length > 0;
@@ -83,20 +86,37 @@ export class Filler {
     if (first && only?.kind === "element" && span.length === 1 && this.root.plans.length === 1 && !this.root.flows) {
       this.#read(first, new Item(only), cells);
     } else this.#fillLevel(this.root, itemsOf(span, this.root.flows, true), cells);
-    const unmatched = this.#unmatched.slice();
-    for (const plan of this.#landmarks) {
-      const scope = this.#required.has(plan) ? span : unmatched;
-      if (scope.length > 0 && !plan.fields.some((id) => id in cells)) this.#seek(plan, scope, cells);
-    }
+    this.#seekLandmarks(span, this.#unmatched.slice(), cells);
     return cells;
   }
 
   /** A slot with classes of its own is taken wherever it has moved to. */
-  #seek(plan: Plan, span: Span, cells: Cells): void {
-    const isIt = (element: Element): boolean =>
-      element.tag === plan.tag && sharedTokens(plan.tokens, tokensOf(element)) === plan.tokens.length;
-    const found = findIn(span, (element) => (isIt(element) && isShown(element) ? element : undefined));
-    if (found) this.#read(plan, new Item(found), cells);
+  #seekLandmarks(span: Span, unmatched: Element[], cells: Cells): void {
+    let inSpan: Map<Plan, Element> | undefined;
+    let inUnmatched: Map<Plan, Element> | undefined;
+    for (const plan of this.#landmarks) {
+      const isRequired = this.#required.has(plan);
+      if ((!isRequired && unmatched.length === 0) || plan.fields.some((id) => id in cells)) continue;
+      if (isRequired) inSpan ??= this.#landmarksIn(span);
+      else inUnmatched ??= this.#landmarksIn(unmatched);
+      const found = (isRequired ? inSpan : inUnmatched)?.get(plan);
+      if (found) this.#read(plan, new Item(found), cells);
+    }
+  }
+
+  /** The first element of each, in one pass: a shop's card may lack dozens of them. */
+  #landmarksIn(nodes: readonly Node[]): Map<Plan, Element> {
+    const found = new Map<Plan, Element>();
+    findIn(nodes, (element) => {
+      const tokens = tokensOf(element);
+      for (const token of tokens) {
+        for (const plan of this.#landmarksByToken.get(token) ?? NO_PLANS) {
+          const isIt = element.tag === plan.tag && sharedTokens(plan.tokens, tokens) === plan.tokens.length;
+          if (isIt && !found.has(plan) && isShown(element)) found.set(plan, element);
+        }
+      }
+    });
+    return found;
   }
 
   #fillLevel(level: Level, items: Item[], cells: Cells): void {

@@ -56,7 +56,7 @@ export function readEmbedded(
   fields: readonly Pick<EmbeddedField, "key" | "source">[],
 ): Leaves[] {
   const page = parsePage(input);
-  return objectsAt(readSources(page.document).get(locator.source) ?? [], locator).map((object) =>
+  return objectsAt(readSources(page.document, locator.source).get(locator.source) ?? [], locator).map((object) =>
     cellsOf(page, object, fields),
   );
 }
@@ -64,7 +64,7 @@ export function readEmbedded(
 /** Whether a locator leads to an empty array: the data is as it was, and says that there are no records. */
 export function isEmptyList(page: ParsedPage, { source, path }: EmbeddedLocator): boolean {
   const key = path.at(-1);
-  const occurrences = readSources(page.document).get(source) ?? [];
+  const occurrences = readSources(page.document, source).get(source) ?? [];
   const holders = objectsAt(occurrences, { source, path: path.slice(0, -1) });
   const lists = key === undefined ? occurrences : holders.map((holder) => member(holder, key));
   return lists.length > 0 && lists.every((list) => Array.isArray(list) && list.length === 0);

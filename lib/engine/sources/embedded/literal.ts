@@ -18,6 +18,36 @@ interface StepwiseParser {
  * and `end` is where reading stopped.
  */
 export function readLiteral(script: string, start: number): { value: Json | undefined; end: number } {
+  const jsonEnd = endOfJson(script, start);
+  const value = jsonEnd === undefined ? undefined : strictJson(script.slice(start, jsonEnd));
+  return jsonEnd === undefined || value === undefined ? readScript(script, start) : { value, end: jsonEnd };
+}
+
+/** Most literals are plain JSON, which is parsed ten times as fast. This gives up at the first sign of code. */
+function endOfJson(script: string, start: number): number | undefined {
+  let depth = 0;
+  for (let at = start; at < script.length; at++) {
+    const character = script[at];
+    if (character === "{" || character === "[") depth++;
+    else if (depth === 0 || character === "=" || character === "(" || character === "'") return undefined;
+    else if (character === '"')
+      for (at++; at < script.length && script[at] !== '"'; at++) at += Number(script[at] === "\\");
+    else if ((character === "}" || character === "]") && --depth === 0)
+      return /^\s*[.[(]/.test(script.slice(at + 1, at + 20)) ? undefined : at + 1;
+    if (depth > MAX_DEPTH) return undefined;
+  }
+  return undefined;
+}
+
+function strictJson(text: string): Json | undefined {
+  try {
+    return /[:[,]\s*-?\d{16}/.test(text) ? undefined : (JSON.parse(text) as Json);
+  } catch {
+    return undefined;
+  }
+}
+
+function readScript(script: string, start: number): { value: Json | undefined; end: number } {
   const parser: StepwiseParser = Reflect.construct(loadAcorn().Parser, [
     { ecmaVersion: "latest" },
     script.slice(start),
@@ -33,12 +63,9 @@ export function readLiteral(script: string, start: number): { value: Json | unde
 
 /** Reads a whole text as data. Hand-written JSON often holds raw line breaks and trailing commas. */
 export function readJson(text: string): Json | undefined {
-  try {
-    if (!/[:[,]\s*-?\d{16}/.test(text)) return JSON.parse(text) as Json;
-  } catch {
-    // JavaScript's grammar is more forgiving.
-  }
-  return readLiteral(text, 0).value ?? readLiteral(text.replace(/[\r\n]/g, " "), 0).value;
+  const value = strictJson(text);
+  if (value !== undefined) return value;
+  return readScript(text, 0).value ?? readScript(text.replace(/[\r\n]/g, " "), 0).value;
 }
 
 function dataOf(node: AnyNode | null | undefined, depth: number): Json | undefined {

@@ -12,12 +12,12 @@ const STATE_ATTRIBUTES: ReadonlySet<string> = new Set(["data-page", "data-props"
 
 /**
  * A page's embedded data by source: "json-ld", "#id" for a JSON script, "$name" for a variable, "@name" for an
- * attribute. Each source is the list of its occurrences.
+ * attribute. Each source is the list of its occurrences. With `only`, most others are left unread.
  */
-export function readSources(document: Document): Map<string, Json[]> {
+export function readSources(document: Document, only?: string): Map<string, Json[]> {
   const sources = new Map<string, Json[]>();
   for (const element of document.elements) {
-    for (const [name, value] of dataOf(element)) {
+    for (const [name, value] of dataOf(element, only)) {
       if (typeof value !== "object" || value === null) continue;
       const occurrences = sources.get(name) ?? [];
       for (const item of name === JSON_LD ? linkedItems(value) : [value]) occurrences.push(item);
@@ -27,13 +27,15 @@ export function readSources(document: Document): Map<string, Json[]> {
   return sources;
 }
 
-function* dataOf(element: Element): Generator<[string, Json | undefined]> {
+function* dataOf(element: Element, only: string | undefined): Generator<[string, Json | undefined]> {
   for (const { name, value } of element.attributes) if (STATE_ATTRIBUTES.has(name)) yield [`@${name}`, readJson(value)];
   if (element.tag !== "script") return;
   const type = attribute(element, "type")?.toLowerCase() ?? "";
   const text = ownText(element);
-  if (!type.includes("json")) yield* assignments(text);
-  else yield [type.includes("ld+json") ? JSON_LD : `#${attribute(element, "id") ?? ""}`, readJson(unwrapped(text))];
+  if (type.includes("json")) {
+    const name = type.includes("ld+json") ? JSON_LD : `#${attribute(element, "id") ?? ""}`;
+    if (name === (only ?? name)) yield [name, readJson(unwrapped(text))];
+  } else if (only === undefined || (only.startsWith("$") && text.includes(only.slice(1)))) yield* assignments(text);
 }
 
 function* assignments(script: string): Generator<[string, Json | undefined]> {
