@@ -53,7 +53,14 @@ function layOut(owner: Element): TableGrid {
   );
   const headerRows = new Set([...head, ...repeats.flat()].map(([row]) => row));
   const totalRows = findTotals(rows.filter(([row]) => !headerRows.has(row)));
-  return { cells, hasRowSpans, headerRows, totalRows, headers: nameColumns(head) };
+  const widest = rows.reduce((most, [row, { length }]) => (headerRows.has(row) ? most : Math.max(most, length)), 0);
+  return { cells, hasRowSpans, headerRows, totalRows, headers: withoutIdleBlanks(nameColumns(head), widest) };
+}
+
+/** A template may leave a column out of the rows, and keep its blank header. The later headers then stand too far right. */
+function withoutIdleBlanks(headers: string[], width: number): string[] {
+  const named = headers.filter((header) => header !== "");
+  return named.length === width && headers.at(-1) !== "" ? named : headers;
 }
 
 function placeRows(owner: Element, counts: (cell: Element) => boolean): Pick<TableGrid, "cells" | "hasRowSpans"> {

@@ -81,7 +81,7 @@ export const MAJOR: Readonly<Record<string, Meaning>> = {
       where workplace headquarters pin marker geo ort standort arbeitsort adresse stadt lage lieu ville localisation ubicacion direccion ciudad
       localidad endereco cidade localizacao indirizzo luogo citta localita adres locatie plaats lokalizacja miasto lokalita konum lokasi
       адрес город 住所 所在地 勤務地 地址 地点 城市 지역 주소`,
-    form: /(?:^|[ ,(])\d{4,5} \/? ?\p{L}{3}|\p{L} \((?!(?:19|20)\d\d\))\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|\p{L} \(\d[\d.,]* ?(?:km|mi|miles?)\b|(?:strasse|str\.|weg|platz|allee|gasse|straat|laan|plein|gatan|vagen|vej|gade|veien|katu) \d|^\d+\w? (?:\S+ ){1,3}(?:st|dr|drive|ct|court|way|pl|place|close|terrace|hwy)\b|.[都県市区省]|.[시구] /u,
+    form: /(?:^|[ ,(])\d{4,5} \/? ?(?!(?:kelvin|lumen|watt|volt|hour|stunden|mile|meter|gram|piece|page|seiten|mah|rpm|mhz|dpi|btu)s?\b)\p{L}{3}|\p{L} \((?!(?:19|20)\d\d\))\d{2,5}\)|, [a-z]{2}(?:,? \d{5})?(?: \(.*)?$|\b[a-z]{1,2}\d\d? \d[a-z]{2}$|^via \D+ \d|\p{L} \(\d[\d.,]* ?(?:km|mi|miles?)\b|(?:strasse|str\.|weg|platz|allee|gasse|straat|laan|plein|gatan|vagen|vej|gade|veien|katu) \d|^\d+\w? (?:\S+ ){1,3}(?:st|dr|drive|ct|court|way|pl|place|close|terrace|hwy)\b|.[都県市区省]|.[시구] /u,
     cues: `remote hybrid onsite worldwide anywhere remoto teletravail homeoffice удаленно street road avenue ave rd blvd lane strasse
       str rue calle avenida rua viale piazza ul ул москва europe emea usa unitedstates uk unitedkingdom canada australia india germany deutschland france
       spain espana italy italia netherlands poland brazil brasil mexico ireland singapore japan nsw vic qld ontario california texas

@@ -118,11 +118,21 @@ function placeInRecord({ fields, topics }: Description, wholes: readonly Describ
     [...saidOf(one).values()].some((places) => places.class || places.box || places.label),
   );
   for (const one of fields) {
-    const { people = 0, phrase = 0, bare = 0, decimal = 0, linked = 0, heading = 0, varied = 0 } = one.traits;
+    const {
+      people = 0,
+      phrase = 0,
+      bare = 0,
+      decimal = 0,
+      linked = 0,
+      heading = 0,
+      varied = 0,
+      secondary = 0,
+    } = one.traits;
     const isIntroduced = one.mentions.label.length + one.mentions.caption.length > 0;
     Object.assign(one.traits, {
-      byline: isIntroduced ? 0 : people * (1 - Math.max(topics.job, topics.property)),
-      profile: Number(isDated && isProfile(one)) * (1 - phrase),
+      // Whoever wrote last in a thread is as much a person as whoever began it.
+      byline: isIntroduced || secondary ? 0 : people * (1 - Math.max(topics.job, topics.property)),
+      profile: Number(isDated && isProfile(one) && !secondary) * (1 - phrase),
       amongPosts: Number(isPost) * (isProfile(one) ? 1 : 1 - Math.max(linked * varied, heading * phrase)),
       venue:
         Number(isDated && !saidOf(one).has("venue")) *

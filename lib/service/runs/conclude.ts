@@ -121,7 +121,9 @@ function describe({ progress }: Run, { pages, records, skipped }: Findings, doub
     ...(skipped.length > 1 ? [`${skipped.length} start URLs were skipped.`] : []),
     ...skipped,
     ...(repaired ? [`The layout had drifted, and was repaired by wrapper version ${repaired}.`] : []),
-    ...(reading?.reasons ?? []),
+    ...(reading?.reasons ?? []).map((reason) =>
+      repaired && reading?.verdict === "drifted" ? `Before that: ${reason}` : reason,
+    ),
   ];
   const notices = new Set([
     ...skipped.slice(0, NAMED_SKIPS),

@@ -133,3 +133,20 @@ describe("a field that its markup names", () => {
     expect(row).toMatchObject({ number: "110" });
   });
 });
+
+describe("a value that only looks like a well-known column's", () => {
+  it("is no postcode where a unit follows it", () => {
+    const first = firstOf((t) => `${title(t)}${plain(`${2700 + 100 * t.n} Kelvin`)}<b>${t.price}</b>`);
+    expect(first).not.toHaveProperty("location");
+  });
+
+  it("is not the author where it is whoever wrote last", () => {
+    const member = (name: string): string => `<a class="username" href="/members/${name}">${name}</a>`;
+    const first = firstOf(
+      (t) =>
+        `<div class="main">${title(t)}${member(`stitcher${t.n}`)}${date(t)}</div>
+         <div class="latest"><time>April ${t.n + 1}, 2026</time><div>${member(of(PEOPLE, t))}</div></div>`,
+    );
+    expect(first).toMatchObject({ author: "stitcher0" });
+  });
+});

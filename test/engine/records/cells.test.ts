@@ -9,6 +9,20 @@ describe("a table's cell", () => {
   });
 });
 
+describe("a blank header that no row has a cell for", () => {
+  const row = (t: Thing): string => `<tr><td><a href="/p/${t.n}">${t.name}</a><td>${t.n + 2}<td>${100 + t.n}`;
+
+  it("does not move the later headers to other values", () => {
+    const [first] = recordsOf(`<table><tr><th>Topic<th><th>Replies<th>Views${each(8, row)}</table>`);
+    expect(first).toMatchObject({ topic: "Copper kettle", replies: "2", views: "100" });
+  });
+
+  it("is told from one that stands over a column", () => {
+    const [first] = recordsOf(`<table><tr><th>Topic<th><th>Views${each(8, row)}</table>`);
+    expect(first).toMatchObject({ topic: "Copper kettle", views: "100" });
+  });
+});
+
 describe("a box at the end of each group", () => {
   it("gives no column of headings", () => {
     const group = (name: string, n: number): string =>

@@ -113,6 +113,16 @@ describe("readLiteral", () => {
     expect(readLiteral("{a: 1 + 1}", 0).value).toBeUndefined();
   });
 
+  it("ends where the JSON does, whatever its strings hold", () => {
+    const json = '{"a":"}\\"=[","id":12345678901234567890}';
+    expect(readLiteral(`x = ${json}; y = [1]`, 4)).toEqual({
+      value: { a: '}"=[', id: "12345678901234567890" },
+      end: 4 + json.length,
+    });
+    expect(readLiteral('["]"]; y = [1]', 0)).toEqual({ value: ["]"], end: 5 });
+    expect(readLiteral("[1, 2].map(run)", 0).value).toBeUndefined();
+  });
+
   it("agrees with JSON.parse", () => {
     const data = fc.dictionary(fc.string(), fc.array(fc.oneof(fc.string(), fc.integer(), fc.boolean())));
     const agrees = (value: unknown): void => {
