@@ -15,7 +15,6 @@ const PATTERN_LENGTH = 14;
 const FREE_TEXT = new RegExp(`^(?:[^ ]* ){${PATTERN_WORDS}}`);
 const PATH_SEGMENTS = 9;
 const HASH_WIDTH = 5;
-const DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz";
 const NO_HASH = "-".repeat(HASH_WIDTH);
 
 /** `hashes` are those of the first cells, for a caller that has them already. */
@@ -94,19 +93,14 @@ export function rememberedHashes({ seen }: ValueProfile): (string | undefined)[]
 /** FNV-1a, blind to what a redesign changes in passing: letter case, spacing, punctuation and `https`. */
 export function hashCell(cell: CellValue): string | undefined {
   const value = firstOf(cell);
-  const bare = value?.startsWith("http") ? value.replace(/^https?:\/\/(?:www\.)?/, "") : value;
-  if (!bare) return undefined;
-  const text = /[^\0-\x7f]/.test(bare) ? bare.toLowerCase() : bare;
+  const text = (value?.startsWith("http") ? value.replace(/^https?:\/\/(?:www\.)?/, "") : value)?.toLowerCase();
+  if (!text) return undefined;
   let hash = 0x811c9dc5;
   for (let n = 0; n < text.length; n++) {
-    const written = text.charCodeAt(n);
-    const code = written >= 65 && written <= 90 ? written + 32 : written;
+    const code = text.charCodeAt(n);
     if (code > 0xbf || (code >= 97 && code <= 122) || isDigit(code)) hash = Math.imul(hash ^ code, 0x01000193);
   }
-  let digits = "";
-  for (let rest = hash >>> 0; digits.length < HASH_WIDTH; rest = Math.floor(rest / 36))
-    digits = DIGITS[rest % 36] + digits;
-  return digits;
+  return ((hash >>> 0) % 36 ** HASH_WIDTH).toString(36).padStart(HASH_WIDTH, "0");
 }
 
 /** Words become `a` and numbers `9`; punctuation stays. Free text is `…`. */
