@@ -83,7 +83,9 @@ export function checkFill(
 
   const usual = 1 - fillOf(profile);
   const change = `${finding}, but was filled in ${percent(1 - usual)}`;
-  const isThinner = isSurprising(lacking.length, records.length, usual, profile.records);
+  // A short list proves little by its counts, but one that has lost every price is not to be published.
+  const isGone = isEssential && usual === 0 && lacking.length === records.length && records.length > 1;
+  const isThinner = isGone || isSurprising(lacking.length, records.length, usual, profile.records);
   const isNewGap = isEssential && usual < 0.05 && lacking.length > usual * records.length + 0.01;
   const unread = field.source === "text" && (isThinner || isNewGap) ? unreadValues(old, lacking, page) : [];
   // One price is plain to see, where one text may be any other.

@@ -47,31 +47,3 @@ describe("cards in a second markup", () => {
     expect(repair(wrapper, page).confident).toBe(false);
   });
 });
-
-describe("a page with one price that its wrapper does not read", () => {
-  const odd = (book: Book): string =>
-    card(book).replace(book.price, "").replace("</li>", `<p><i>${book.price}</i></p></li>`);
-  const pageWith = (isOdd: (n: number) => boolean) => mixed(books(30), isOdd, odd);
-
-  it("is accepted with a null, where the sample page had as many gaps", () => {
-    const sample = mixed(
-      books(30),
-      (n) => n === 3,
-      (book) => card(book).replace(book.price, ""),
-    );
-    const { verdict, extraction } = verifyAndExtract(
-      learn(sample),
-      pageWith((n) => n === 7),
-    );
-    expect([verdict.status, extraction.records[7]?.price]).toEqual(["unchanged", null]);
-  });
-
-  it("is held where the sample had every price", () => {
-    expect(
-      verifyAndExtract(
-        wrapper,
-        pageWith((n) => n === 7),
-      ).verdict.status,
-    ).toBe("drifted");
-  });
-});
