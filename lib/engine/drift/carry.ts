@@ -48,7 +48,7 @@ export function carry<W extends Wrapper>(old: Wrapper, learned: W, reading: Read
     if (column.pattern !== undefined) return Boolean(column.part) && table.texts(next).every((text) => text === null);
     // The reverse: a value that stood alone may now lie inside a larger one.
     return learned.columns.some(
-      ({ meaning, part, fields }) => part && meaning === column.meaning && fields[0] === next.fields[0],
+      ({ meaning, part, fields }) => part && meaning === column.meaning && fields.includes(next.fields[0] ?? ""),
     );
   };
   const failed = old.columns.filter(hasFailed);

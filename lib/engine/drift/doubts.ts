@@ -1,10 +1,11 @@
 import { loadTldts } from "../dom/lazy.cjs";
-import { collect, tally } from "../model/statistics.ts";
+import { amountOf } from "../match/index.ts";
+import { collect, share, tally } from "../model/statistics.ts";
 import { readRecords } from "../records/read.ts";
 import { Table } from "../records/rules/table.ts";
 import { ownerOf } from "../schema/baseline/areas.ts";
 import { columnsOf } from "../schema/rules.ts";
-import type { RecordReading, Wrapper } from "../schema/types.ts";
+import type { Column, RecordReading, Wrapper } from "../schema/types.ts";
 import type { CellValue } from "../values/types.ts";
 import { type Evidence, evidenceFor } from "./evidence.ts";
 import type { Examination } from "./examine.ts";
@@ -57,7 +58,24 @@ export function findDoubts(
     return doubt ? [`Column ${quote(name)} ${doubt}.`] : [];
   });
   const isVouchedFor = [...pins.values()].some((id) => id !== null);
-  return [...(isVouchedFor ? [] : doubtsAboutList(examination, successor, others, page)), ...columnDoubts];
+  const general = isVouchedFor
+    ? []
+    : [...doubtsAboutList(examination, successor, others, page), ...checkSales(repaired, table)];
+  return [...general, ...columnDoubts];
+}
+
+/** Prices and former prices have the same form, so only their amounts show that they have been mixed up. */
+function checkSales(repaired: Wrapper, table: Table): string[] {
+  const [price, former] = ["price", "old_price"].map((wanted) =>
+    columnsOf(repaired).find(({ name, meaning = name }) => meaning === wanted),
+  );
+  if (!price || !former) return [];
+  const amountsOf = (column: Column): number[] => table.texts(column).map((text) => amountOf(String(text ?? "")));
+  const paid = amountsOf(price);
+  const savings = amountsOf(former).flatMap((amount, n) => amount - (paid[n] ?? Number.NaN) || []);
+  return share(savings, (saving) => saving < 0) > 0.5
+    ? [`Column ${quote(price.name)} would be higher than ${quote(former.name)}.`]
+    : [];
 }
 
 /** A wanted column is worth a question only where it is surely on the page, and it is unclear where. */

@@ -7,19 +7,23 @@ import type { RecordReading } from "../schema/types.ts";
 import { readQuantity, toNumber } from "../values/numbers.ts";
 import type { Described } from "./types.ts";
 import { isMonth, judgeValues, ramp } from "./values.ts";
-import { meaningsIn } from "./words.ts";
+import { meaningsIn, wordsIn } from "./words.ts";
 
 /** Each is compared with every other, and a wide table may have hundreds. */
 const MOST_PRICES = 12;
 const ADDRESS_PIECE =
   /street|locality|(?:^|[-_])(?:city|town|suburb|state|province|zip|country)$|region$|post(?:al)?-?code/i;
 
+const SALE = /\b(?:sale|special|now|promo\w*|offer[te]?a?|oferta|angebot\w*|aktion\w*|sonder\w*|jetzt|soldes?)\b/;
+
+/** Near enough to compare with another price on the same page. NaN where there is none. */
+export function amountOf(text = ""): number {
+  const quantity = readQuantity(text, "", true);
+  return (quantity && toNumber(quantity, /\.\d{3}(?!\d)/.test(text) ? "," : ".")) ?? Number.NaN;
+}
+
 /** Of two prices in one record, the former is somewhat dearer, and a saving or an instalment is far cheaper. */
 export function compareAmounts(fields: readonly Described[]): void {
-  const amountOf = (text = ""): number => {
-    const quantity = readQuantity(text, "", true);
-    return (quantity && toNumber(quantity, /\.\d{3}(?!\d)/.test(text) ? "," : ".")) ?? Number.NaN;
-  };
   const priced = fields
     .filter(
       ({ part, traits }) =>
@@ -52,7 +56,7 @@ export function compareAmounts(fields: readonly Described[]): void {
 }
 
 /**
- * Some shops leave the former price in the usual place, with nothing in the markup to say so, and add the lower one
+ * Some shops leave the former price in the usual place, with no class or tag to say so, and add the lower one
  * to goods on sale. Joined, the first amount is the price and a second is the former one.
  */
 export function salePrices(fields: readonly Described[]): Described[] {
@@ -60,7 +64,7 @@ export function salePrices(fields: readonly Described[]): Described[] {
     const said = [...mentions.class, ...mentions.box, ...mentions.hint].flatMap(meaningsIn);
     const isBare =
       shows.size === 0 &&
-      mentions.caption.length + mentions.label.length === 0 &&
+      [...mentions.caption, ...mentions.label].every(isPlainCaption) &&
       said.every((name) => name === "price");
     return !part && traits.money === 1 && !traits.struck && !traits.secondary && isBare;
   });
@@ -97,8 +101,15 @@ export function salePrices(fields: readonly Described[]): Described[] {
       { dearer: 1, struck: 1 },
     ),
   ];
-  usual.traits.secondary = 1;
+  // Alone, either would be the price of only some records.
+  for (const one of [usual, sale]) one.fits = { ...one.fits, amount: 0 };
   return parts;
+}
+
+/** "Price" and "Sale price", but not "Price with a trade-in". */
+function isPlainCaption(caption: string): boolean {
+  const words = wordsIn(caption);
+  return words.every((word) => SALE.test(word) || meaningsIn(word).includes("price"));
 }
 
 /** A count beside a rating is of reviews, and a grade before a count of reviews is a rating. */
