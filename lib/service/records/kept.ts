@@ -15,7 +15,7 @@ import {
   replacePart,
 } from "../../store/record-parts.ts";
 import type { Site } from "../../store/sites.ts";
-import type { Snapshot } from "../../store/snapshots.ts";
+import { getSnapshot, type Snapshot } from "../../store/snapshots.ts";
 import { backOff } from "../../store/table.ts";
 import { getWrapper } from "../../store/wrappers.ts";
 import type { Services } from "../ports.ts";
@@ -157,9 +157,11 @@ async function* sourcesOf(
   const reread = new Map<string, ViewedPart>();
   async function* standing(part: ViewedPart): AsyncGenerator<StoredRecord> {
     for await (const record of recordsOf(services, { ...part, rejected: undefined }, true)) {
-      const key = recordsKey({ site: site.name, id: record._snapshot, fetchedAt: record._fetched_at });
       if (stands(record)) yield record;
-      else reread.set(key, { ...part, key, names: undefined, rejected: undefined });
+      else if (!reread.has(record._snapshot)) {
+        const key = await pageFileOf(services, site, record);
+        reread.set(record._snapshot, { ...part, key, names: undefined, rejected: undefined });
+      }
     }
   }
   yield* parts.map(standing);
@@ -171,6 +173,12 @@ async function* sourcesOf(
       renameColumns(record, (column) => names?.get(column) ?? (file.joined?.includes(column) ? column : undefined)),
     );
   }
+}
+
+/** A record that was last served by a repeat has that run's time, and its file lies under its snapshot's. */
+async function pageFileOf({ table }: Services, site: Site, { _snapshot, _fetched_at }: StoredRecord): Promise<string> {
+  const snapshot = await getSnapshot(table, _snapshot);
+  return recordsKey(snapshot ?? { site: site.name, id: _snapshot, fetchedAt: _fetched_at });
 }
 
 function view(services: Services, site: Site, parts: Parameters<typeof viewParts>[2]): Promise<ViewedPart[]> {

@@ -48,7 +48,7 @@ export function canBorrow(reading: PageReading, part: RecordPart | undefined, te
 export function mayRepeat({ runs, settings }: Site, cut: RunCut | undefined): boolean {
   // A run that was cut or in doubt has left records for a later one to call removed.
   const hasSameReach = runs.last?.published === true && runs.last.cut === cut && runs.emptied.length === 0;
-  // A kept record's time must name the file that it came from.
+  // With `appendOnly`, every run writes the kept records anew.
   return hasSameReach && !settings.appendOnly;
 }
 

@@ -100,6 +100,21 @@ describe("a run whose pages are all unchanged", () => {
     expect([rowsOf(repeat), (await records()).map(({ _run }) => _run)]).toEqual([[], Array(20).fill(original.id)]);
   });
 
+  it("leaves records that appendOnly still keeps after a rollback", async () => {
+    const { shop, system, run, records } = await settledShop();
+    await system.call("PUT", `${SITE}/wrapper`, { rename: { author: "writer" } });
+    await run();
+    system.advance(DAY);
+    expect((await run()).repeats).toBeDefined();
+    await system.call("PATCH", SITE, { appendOnly: true });
+    const gone = shop.books.pop();
+    await run();
+    await system.call("PUT", `${SITE}/wrapper`, { version: 1 });
+    await system.drain();
+    await run();
+    expect((await records()).slice(19)).toMatchObject([{ title: gone?.title, author: gone?.author }]);
+  });
+
   it("still removes what the run before was in doubt about", async () => {
     const { shop, run } = await settledShop({ count: 24 });
     for (const count of [16, 8]) {
