@@ -131,7 +131,8 @@ function readValue(
       shows.add(name);
   }
   return {
-    words: words.length > 0,
+    // JSON's flags are no title, place or name.
+    words: words.length > 0 && value !== "true" && value !== "false",
     amount,
     money,
     bare: hasDigit && words.length === 0 && !money && !date,
