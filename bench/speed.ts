@@ -19,8 +19,8 @@ interface Job {
 /** What some work is timed beside, or the work itself, on one input. */
 type Contestants<Input> = Record<string, (input: Input) => unknown>;
 
-/** V8 is still compiling in the first three, so their median would measure that. */
-const ROUNDS = 7;
+/** V8 is still compiling for the first hundred pages or so, and the median must not measure that. */
+const roundsFor = (pages: number): number => (pages < 150 ? 7 : 3);
 const ADDRESS = "https://example.org/list";
 /** How many times as fast as its peer each must be. */
 const FLOORS = { lists: { extract: 3.3, verifyAndExtract: 2.5, learn: 1 }, articles: { analyze: 3.8 } };
@@ -117,7 +117,7 @@ function compare<Input>(
       for (const input of inputs) work(input);
     },
   ]);
-  const times = race(Object.fromEntries(overAll), ROUNDS);
+  const times = race(Object.fromEntries(overAll), roundsFor(inputs.length));
   const timeOf = (name: string): number => (times[name] ?? Number.NaN) / inputs.length;
   for (const name of Object.keys(works)) {
     const speeds = Object.keys(peers).map((peer) => ({ peer, speed: timeOf(peer) / timeOf(name) }));
