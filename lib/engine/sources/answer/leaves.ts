@@ -19,7 +19,7 @@ const TIME_KEY =
 const OTHER_KEY = /(?:\b|_)(?:up|down|run|life|play|cpu|total|elapsed|response)_?time(?:_?ms)?$|(?:candi|man)date$/i;
 /** Seconds since 1970 that lie between 2001 and 2096. */
 const EPOCH = { from: 1e9, to: 4e9 };
-const DECIMAL = new Intl.NumberFormat("en", { useGrouping: false, maximumSignificantDigits: 17 });
+const IN_FULL: Intl.NumberFormatOptions = { useGrouping: false, maximumSignificantDigits: 17 };
 
 /** A record's values by their paths, such as `offers.price`. A key with a null or an empty list has a leaf with no texts. */
 export function leavesOf(record: JsonObject): Map<string, Leaf> {
@@ -61,7 +61,7 @@ function timeOf(value: Json, key: string): string | undefined {
 
 function textOf(value: string | number | boolean): string {
   const text = String(value);
-  if (typeof value === "number") return text.includes("e") ? DECIMAL.format(value) : text;
+  if (typeof value === "number") return text.includes("e") ? value.toLocaleString("en", IN_FULL) : text;
   const isUnclosed = UNCLOSED_TAG.test(text);
   if (!isUnclosed && !MARKUP.test(text)) return plainText(text);
   // An end tag is what tells `plainText` that this is HTML.
