@@ -1,6 +1,6 @@
 // What can be wrong with a field that is the right one: flawed values, and missing ones.
 import { share } from "../model/statistics.ts";
-import { type Flaw, type Flaws, findFlaws } from "../schema/baseline/flaws.ts";
+import { type Flaw, type Flaws, findFlaws, GARBLED } from "../schema/baseline/flaws.ts";
 import { isNotice } from "../schema/baseline/messages.ts";
 import { isPlaceholder } from "../values/cells.ts";
 import { shareOfType } from "../values/column.ts";
@@ -43,9 +43,12 @@ export function checkFlaws(
   );
   for (const [flaw, wording] of Object.entries(FLAWS) as [Flaw, string][]) {
     const { share: found = 0, sample } = flaws[flaw] ?? {};
-    // Format 1 kept no count, so a flaw that nearly every record has may be the site's habit.
-    const isHabit = !profile.flaws && (flaw === "struck" || flaw === "undercut") && found > 0.9;
-    if (found === 0 || isHabit) continue;
+    // Format 1 kept no count, so a flaw that its samples show, or that nearly every record has, may be the site's habit.
+    const mayBeHabit =
+      flaw === "garbled"
+        ? profile.samples.some((text) => GARBLED.test(text))
+        : (flaw === "struck" || flaw === "undercut") && found > 0.9;
+    if (found === 0 || (!profile.flaws && mayBeHabit)) continue;
     const usual = profile.flaws?.[flaw] ?? 0;
     const count = now.profile.filled || 1;
     // A few things are free, though not all, but one placeholder or one struck price is one too many.
@@ -121,7 +124,8 @@ export function checkIntruder(old: FieldView, { values }: ShownField, page: Surv
   if (words.size === 0 || Object.hasOwn(profile.patterns, "a")) return undefined;
   const priced = page.areas.records.filter((_, n) => hasNumber(values[n]));
   for (const word of words) {
-    if (isNotice("standIn", String(word))) continue;
+    // A sign such as "-" is its own pattern.
+    if (isNotice("standIn", String(word)) || Object.hasOwn(profile.patterns, String(word))) continue;
     const holds = `holds ${quote(String(word))}`;
     const [unread] = unreadValues(
       old,

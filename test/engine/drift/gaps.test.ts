@@ -40,3 +40,25 @@ it("holds a short list that has lost every price", () => {
   const blank = site(cards(books(3, 40), (book) => card(book).replace(book.price, "")));
   expect(verifyAndExtract(short, blank).verdict.status).toBe("drifted");
 });
+
+describe("what the sample page had already", () => {
+  it("is no drift, where a dash stands for some prices and beside the others", () => {
+    const dashed = (book: Book): string => card(book, `<span class="note">-</span>`);
+    const page = site(cards(books(20), (book, n) => dashed(n % 10 === 3 ? { ...book, price: "-" } : book)));
+    const wrapper = learn(site(cards(books(20))));
+    const { patterns } = Object.values(wrapper.fingerprint.fields).find(({ samples }) => samples[0]?.startsWith("$"));
+    expect(verifyAndExtract(wrapper, page).verdict.status).toBe("drifted");
+    patterns["-"] = 0.1;
+    expect(verifyAndExtract(wrapper, page).verdict.status).not.toBe("drifted");
+  });
+
+  it("is no drift for a baseline that counted no flaws, where its samples are garbled too", () => {
+    const garbled = site(cards(books(20).map((book) => ({ ...book, title: `CafÃ© ${book.title}` }))));
+    const statuses = [garbled, site(cards(books(20)))].map((sample) => {
+      const old = learn(sample);
+      for (const profile of Object.values(old.fingerprint.fields)) delete profile.flaws;
+      return verifyAndExtract(old, garbled).verdict.status;
+    });
+    expect(statuses).toEqual(["unchanged", "drifted"]);
+  });
+});

@@ -19,7 +19,7 @@ const UNRENDERED =
   /^.{0,8}(?:\{\{[^{}]*\}\}|\$\{[^{}]*\}|<%[^%]*%>|\[object Object\]).{0,12}$|^\W{0,3}(?:undefined|NaN|Invalid Date)(?:\W{0,3}| [a-z]+)$/;
 const UNRENDERED_ADDRESS = /\{\{|%7B%7B|\$(?:\{|%7B)|\/undefined(?:$|[/?])/;
 /** U+FFFD, unless a site has cut a text short within a character; or UTF-8 read as windows-1252. */
-const GARBLED = /\ufffd(?![\ufffd ]*(?:\.\.\.|…))|Ã[\u00a1-\u00bf]|â€|â‚¬|Â[£°²]/;
+export const GARBLED = /\ufffd(?![\ufffd ]*(?:\.\.\.|…))|Ã[\u00a1-\u00bf]|â€|â‚¬|Â[£°²]/;
 /** What any match of these has. One search of all the values for it is quicker than several of each. */
 const SIGN = /[{\ufffdÃâÂ]|<%|%7B|\[object|undefined|NaN|Invalid/;
 
