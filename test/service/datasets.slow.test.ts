@@ -1,5 +1,8 @@
 import { describe, expect, it, onTestFinished } from "vitest";
+import { contributions } from "../../lib/service/datasets/members.ts";
+import { upToDate } from "../../lib/service/datasets/read.ts";
 import { inTurn } from "../../lib/service/datasets/turns.ts";
+import { rebuild } from "../../lib/service/datasets/update.ts";
 import { changeDataset, datasetRecordsKey, getDataset } from "../../lib/store/datasets.ts";
 import { startShop, titles } from "../support/paged-shop.ts";
 import { testSystem } from "../support/services.ts";
@@ -143,6 +146,20 @@ describe("a dataset", () => {
     await system.drain();
     expect([first.length, second.length, await told()]).toEqual([11, 11, [`added north ${title(20)}`]]);
     expect(system.objects.get(datasetRecordsKey("books")).toString()).toContain(title(20));
+  });
+
+  it("is up to date for a reader who loses to a worker that began earlier, while it changes again", async () => {
+    const { system } = await twoShops();
+    const { services } = system;
+    const now = () => getDataset(services.table, "books");
+    await system.call("PATCH", "/v1/sites/north", { maxPages: 9 });
+    const early = await now();
+    const earlySites = await contributions(services, early);
+    await system.call("PATCH", "/v1/sites/south", { dataset: null });
+    const seen = await now();
+    await rebuild(services, early, earlySites);
+    await system.call("PATCH", "/v1/sites/north", { maxPages: 8 });
+    expect((await upToDate(services, seen)).table.sites).toEqual(["north"]);
   });
 
   it("is paged within one table while it is updated, and takes uploads", async () => {

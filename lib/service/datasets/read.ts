@@ -20,13 +20,15 @@ export async function loadDataset(services: Services, name: string): Promise<Dat
 }
 
 /** So that whoever has seen a run end finds its records in the dataset. */
-export async function upToDate(services: Services, dataset: Dataset): Promise<Dataset> {
+export async function upToDate(services: Services, dataset: Dataset, isRetry = false): Promise<Dataset> {
   if (!isOutdated(dataset) || (dataset.table?.bytes ?? 0) > WHILE_WAITING.bytes) return dataset;
   const sites = await contributions(services, dataset);
   const { parts, bytes } = sizeOf(sites);
   if (bytes > WHILE_WAITING.bytes || parts > WHILE_WAITING.parts) return dataset;
   const updated = await rebuild(services, dataset, sites);
-  if (updated.stamp === dataset.stamp && isOutdated(updated)) return upToDate(services, updated);
+  // A quicker worker may have begun before this reader came. Whoever builds on that one's table begins later.
+  if (!isRetry && isOutdated(updated) && updated.table?.stamp !== dataset.stamp)
+    return upToDate(services, updated, true);
   await services.queues.send("ingest", [{ kind: "update-dataset", dataset: dataset.name, stamp: updated.stamp }]);
   return updated;
 }
