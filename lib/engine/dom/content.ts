@@ -100,8 +100,14 @@ export function linkOf(element: Element): string | undefined {
 
 /** The folder or script that the first link in some nodes leads into. */
 export function folderOf(nodes: readonly Node[]): string | undefined {
-  const link = findIn(nodes, linkOf)?.replace(/\/$/, "");
-  return link?.slice(0, Math.max(link.lastIndexOf("/") + 1, link.lastIndexOf("=") + 1, link.length - LONGEST_NAME));
+  const link = findIn(nodes, linkOf);
+  return link && withoutLastPart(link);
+}
+
+/** An address up to its last "/" or "=". */
+export function withoutLastPart(address: string): string {
+  const link = address.replace(/\/$/, "");
+  return link.slice(0, Math.max(link.lastIndexOf("/") + 1, link.lastIndexOf("=") + 1, link.length - LONGEST_NAME));
 }
 
 /** Where a script takes a click on an element that is no link, such as a table's row. */

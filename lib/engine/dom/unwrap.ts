@@ -59,7 +59,7 @@ export function readSource(
   if (typeof html !== "string") {
     const { bytes, ...facts } = unwrapPage(html, headers, override);
     const { text, isValid } = decode(bytes, facts.encoding);
-    // V8 searches bytes for it forty times as fast as it does text.
+    // V8 searches bytes for it much faster than it does text.
     const mayHoldNul = bytes.includes(0);
     return { source: text, warnings: isValid ? [] : [invalidIn(facts.encoding)], mayHoldNul, ...facts };
   }

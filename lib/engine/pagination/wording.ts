@@ -14,15 +14,19 @@ const MORE = "more|mehr(?: laden| anzeigen)?|weitere|voir plus|ver más|ver mais
 const ELSEWHERE = `prev(?:ious)?|newer|back|first|last|zurück|vorherige|erste|letzte|précédente?|derni(?:er|ère)|anterior|
   [uú]ltim[ao]|precedente|vorige|laatste|назад|предыдущая|последняя|前へ|最後へ?|上一?[页頁]|[末尾]页|이전`;
 
+const SEPARATOR = /[\s!-/:-@[-`{-¿\u2000-\u2bff\u3000-\u303f\ue000-\uf8ff＜＞]/.source;
+const SEPARATORS = new RegExp(`${SEPARATOR}+`, "g");
+
 const anyOf = (words: string): string => `(?:${words.replace(/\n\s*/g, "")})`;
 const phrase = (core: string, companions: string): RegExp =>
   new RegExp(`^(?:${companions} ?){0,4}${anyOf(core)}(?: ?${companions}){0,4}$`);
 
 function compile(): Record<"start" | "next" | "more" | "page" | "elsewhere", RegExp> {
   const companions = `(?:${anyOf(PAGE)}|${FILLER}|9|next)`;
-  const starts = [PAGE, FILLER, NEXT, MORE].map(anyOf).join("|").replaceAll(" ", "\\P{L}+");
+  const noWord = `(?:\\d|${SEPARATOR})`;
+  const starts = [PAGE, FILLER, NEXT, MORE].map(anyOf).join("|").replaceAll(" ", `${noWord}+`);
   return {
-    start: new RegExp(`^\\P{L}*(?:$|${starts})`, "iu"),
+    start: new RegExp(`^${noWord}*(?:$|${starts})`, "i"),
     next: phrase(NEXT, companions),
     more: phrase(MORE, companions),
     page: new RegExp(`${anyOf(PAGE)}|[页頁]`),
@@ -41,11 +45,7 @@ export function mayLeadOn(wording: string): boolean {
 export function directionOf(wording: string): Direction | undefined {
   if (/^[>›→⟩〉❯▶►▸➔➜⇒＞]$|^-+>$/.test(wording)) return "arrow";
   if (/^(?:»|≫|[>›] ?[>›])$/.test(wording)) return "double-arrow";
-  const words = wording
-    .toLowerCase()
-    .replace(/\d+/g, "9")
-    .replace(/[\s!-/:-@[-`{-¿\u2000-\u2bff\u3000-\u303f\ue000-\uf8ff＜＞]+/g, " ")
-    .trim();
+  const words = wording.toLowerCase().replace(/\d+/g, "9").replace(SEPARATORS, " ").trim();
   if (words.length < 2 && words !== "次") return undefined;
   patterns ??= compile();
   if (patterns.next.test(words)) return patterns.page.test(words) ? "next-page" : "next";

@@ -76,6 +76,7 @@ const STORED_NOTICES = 20;
 const LINK_TEXTS = 2;
 const JUDGED_RECORDS = 12;
 
+/** Undefined for a wrapper written by hand, whatever its type says. */
 export function fingerprintOf(wrapper: Pick<Wrapper, "fingerprint">): Fingerprint | undefined {
   return wrapper.fingerprint;
 }

@@ -9,7 +9,7 @@ import { type Slot, type TableSchema, WRAPPER_FORMAT, WRAPPER_VERSION, type Wrap
 /** Of arrays and objects: each level of a template takes two. */
 const DEEPEST_JSON = 204;
 
-const passed = new WeakMap<object, { json: string; fingerprint: unknown }>();
+const passed = new WeakMap<object, string>();
 
 /**
  * Checks a schema in any of its forms, and gives it in full.
@@ -68,13 +68,10 @@ export function readWrapper(value: unknown, warn?: (warning: string) => void): W
 }
 
 /** A wrapper is used on page after page. Its owner may change it, so its JSON tells whether it is still the one that passed. */
-function faultsOf(wrapper: Record<string, unknown>, check: () => Fault[]): Fault[] {
-  // The fingerprint is most of it, and not its owner's to edit.
-  const { fingerprint, ...rest } = wrapper;
-  const [known, json] = [passed.get(wrapper), JSON.stringify(rest)];
-  if (known?.json === json && known.fingerprint === fingerprint) return [];
+function faultsOf(wrapper: object, check: () => Fault[]): Fault[] {
+  if (passed.has(wrapper) && passed.get(wrapper) === JSON.stringify(wrapper)) return [];
   const faults = check();
-  if (faults.length === 0) passed.set(wrapper, { json, fingerprint });
+  if (faults.length === 0) passed.set(wrapper, JSON.stringify(wrapper));
   return faults;
 }
 

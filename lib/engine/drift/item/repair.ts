@@ -64,14 +64,14 @@ export function relearnItem(wrapper: ItemWrapper, pages: ParsedPage[], mapping: 
   for (const [old, id] of pins) successors.set(old, id === null ? [] : [id]);
 
   const { url } = readings[0].page;
-  const learned: ItemWrapper = {
+  // Its fingerprint is taken below, once the rules have moved.
+  const learned = {
     format: wrapper.format,
     version: WRAPPER_VERSION,
     ...(url !== undefined && { url }),
     ...completeLearned({ columns, fields }, readings),
     records,
-    fingerprint: takeFingerprint(readings),
-  };
+  } as ItemWrapper;
   const moved = moveRules(corrected, learned, merged(readings), successors);
   const samples = study.sheets.map(({ page }) => readRecords(moved, page)) as typeof readings;
   const repaired = { ...moved, fingerprint: takeFingerprint(samples) };

@@ -1,4 +1,5 @@
 import { hasAmount, SAVING } from "../../dom/amounts.ts";
+import { withoutLastPart } from "../../dom/content.ts";
 import type { Features } from "../../model/linear.ts";
 import { mean, share, variety } from "../../model/statistics.ts";
 import { type FieldCandidate, fillOf, isStruck, slotWords, withCells } from "./candidate.ts";
@@ -116,5 +117,5 @@ function variantFeatures(a: Profile, b: Profile, distance: number): Features {
 
 /** A text without its figures, or an address without its last part. */
 function wordingOf(value: string): string {
-  return /^[^ ]*\//.test(value) ? value.replace(/[^/=]{0,200}\/?$/, "") : value.replace(/\d[\d.,]*/g, "0");
+  return /^[^ ]*\//.test(value) ? withoutLastPart(value) : value.replace(/\d[\d.,]*/g, "0");
 }

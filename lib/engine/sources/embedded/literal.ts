@@ -23,7 +23,7 @@ export function readLiteral(script: string, start: number): { value: Json | unde
   return jsonEnd === undefined || value === undefined ? readScript(script, start) : { value, end: jsonEnd };
 }
 
-/** Most literals are plain JSON, which is parsed ten times as fast. This gives up at the first sign of code. */
+/** Most literals are plain JSON, which `JSON.parse` reads much faster than acorn. This gives up at the first sign of code. */
 function endOfJson(script: string, start: number): number | undefined {
   let depth = 0;
   for (let at = start; at < script.length; at++) {
